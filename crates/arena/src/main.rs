@@ -1,0 +1,3 @@
+//! The `oteai` command.
+
+fn main() {}
