@@ -1,1 +1,51 @@
-//! The game of Go.
+//! The game of Go: no search, no threads, no files.
+//!
+//! Start at [`Game`], which adds turns, history and a rule set to a [`Board`], which is two
+//! [`Bitset`]s of [`Point`]s. The rest builds on those:
+//!
+//! | module | job |
+//! |---|---|
+//! | [`handicap`] | where fixed handicap stones go |
+//! | [`life`] | what is alive whatever happens (Benson's algorithm) |
+//! | [`score`] | counting a finished game |
+//!
+//! ```
+//! use oteai_core::{Bitset, Color, Game, Point, Rules, Size, score};
+//!
+//! let mut game = Game::new(Size::new(9)?, Rules::Chinese, "7".parse()?);
+//! game.play(Color::Black, "E5".parse::<Point>()?)?;
+//! assert_eq!(score::count(&game, Bitset::EMPTY).outcome().to_string(), "B+74");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod bitset;
+mod board;
+mod color;
+mod game;
+pub mod handicap;
+mod illegal;
+mod komi;
+pub mod life;
+mod outcome;
+mod parse;
+mod point;
+mod rank;
+mod rules;
+pub mod score;
+mod size;
+mod zobrist;
+
+pub use bitset::{Bitset, Points};
+pub use board::Board;
+pub use color::Color;
+pub use game::Game;
+pub use illegal::IllegalMove;
+pub use komi::Komi;
+pub use outcome::{Outcome, Victory};
+pub use parse::ParseError;
+pub use point::{Move, Point};
+#[allow(unused_imports, unreachable_pub)]
+pub use rank::*;
+pub use rules::Rules;
+pub use score::Score;
+pub use size::Size;

@@ -1,0 +1,119 @@
+//! How a game ended.
+
+use std::{fmt, str::FromStr};
+
+use crate::{Color, ParseError, parse};
+
+/// The result of a game. Prints and reads as in SGF: `B+3.5`, `W+R`, `0`, `Void`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outcome {
+    /// This side won, in this way.
+    Win(Color, Victory),
+    /// Equal scores (jigo).
+    Draw,
+    /// No result.
+    Void,
+}
+
+/// The way in which a game was won.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Victory {
+    /// By counting, with this many points to spare.
+    Points(f64),
+    /// The loser resigned.
+    Resignation,
+    /// The loser ran out of time.
+    Time,
+    /// The loser broke a rule or could not go on.
+    Forfeit,
+    /// The record does not say.
+    Unspecified,
+}
+
+impl Outcome {
+    /// The result of a counted game that Black leads by this many points.
+    pub fn from_margin(black_lead: f64) -> Outcome {
+        if black_lead == 0.0 {
+            return Outcome::Draw;
+        }
+        let winner = if black_lead > 0.0 { Color::Black } else { Color::White };
+        Outcome::Win(winner, Victory::Points(black_lead.abs()))
+    }
+
+    /// Who won, if anyone did.
+    pub fn winner(self) -> Option<Color> {
+        match self {
+            Outcome::Win(winner, _) => Some(winner),
+            Outcome::Draw | Outcome::Void => None,
+        }
+    }
+
+    /// Black's lead in points, if the game was counted.
+    pub fn margin(self) -> Option<f64> {
+        match self {
+            Outcome::Win(Color::Black, Victory::Points(points)) => Some(points),
+            Outcome::Win(Color::White, Victory::Points(points)) => Some(-points),
+            Outcome::Draw => Some(0.0),
+            Outcome::Win(..) | Outcome::Void => None,
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (winner, victory) = match self {
+            Outcome::Win(winner, victory) => (winner, victory),
+            Outcome::Draw => return f.pad("0"),
+            Outcome::Void => return f.pad("Void"),
+        };
+        let how = match victory {
+            Victory::Points(points) => &points.to_string(),
+            Victory::Resignation => "R",
+            Victory::Time => "T",
+            Victory::Forfeit => "F",
+            Victory::Unspecified => "",
+        };
+        f.pad(&format!("{}+{how}", winner.letter()))
+    }
+}
+
+impl FromStr for Outcome {
+    type Err = ParseError;
+
+    /// Also reads what people write: `Jigo`, `W+Resign`, `B+2 (moves after 150 not recorded)`,
+    /// `White wins by 3.5 points`.
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let lower = text.to_lowercase();
+        let said = lower.split(['(', '{']).next().unwrap_or_default().trim();
+        let words: Vec<&str> =
+            said.split(['+', ' ', '\t', '\n']).filter(|word| !word.is_empty()).collect();
+        let refusal =
+            || ParseError::new(text, "a result", "write it as in `B+3.5`, `W+R`, `0` or `Void`");
+        let (winner, how) = match words[..] {
+            ["0" | "0.0" | "d" | "="] | ["draw" | "jigo" | "tie", ..] => return Ok(Outcome::Draw),
+            ["void", ..] | ["no", "result", ..] => return Ok(Outcome::Void),
+            [winner, ref how @ ..] => (winner.parse().map_err(|_| refusal())?, how),
+            [] => return Err(refusal()),
+        };
+        // "White resigned" and "Black lost on time" name the loser, so a bare colour is not enough.
+        let plus = said.trim_start_matches(char::is_alphabetic).trim_start().starts_with('+');
+        if !plus && !matches!(how, [] | ["wins" | "won", ..]) {
+            return Err(refusal());
+        }
+        Ok(match how.iter().find_map(|word| victory(word)) {
+            // Servers write `B+0` for a win that was not counted.
+            None | Some(Victory::Points(0.0)) => Outcome::Win(winner, Victory::Unspecified),
+            Some(victory) => Outcome::Win(winner, victory),
+        })
+    }
+}
+
+fn victory(word: &str) -> Option<Victory> {
+    match word.trim_end_matches(['.', ',']) {
+        "r" | "res" | "resign" | "resigns" | "resignation" => Some(Victory::Resignation),
+        "t" | "time" | "timeout" => Some(Victory::Time),
+        "f" | "forfeit" => Some(Victory::Forfeit),
+        number => parse::decimal(number).filter(|&points| points >= 0.0).map(Victory::Points),
+    }
+}

@@ -1,0 +1,1 @@
+//! Kyu and dan ranks.

@@ -1,0 +1,99 @@
+//! The four rule sets and the few ways in which they differ.
+
+use std::{fmt, str::FromStr};
+
+use crate::ParseError;
+
+/// A rule set.
+///
+/// | rules | counts | repetition | suicide | White gets for N handicap stones |
+/// |---|---|---|---|---|
+/// | `chinese` | area | positional superko | no | N |
+/// | `japanese` | territory outside seki, and prisoners | simple ko | no | 0 |
+/// | `tromp-taylor` | area, with no stone taken as dead | positional superko | yes | 0 |
+/// | `territory` | territory and prisoners | positional superko | no | 0 |
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Rules {
+    /// Area counting, as in China and most computer tournaments.
+    #[default]
+    Chinese,
+    /// Territory counting, as in Japan and Korea.
+    Japanese,
+    /// Area counting of the board as it stands.
+    TrompTaylor,
+    /// Territory plus prisoners, with positional superko.
+    Territory,
+}
+
+impl Rules {
+    /// Every rule set.
+    pub const ALL: [Rules; 4] =
+        [Rules::Chinese, Rules::Japanese, Rules::TrompTaylor, Rules::Territory];
+
+    /// Whether the score is territory plus prisoners, as opposed to territory plus stones.
+    pub const fn counts_territory(self) -> bool {
+        matches!(self, Rules::Japanese | Rules::Territory)
+    }
+
+    /// Whether the eyes of groups in seki are points.
+    pub const fn counts_eyes_in_seki(self) -> bool {
+        !matches!(self, Rules::Japanese)
+    }
+
+    /// Whether a move may remove its own chain.
+    pub const fn allows_suicide(self) -> bool {
+        matches!(self, Rules::TrompTaylor)
+    }
+
+    /// Whether no move may recreate any earlier arrangement of stones (positional superko).
+    pub const fn forbids_repetition(self) -> bool {
+        !matches!(self, Rules::Japanese)
+    }
+
+    /// Whether dead stones are taken off before counting. If not, players must capture them.
+    pub const fn removes_dead_stones(self) -> bool {
+        !matches!(self, Rules::TrompTaylor)
+    }
+
+    /// The points that White gets, beside komi, in a game with this many handicap stones.
+    pub const fn handicap_compensation(self, stones: u32) -> u32 {
+        if matches!(self, Rules::Chinese) && stones >= 2 { stones } else { 0 }
+    }
+
+    /// The name used in flags and files.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Rules::Chinese => "chinese",
+            Rules::Japanese => "japanese",
+            Rules::TrompTaylor => "tromp-taylor",
+            Rules::Territory => "territory",
+        }
+    }
+}
+
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Rules {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let letters = |name: &str| name.to_ascii_lowercase().replace(['-', '_', ' '], "");
+        let wanted = letters(text.trim());
+        if let Some(rules) = Rules::ALL.into_iter().find(|rules| letters(rules.name()) == wanted) {
+            return Ok(rules);
+        }
+        let names = Rules::ALL.map(Rules::name);
+        let likeness = |name: &str| strsim::jaro_winkler(name, &wanted);
+        let mut advice = format!("the rule sets are {}", names.join(", "));
+        let nearest = names.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+        if let Some(name) = nearest.filter(|name| likeness(name) > 0.7) {
+            advice = format!("did you mean `{name}`? {advice}");
+        }
+        Err(ParseError::new(text, "a rule set", advice))
+    }
+}
