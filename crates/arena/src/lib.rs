@@ -1,1 +1,53 @@
-//! The laboratory.
+//! The laboratory of Oteai: it plays experiments, stores their games and says what they show.
+//!
+//! Data flows one way:
+//!
+//! ```text
+//! experiment -> schedule -> referee (two players) -> record -> store -> stats -> summary, report
+//! ```
+//!
+//! | module | job |
+//! |---|---|
+//! | `settings` | reads TOML and flags, and knows the place that each value came from |
+//! | `experiment` | what to play: board, players, and the kind of run |
+//! | `schedule` | one module a kind of run: what to play next, given the results so far |
+//! | `player` | the [`Player`] trait, and one module a kind of player |
+//! | `referee` | plays one game |
+//! | `runner` | the workers, resuming, progress and Ctrl-C, shared by every kind of run |
+//! | `store` | the run folder |
+//! | `cluster` | shards, merging and Slurm |
+//! | `stats`, `tune` | mathematics: pure functions of results |
+//! | `import` | other people's results, as CSV or SGF |
+//! | `report` | the HTML report |
+//! | `engine` | being a GTP engine |
+//! | `cli` | one thin file a command |
+
+// TEMPORARY while the modules are being joined up.
+#![allow(dead_code, unused_imports)]
+
+mod cli;
+mod engine;
+mod error;
+mod experiment;
+mod import;
+mod player;
+mod record;
+mod referee;
+mod report;
+mod runner;
+mod schedule;
+mod settings;
+mod setup;
+mod shim;
+pub mod stats;
+mod store;
+mod summary;
+mod tune;
+
+#[doc(hidden)]
+pub use cli::main;
+pub use error::{Error, Result};
+pub use experiment::Experiment;
+pub use player::{Fault, Player, PlayerSpec, Start};
+pub use record::{GameRecord, Reason, Winner};
+pub use summary::Summary;

@@ -1,3 +1,5 @@
 //! The `oteai` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    oteai_arena::main()
+}

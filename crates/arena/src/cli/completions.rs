@@ -1,0 +1,11 @@
+//! `oteai completions`
+
+use crate::error::{Error, Result};
+
+/// Not written yet
+#[derive(clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_args: Args) -> Result<()> {
+    Err(Error::failed("`completions` is not written yet"))
+}

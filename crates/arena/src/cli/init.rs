@@ -1,0 +1,11 @@
+//! `oteai init`
+
+use crate::error::{Error, Result};
+
+/// Not written yet
+#[derive(clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_args: Args) -> Result<()> {
+    Err(Error::failed("`init` is not written yet"))
+}

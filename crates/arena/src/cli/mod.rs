@@ -1,0 +1,95 @@
+//! The command line: one thin file a command, each with an `Args` and a `run`.
+//!
+//! A command's help and example are the doc comment and `after_help` of its `Args`.
+//! `flags` holds what all the commands that play have in common.
+
+mod flags;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::Result;
+
+/// Declares each command's module, its variant and its dispatch.
+macro_rules! commands {
+    ($($variant:ident => $module:ident),+ $(,)?) => {
+        #[derive(Subcommand)]
+        enum Command {
+            $($variant(Box<$module::Args>)),+
+        }
+
+        impl Command {
+            fn run(self) -> Result<()> {
+                match self {
+                    $(Self::$variant(args) => $module::run(*args)),+
+                }
+            }
+        }
+    };
+}
+
+mod bench;
+mod completions;
+mod gtp;
+mod handicap;
+mod init;
+mod learn;
+mod r#match;
+mod merge;
+mod params;
+mod play;
+mod rate;
+mod report;
+mod run;
+mod score;
+mod show;
+mod tune;
+
+commands! {
+    Match => r#match,
+    Run => run,
+    Rate => rate,
+    Handicap => handicap,
+    Tune => tune,
+    Learn => learn,
+    Bench => bench,
+    Score => score,
+    Show => show,
+    Gtp => gtp,
+    Play => play,
+    Report => report,
+    Merge => merge,
+    Params => params,
+    Init => init,
+    Completions => completions,
+}
+
+/// A Go self-play workbench: tournaments, ratings, handicaps and tuning
+#[derive(Parser)]
+#[command(
+    name = "oteai",
+    version,
+    after_help = "\
+Examples:
+  oteai match heuristic mcts:playouts=300 --games 40
+  oteai run experiments/quickstart.toml
+
+`oteai COMMAND --help` has an example of each command."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// Runs the `oteai` command.
+pub fn main() -> ExitCode {
+    match Cli::parse().command.run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::note(format_args!("error: {error}"));
+            ExitCode::from(error.exit_status())
+        }
+    }
+}

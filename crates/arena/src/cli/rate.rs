@@ -1,0 +1,11 @@
+//! `oteai rate`
+
+use crate::error::{Error, Result};
+
+/// Not written yet
+#[derive(clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_args: Args) -> Result<()> {
+    Err(Error::failed("`rate` is not written yet"))
+}

@@ -1,0 +1,11 @@
+//! `oteai show`
+
+use crate::error::{Error, Result};
+
+/// Not written yet
+#[derive(clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_args: Args) -> Result<()> {
+    Err(Error::failed("`show` is not written yet"))
+}

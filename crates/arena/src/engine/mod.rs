@@ -1,0 +1,1 @@
+//! Being a GTP engine.

@@ -1,0 +1,1 @@
+//! Results from elsewhere: CSV and SGF files.

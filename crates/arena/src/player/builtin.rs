@@ -1,0 +1,137 @@
+//! The built-in players: `random`, `heuristic` and `mcts`.
+
+use std::{path::Path, sync::Arc};
+
+use crate::shim::{Bot, Config, Decision, Kind, Request, Weights};
+use oteai_core::{Game, Point};
+
+use super::contract::{Fault, Player, Start};
+use super::recipe::{Launch, PlayerKind, Recipe};
+use crate::error::{Error, Result};
+use crate::settings::{Section, Table, Value};
+
+macro_rules! player_kind {
+    ($name:literal, $kind:expr) => {
+        PlayerKind {
+            name: $name,
+            from_text: |text, base| Builtin::new($name, $kind).read_text(text, base),
+            from_table: |table| Builtin::new($name, $kind).read_table(table),
+        }
+    };
+}
+
+pub(super) const RANDOM: PlayerKind = player_kind!("random", Kind::Random);
+pub(super) const HEURISTIC: PlayerKind = player_kind!("heuristic", Kind::Heuristic);
+pub(super) const MCTS: PlayerKind = player_kind!("mcts", Kind::Mcts);
+
+#[derive(Debug, Clone)]
+struct Builtin {
+    name: &'static str,
+    kind: Kind,
+    config: Config,
+}
+
+impl Builtin {
+    fn new(name: &'static str, kind: Kind) -> Self {
+        Self { name, kind, config: Config::new(kind) }
+    }
+
+    fn read_text(mut self, text: &str, base: &Path) -> Result<Arc<dyn Recipe>> {
+        let mut seen = Vec::new();
+        for item in text.split(',').map(str::trim).filter(|item| !item.is_empty()) {
+            let (key, value) = item.split_once('=').ok_or_else(|| {
+                Error::input(format!("`{item}` is not of the form key=value"))
+                    .hint("a spec looks like mcts:playouts=10k,policy=light")
+            })?;
+            if seen.contains(&key.trim()) {
+                return Err(Error::input(format!("`{}` is given twice", key.trim())));
+            }
+            seen.push(key.trim());
+            self.set(key.trim(), value.trim(), base)?;
+        }
+        Ok(Arc::new(self))
+    }
+
+    fn read_table(mut self, table: &mut Section) -> Result<Arc<dyn Recipe>> {
+        for key in table.keys().into_iter().filter(|key| !key.eq_ignore_ascii_case("kind")) {
+            let value = table.text(key)?.unwrap_or_default();
+            self.set(key, &value, &table.base(key)).map_err(|error| table.locate(key, error))?;
+        }
+        Ok(Arc::new(self))
+    }
+
+    /// Sets a parameter, and loads the weights file if that is what it names.
+    fn set(&mut self, key: &str, value: &str, base: &Path) -> Result<()> {
+        let before = self.config.weights_file().map(str::to_owned);
+        self.config.set(key, value).map_err(Error::input)?;
+        if let Some(file) =
+            self.config.weights_file().filter(|&file| Some(file) != before.as_deref())
+        {
+            let path = base.join(file);
+            let unreadable = |cause: &dyn std::fmt::Display| {
+                Error::input(format!("cannot read the weights in {}: {cause}", path.display()))
+            };
+            let text = std::fs::read_to_string(&path).map_err(|cause| unreadable(&cause))?;
+            let weights: Weights = text.parse().map_err(|cause| unreadable(&cause))?;
+            let absolute = path.canonicalize().map_err(|cause| unreadable(&cause))?;
+            self.config.set(key, &absolute.to_string_lossy()).map_err(Error::input)?;
+            self.config.set_weights(Arc::new(weights));
+        }
+        Ok(())
+    }
+}
+
+impl Recipe for Builtin {
+    fn build(&self, _: &Launch) -> Box<dyn Player> {
+        Box::new(Bot::new(self.config.clone(), 0))
+    }
+
+    fn spec(&self) -> String {
+        let defaults = Config::new(self.kind);
+        let changed: Vec<String> = (self.config.values().into_iter())
+            .filter(|(key, value)| defaults.get(key).as_ref() != Some(value))
+            .map(|(key, value)| format!("{key}={value}"))
+            .collect();
+        if changed.is_empty() {
+            self.name.to_owned()
+        } else {
+            format!("{}:{}", self.name, changed.join(","))
+        }
+    }
+
+    fn to_table(&self) -> Table {
+        let typed = |text: String| match (text.parse(), text.parse::<f64>()) {
+            (Ok(whole), _) => Value::Integer(whole),
+            (_, Ok(real)) if real.is_finite() => Value::Float(real),
+            _ => Value::String(text),
+        };
+        let values =
+            self.config.values().into_iter().map(|(key, text)| (key.to_string(), typed(text)));
+        [("kind".to_owned(), self.name.into())].into_iter().chain(values).collect()
+    }
+
+    fn with_values(&self, values: &[(String, String)]) -> Result<Arc<dyn Recipe>> {
+        let mut changed = self.clone();
+        values.iter().try_for_each(|(key, value)| changed.set(key, value, Path::new(".")))?;
+        Ok(Arc::new(changed))
+    }
+
+    fn config(&self) -> Option<&Config> {
+        Some(&self.config)
+    }
+}
+
+impl Player for Bot {
+    fn start(&mut self, _: &Game, start: &Start) -> Result<(), Fault> {
+        self.reset(start.seed);
+        Ok(())
+    }
+
+    fn place_handicap(&mut self, game: &Game, stones: u32) -> Result<Option<Vec<Point>>, Fault> {
+        Ok(Some(Bot::place_handicap(self, game.size(), stones as _)))
+    }
+
+    fn choose(&mut self, game: &Game, request: &Request) -> Result<Decision, Fault> {
+        Ok(self.think(game, request))
+    }
+}

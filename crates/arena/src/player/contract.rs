@@ -1,0 +1,56 @@
+//! The one trait that every player implements.
+
+use std::sync::{Arc, atomic::AtomicBool};
+
+use crate::shim::{Decision, Request};
+use oteai_core::{Bitset, Color, Game, Point};
+
+use crate::record::Reason;
+
+/// Anything that plays Go. Only [`choose`](Self::choose) is required.
+pub trait Player: Send {
+    /// A new game begins, on this empty board.
+    fn start(&mut self, _game: &Game, _start: &Start) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// Where Black wants its free handicap stones. `None` takes the fixed points.
+    fn place_handicap(&mut self, _game: &Game, _stones: u32) -> Result<Option<Vec<Point>>, Fault> {
+        Ok(None)
+    }
+
+    /// The move of `game.to_play()`.
+    fn choose(&mut self, game: &Game, request: &Request) -> Result<Decision, Fault>;
+
+    /// The stones that the player takes to be dead after two passes, if it has an opinion.
+    fn dead_stones(&mut self, _game: &Game) -> Result<Option<Bitset>, Fault> {
+        Ok(None)
+    }
+
+    /// The running total of CPU seconds spent outside the calling thread, if any are.
+    fn cpu_seconds(&mut self) -> Option<f64> {
+        None
+    }
+}
+
+/// What a player is told before a game.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Start {
+    /// The player's colour.
+    pub color: Color,
+    /// The seed for the player's random choices in this game.
+    pub seed: u64,
+    /// Becomes true when the run is interrupted.
+    pub stop: Arc<AtomicBool>,
+}
+
+/// Why a player cannot go on. It loses this game.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Fault {
+    /// The reason that games.csv gives.
+    pub reason: Reason,
+    /// What happened.
+    pub detail: String,
+}

@@ -1,0 +1,20 @@
+//! Players.
+//!
+//! - `contract`: the [`Player`] trait, which is all that the referee sees.
+//! - `spec`: a [`PlayerSpec`] is a name and a [`Recipe`], from which each worker makes its own player.
+//! - `builtin`, `gtp`, `custom`: one module a kind of player. A new kind is one more module, and
+//!   one more line in [`KINDS`].
+
+mod builtin;
+mod contract;
+mod custom;
+pub(crate) mod gtp;
+mod recipe;
+mod spec;
+
+pub use contract::*;
+pub(crate) use recipe::{Launch, PlayerKind, Recipe};
+pub use spec::PlayerSpec;
+
+/// Every kind of player that a spec can name.
+const KINDS: &[PlayerKind] = &[builtin::RANDOM, builtin::HEURISTIC, builtin::MCTS, gtp::KIND];

@@ -1,0 +1,103 @@
+//! Round robins and gauntlets.
+
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::experiment::{Experiment, Length, MAX_GAMES, Plan, RunKind, Schedule};
+use crate::record::GameRecord;
+use crate::settings::{Section, Table};
+use crate::setup::GameSetup;
+use crate::stats::Standings;
+use crate::summary::Summary;
+
+pub(super) const KIND: RunKind =
+    RunKind { table: "tournament", default_games: 100, may_change: &[], read };
+
+/// A pair plays this many games before the next pair's turn: one with each colour.
+const GAMES_A_TURN: u64 = 2;
+
+#[derive(Debug)]
+struct Tournament {
+    /// The players who meet everyone, while the rest do not meet each other. None: a round robin.
+    gauntlet: Vec<String>,
+}
+
+fn read(table: &mut Section, experiment: &Experiment) -> Result<Arc<dyn Plan>> {
+    let gauntlet = table.list("gauntlet")?.unwrap_or_default();
+    for name in &gauntlet {
+        experiment.player(name).map_err(|error| table.locate("gauntlet", error))?;
+    }
+    if experiment.players.len() < 2 {
+        return Err(Error::input("a tournament needs at least two players"));
+    }
+    Ok(Arc::new(Tournament { gauntlet }))
+}
+
+impl Plan for Tournament {
+    fn to_table(&self) -> Table {
+        Table::from_iter([("gauntlet".to_owned(), self.gauntlet.clone().into())])
+    }
+
+    fn schedule(&self, experiment: &Experiment) -> Result<Box<dyn Schedule>> {
+        let meets_all = |player: usize| {
+            let name = experiment.players[player].name();
+            self.gauntlet.is_empty() || self.gauntlet.iter().any(|other| other == name)
+        };
+        let pairs = (0..experiment.players.len())
+            .flat_map(|second| (0..second).map(move |first| (first, second)))
+            .filter(|&(first, second)| meets_all(first) || meets_all(second))
+            .collect();
+        let standings = Standings::new(experiment.players.iter().map(|spec| spec.name()));
+        Ok(Box::new(Turns { experiment: experiment.clone(), pairs, turn: 0, standings }))
+    }
+}
+
+/// The pairs take turns, so that a run cut short has still treated them alike.
+struct Turns {
+    experiment: Experiment,
+    /// An added player's pairs come last, so the others keep their numbers.
+    pairs: Vec<(usize, usize)>,
+    turn: u64,
+    standings: Standings,
+}
+
+impl Schedule for Turns {
+    fn next_round(&mut self) -> Vec<GameSetup> {
+        let experiment = &self.experiment;
+        let (lap, pair) =
+            (self.turn / self.pairs.len() as u64, self.turn % self.pairs.len() as u64);
+        self.turn += 1;
+        let (first, second) = self.pairs[pair as usize];
+        let (first, second) = (&experiment.players[first], &experiment.players[second]);
+        let game = |number: u64| {
+            let swap = experiment.handicap == 0 && number % 2 == 1;
+            let (black, white) = if swap { (second, first) } else { (first, second) };
+            // Each pair has a block of ids, so more games or more players renumber nothing.
+            let mut setup = experiment.game(pair * MAX_GAMES + number, black, white);
+            // Without a swap of colours, a shared opening would only repeat itself.
+            setup.opening = if experiment.handicap == 0 { number / 2 } else { number };
+            setup
+        };
+        (lap * GAMES_A_TURN..experiment.games.min((lap + 1) * GAMES_A_TURN)).map(game).collect()
+    }
+
+    fn record(&mut self, record: &GameRecord) {
+        self.standings.add(record);
+    }
+
+    fn is_fixed(&self) -> bool {
+        true
+    }
+
+    fn length(&self) -> Length {
+        Length::Exactly(self.pairs.len() as u64 * self.experiment.games)
+    }
+
+    fn status(&self) -> String {
+        self.standings.status()
+    }
+
+    fn summary(&self) -> Summary {
+        self.standings.summary()
+    }
+}

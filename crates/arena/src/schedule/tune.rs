@@ -1,0 +1,11 @@
+//! The `[tune]` kind of run.
+
+use crate::error::Error;
+use crate::experiment::RunKind;
+
+pub(super) const KIND: RunKind = RunKind {
+    table: "tune",
+    default_games: 1000,
+    may_change: &[],
+    read: |_, _| Err(Error::failed("this kind of run is not written yet")),
+};

@@ -1,0 +1,71 @@
+//! The order for one game: what a schedule hands to the referee.
+
+use oteai_core::{Color, Komi, Rules, Size};
+
+use crate::player::PlayerSpec;
+use crate::record::{GameRecord, Reason, Winner};
+
+/// Everything that decides a game. Make one with `Experiment::game`, then change what differs.
+#[derive(Debug, Clone)]
+pub(crate) struct GameSetup {
+    /// Unique within the run, and the same each time the run is resumed or extended.
+    pub(crate) id: u64,
+    pub(crate) black: PlayerSpec,
+    pub(crate) white: PlayerSpec,
+    pub(crate) size: Size,
+    pub(crate) komi: Komi,
+    /// Black's stones; 0 and 1 mean that Black just moves first.
+    pub(crate) handicap: u32,
+    pub(crate) rules: Rules,
+    /// A function of the experiment's seed and `id`.
+    pub(crate) seed: u64,
+    /// Which opening to start from, if the experiment has openings. A colour-swapped pair shares it.
+    pub(crate) opening: u64,
+    /// The schedule's own cells of games.csv, one for each of its `Plan::columns`.
+    pub(crate) extra: Vec<String>,
+}
+
+impl GameSetup {
+    pub(crate) fn player(&self, color: Color) -> &PlayerSpec {
+        match color {
+            Color::Black => &self.black,
+            Color::White => &self.white,
+        }
+    }
+
+    /// The record of this game with the given ending, and no moves or times yet.
+    pub(crate) fn record(&self, winner: Winner, reason: Reason) -> GameRecord {
+        GameRecord {
+            game: self.id,
+            komi: self.komi,
+            handicap: self.handicap,
+            rules: self.rules,
+            seed: self.seed,
+            reason,
+            extra: self.extra.clone(),
+            ..GameRecord::new(self.black.name(), self.white.name(), self.size, winner)
+        }
+    }
+
+    /// Whether a stored record is the record of this very game.
+    pub(crate) fn gave(&self, record: &GameRecord) -> bool {
+        (self.id, self.seed, self.handicap) == (record.game, record.seed, record.handicap)
+            && (self.size, self.komi, self.rules) == (record.size, record.komi, record.rules)
+            && (self.black.name(), self.white.name()) == (&*record.black, &*record.white)
+            && self.extra == record.extra
+    }
+}
+
+/// The seed of stream number `index` under `seed`, by SplitMix64's mixing function.
+///
+/// Stored runs depend on these values: they must never change.
+pub(crate) fn derive_seed(seed: u64, index: u64) -> u64 {
+    let mix = |z: u64| {
+        let z = z.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        z ^ (z >> 31)
+    };
+    // Spreadsheets keep 15 digits of a number, so a wider seed would not survive one.
+    mix(mix(seed) ^ index) >> 16
+}
