@@ -138,6 +138,10 @@ impl Game {
         self.handicap
     }
 
+    pub(crate) fn set_handicap(&mut self, stones: u32) {
+        self.handicap = stones;
+    }
+
     /// Whose turn it is.
     #[inline]
     pub fn to_play(&self) -> Color {

@@ -1,6 +1,6 @@
 //! Handicap stones: the fixed points of GTP 2, and the limits of free placement.
 
-use crate::{Board, Color, Point, Size};
+use crate::{Bitset, Board, Color, Point, Size};
 
 /// Why handicap stones cannot be placed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -67,6 +67,12 @@ pub fn fixed(size: Size, stones: u32) -> Result<Vec<Point>, HandicapError> {
     let around = stones as usize - usize::from(centre.is_some());
     let points = corners.into_iter().chain(sides).take(around).chain(centre);
     Ok(points.map(|(col, row)| Point::new(col, row)).collect())
+}
+
+/// The points that are marked on a board: nine on large odd boards, five on small ones.
+pub fn star_points(size: Size) -> Bitset {
+    let stars = max_fixed(size).min(if size.get() < 15 { 5 } else { 9 });
+    fixed(size, stars).into_iter().flatten().collect()
 }
 
 /// An empty board with these black stones on it.

@@ -8,6 +8,8 @@
 //! | [`handicap`] | where fixed handicap stones go |
 //! | [`life`] | what is alive whatever happens (Benson's algorithm) |
 //! | [`score`] | counting a finished game |
+//! | [`sgf`] | reading and writing game records |
+//! | [`diagram`] | reading and printing positions as text |
 //!
 //! ```
 //! use oteai_core::{Bitset, Color, Game, Point, Rules, Size, score};
@@ -21,6 +23,7 @@
 mod bitset;
 mod board;
 mod color;
+pub mod diagram;
 mod game;
 pub mod handicap;
 mod illegal;
@@ -32,6 +35,7 @@ mod point;
 mod rank;
 mod rules;
 pub mod score;
+pub mod sgf;
 mod size;
 mod zobrist;
 

@@ -1,0 +1,225 @@
+//! Reading a diagram: each line is a row, the column letters, a caption, or prose to skip.
+
+use std::str::FromStr;
+
+use super::{Coordinates, Diagram, MAX_BYTES};
+use crate::parse::excerpt;
+use crate::sgf::encoding::utf_16;
+use crate::{Board, Color, Point, Size};
+
+/// More prisoners than any game has, and few enough that no count can overflow.
+const MOST_PRISONERS: u32 = 1_000_000;
+
+/// Why text is not a diagram.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DiagramError {
+    /// The text is longer than [`MAX_BYTES`].
+    #[error("a diagram is at most {} KiB long", MAX_BYTES >> 10)]
+    TooLarge,
+    /// No line looks like a row of a board.
+    #[error("no board found; a diagram has rows of `x`, `O` and `-`, or of `X`, `O` and `.`")]
+    NoBoard,
+    /// The rows do not make a position.
+    #[error("line {line}: {problem}")]
+    Invalid {
+        /// Where, counting from 1.
+        line: usize,
+        /// What is wrong.
+        problem: String,
+    },
+}
+
+fn invalid(line: usize, problem: String) -> DiagramError {
+    DiagramError::Invalid { line, problem }
+}
+
+struct Row {
+    line: usize,
+    number: Option<usize>,
+    cells: Vec<char>,
+}
+
+/// What the lines have said so far.
+#[derive(Default)]
+struct Sheet {
+    rows: Vec<Row>,
+    column_letters: Option<String>,
+    captured: [u32; 2],
+    to_play: Option<Color>,
+    in_footer: bool,
+}
+
+impl Diagram {
+    /// Reads a diagram from a file's bytes, in UTF-8, UTF-16 or any encoding that extends ASCII.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Diagram, DiagramError> {
+        if bytes.len() > MAX_BYTES {
+            return Err(DiagramError::TooLarge);
+        }
+        let encoding = utf_16(bytes).unwrap_or(match str::from_utf8(bytes) {
+            Ok(_) => encoding_rs::UTF_8,
+            Err(_) => encoding_rs::WINDOWS_1252,
+        });
+        encoding.decode(bytes).0.parse()
+    }
+}
+
+impl FromStr for Diagram {
+    type Err = DiagramError;
+
+    fn from_str(text: &str) -> Result<Diagram, DiagramError> {
+        if text.len() > MAX_BYTES {
+            return Err(DiagramError::TooLarge);
+        }
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").to_lowercase();
+        let mut sheet = Sheet::default();
+        for (index, line) in text.split(['\n', '\r']).enumerate() {
+            sheet.read_line(index + 1, line)?;
+        }
+        sheet.diagram()
+    }
+}
+
+/// The stone that a symbol in lower case stands for; `Some(None)` is an empty point.
+fn stone(symbol: char) -> Option<Option<Color>> {
+    match symbol {
+        'x' | '#' | '@' | '●' => Some(Some(Color::Black)),
+        'o' | '○' => Some(Some(Color::White)),
+        // Word processors turn hyphens into dashes.
+        '-' | '.' | '+' | ',' | '·' | '–' | '—' | '−' => Some(None),
+        _ => None,
+    }
+}
+
+fn prisoners(line: usize, text: &str) -> Result<u32, DiagramError> {
+    let count = text.trim_start().split([' ', '\t', ',', ';']).next().unwrap_or_default();
+    count.trim_end_matches('.').parse().ok().filter(|&n| n <= MOST_PRISONERS).ok_or_else(|| {
+        invalid(line, format!("`{}` is not a number of captured stones", excerpt(text.trim())))
+    })
+}
+
+impl Sheet {
+    fn read_line(&mut self, line: usize, text: &str) -> Result<(), DiagramError> {
+        let text = text.replace(char::is_whitespace, " ");
+        let text = self.take_captions(line, &text)?;
+        let symbols: String = text.chars().filter(|c| !" ()|=".contains(*c)).collect();
+        if symbols.len() >= 2
+            && ["abcdefghijklmnopqrstuvwxyz", "abcdefghjklmnopqrstuvwxyz"]
+                .iter()
+                .any(|alphabet| alphabet.starts_with(&symbols))
+        {
+            self.column_letters.get_or_insert(symbols);
+            return Ok(());
+        }
+        let is_digit = |c: char| c.is_ascii_digit();
+        let (left, rest) = symbols.split_at(symbols.find(|c| !is_digit(c)).unwrap_or(0));
+        let (cells, right) = rest.split_at(rest.trim_end_matches(is_digit).len());
+        let cells: Vec<char> = cells.chars().collect();
+        let known = cells.iter().filter(|&&symbol| stone(symbol).is_some()).count();
+        // A frame or an underline is a run of dashes with no space in it.
+        let is_rule = !text.trim().contains(' ') && symbols.chars().all(|c| "-+".contains(c));
+        if self.in_footer || known < 2 || known * 3 < cells.len() * 2 || is_rule {
+            return Ok(());
+        }
+        if let Some(odd) = cells.iter().find(|&&symbol| stone(symbol).is_none()) {
+            let odd = excerpt(&odd.to_string());
+            let key = "write `x` for Black, `O` for White and `-` or `.` for an empty point";
+            return Err(invalid(line, format!("`{odd}` is not a point; {key}")));
+        }
+        let number = left.parse().or_else(|_| right.parse()).ok();
+        self.rows.push(Row { line, number, cells });
+        Ok(())
+    }
+
+    /// Takes in the prisoners and the turn, and returns what is left of the line.
+    fn take_captions<'a>(&mut self, line: usize, text: &'a str) -> Result<&'a str, DiagramError> {
+        let mut rest = text;
+        for (color, taker) in [(Color::Black, "white (o)"), (Color::White, "black (x)")] {
+            if let Some((before, count)) = text.split_once(&format!("{taker} has captured")) {
+                self.captured[color.index()] = prisoners(line, count)?;
+                rest = if before.len() < rest.len() { before } else { rest };
+            }
+        }
+        for color in Color::BOTH {
+            if ["play", "move"].iter().any(|verb| text.contains(&format!("{color} to {verb}"))) {
+                self.to_play = Some(color);
+            }
+        }
+        let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let footer = words.strip_prefix("captured stones");
+        if footer.is_none() && !self.in_footer {
+            return Ok(rest);
+        }
+        // Above the board, the footer is over when the first line that is not part of it comes.
+        self.in_footer = footer.is_some() || !self.rows.is_empty();
+        let counts = footer.unwrap_or(&words).replace(['–', '—', '−'], "-").replace(" -", "-");
+        let counts = counts.trim_start_matches([':', ' ']);
+        if !["x-", "o-"].iter().any(|label| counts.starts_with(label)) || counts.contains("--") {
+            if footer.is_some() && !counts.is_empty() {
+                let problem = "write the footer as `Captured Stones: O- 3`, then `x- 5`";
+                return Err(invalid(line, problem.into()));
+            }
+            return Ok(rest);
+        }
+        for (color, label) in [(Color::Black, "x-"), (Color::White, "o-")] {
+            if let Some((_, count)) = counts.split_once(label) {
+                self.captured[color.index()] = prisoners(line, count)?;
+            }
+        }
+        Ok("")
+    }
+
+    fn size(&self) -> Result<Size, DiagramError> {
+        let (first, last) = self.rows.first().zip(self.rows.last()).ok_or(DiagramError::NoBoard)?;
+        let width = self.column_letters.as_ref().map_or(first.cells.len(), String::len);
+        if let Some(row) = self.rows.iter().find(|row| row.cells.len() != width) {
+            let problem = format!("this row has {} points, not {width}", row.cells.len());
+            return Err(invalid(row.line, problem));
+        }
+        let height = self.rows.len();
+        format!("{width}x{height}").parse().map_err(|_| {
+            let limits = "boards are square, from 2x2 to 19x19";
+            invalid(last.line, format!("the board has {width} columns and {height} rows; {limits}"))
+        })
+    }
+
+    /// The labels decide. Without them, dashes mean a classic diagram and dots mean GTP's.
+    fn coordinates(&self, size: Size) -> Result<Coordinates, DiagramError> {
+        let mut numbered =
+            self.rows.iter().enumerate().filter_map(|(i, row)| Some((i, row.number?)));
+        let rows_run_down = match numbered.find(|&(index, _)| 2 * index + 1 != size.get()) {
+            Some((index, number)) => number == index + 1,
+            None => !self.rows.iter().any(|row| row.cells.contains(&'.')),
+        };
+        let skips_i = match &self.column_letters {
+            Some(letters) if letters.len() > 8 => !letters.contains('i'),
+            _ => !rows_run_down,
+        };
+        let coordinates = Coordinates { skips_i, rows_run_down };
+        for (row, from_bottom) in self.rows.iter().rev().zip(0..) {
+            let expected = coordinates.row_number(from_bottom, size);
+            if let Some(number) = row.number.filter(|&number| number != expected) {
+                let problem = format!("this row is numbered {number}, but it is row {expected}");
+                return Err(invalid(row.line, problem));
+            }
+        }
+        Ok(coordinates)
+    }
+
+    fn diagram(&self) -> Result<Diagram, DiagramError> {
+        let size = self.size()?;
+        let coordinates = self.coordinates(size)?;
+        let mut board = Board::new(size);
+        for (row, from_bottom) in self.rows.iter().rev().zip(0..) {
+            for (col, &symbol) in row.cells.iter().enumerate() {
+                board.set(Point::new(col, from_bottom), stone(symbol).flatten());
+            }
+        }
+        if let Some(point) = board.stones_without_liberty().first() {
+            let (line, name) =
+                (self.rows[size.get() - 1 - point.row()].line, coordinates.name(point, size));
+            return Err(invalid(line, format!("the chain at {name} has no liberty; take it off")));
+        }
+        Ok(Diagram { board, coordinates, to_play: self.to_play, captured: self.captured })
+    }
+}

@@ -1,0 +1,172 @@
+//! A game as a file tells it, and its replay.
+
+use crate::{Bitset, Board, Color, Game, IllegalMove, Komi, Move, Outcome, Rules, Size};
+
+/// Who played, where, and how it ended.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct GameInfo {
+    /// Black's name (`PB`).
+    pub black: Option<String>,
+    /// White's name (`PW`).
+    pub white: Option<String>,
+    /// Black's rank, as written (`BR`).
+    pub black_rank: Option<String>,
+    /// White's rank, as written (`WR`).
+    pub white_rank: Option<String>,
+    /// The result (`RE`).
+    pub result: Option<Outcome>,
+    /// The game's name (`GN`).
+    pub name: Option<String>,
+    /// The tournament (`EV`).
+    pub event: Option<String>,
+    /// The date, as written (`DT`).
+    pub date: Option<String>,
+    /// A comment on the whole game (`C` before the first move).
+    pub comment: Option<String>,
+}
+
+impl GameInfo {
+    /// The information that names these players and says nothing else.
+    pub fn between(black: impl Into<String>, white: impl Into<String>) -> GameInfo {
+        GameInfo { black: Some(black.into()), white: Some(white.into()), ..GameInfo::default() }
+    }
+}
+
+/// What a record says about one move.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Note {
+    /// Black's chance of winning, from 0 to 1 (`SBKV`, which Sabaki draws as a graph).
+    pub black_win_rate: Option<f64>,
+    /// A comment (`C`).
+    pub comment: Option<String>,
+}
+
+impl Note {
+    /// The note for a move whose player gave itself this chance of winning.
+    pub fn from_win_rate(mover: Color, win_rate: Option<f64>) -> Note {
+        let for_black = |rate| if mover == Color::Black { rate } else { 1.0 - rate };
+        Note { black_win_rate: win_rate.map(for_black), comment: None }
+    }
+}
+
+/// Stones added and removed outside play, after the first `after` moves.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Setup {
+    pub(super) after: usize,
+    pub(super) cleared: Bitset,
+    pub(super) added: [Bitset; 2],
+    pub(super) to_play: Option<Color>,
+}
+
+/// The main line of one game in an SGF file. Its moves are checked by [`Record::replay`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Record {
+    /// The players and the result.
+    pub info: GameInfo,
+    /// The board's size; 19 if the file gives none.
+    pub size: Size,
+    /// The komi, if the file gives one.
+    pub komi: Option<Komi>,
+    /// The rule set that the file names, or the nearest to it.
+    pub rules: Option<Rules>,
+    /// The number of handicap stones that Black really got: 0, or 2 and more.
+    pub handicap: u32,
+    /// What was odd about the file, and how it was taken.
+    pub warnings: Vec<String>,
+    pub(super) moves: Vec<(Color, Move)>,
+    pub(super) notes: Vec<Note>,
+    pub(super) setups: Vec<Setup>,
+    /// The rules that the moves are held to.
+    pub(super) judged_by: Rules,
+    pub(super) allows_suicide: bool,
+}
+
+/// A move in a record that its rules forbid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("move {number} ({} {mv}) is illegal: {reason}", color.name())]
+#[non_exhaustive]
+pub struct ReplayError {
+    /// The move's number, from 1.
+    pub number: usize,
+    /// Who played it.
+    pub color: Color,
+    /// The move.
+    pub mv: Move,
+    /// The rule that it breaks.
+    pub reason: IllegalMove,
+}
+
+impl Record {
+    /// The moves of the main line.
+    pub fn moves(&self) -> &[(Color, Move)] {
+        &self.moves
+    }
+
+    /// One note for each move.
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+
+    /// The game after the last move.
+    pub fn replay(&self) -> Result<Game, ReplayError> {
+        self.replay_to(self.moves.len())
+    }
+
+    /// The game after this many moves, or after all of them if there are fewer.
+    ///
+    /// Without komi or rules in the file, the game has none and the default rules; its moves are
+    /// then held only to what every rule set forbids. Set-up stones in mid-game start the game's
+    /// own history again.
+    pub fn replay_to(&self, moves: usize) -> Result<Game, ReplayError> {
+        let mut game = Game::new(self.size, self.judged_by, self.komi.unwrap_or_default());
+        let mut setups = self.setups.iter().peekable();
+        for played in 0..=moves.min(self.moves.len()) {
+            while let Some(setup) = setups.next_if(|setup| setup.after == played) {
+                setup.apply(&mut game);
+            }
+            let Some(&(color, mv)) = self.moves.get(played) else { break };
+            game.set_to_play(color);
+            if played < moves {
+                let number = played + 1;
+                self.play(&mut game, color, mv).map_err(|reason| ReplayError {
+                    number,
+                    color,
+                    mv,
+                    reason,
+                })?;
+            }
+        }
+        game.set_rules(self.rules.unwrap_or_default());
+        game.set_handicap(self.handicap);
+        Ok(game)
+    }
+
+    fn play(&self, game: &mut Game, color: Color, mv: Move) -> Result<(), IllegalMove> {
+        game.set_rules(self.judged_by);
+        match game.play(color, mv) {
+            Err(IllegalMove::Suicide) if self.allows_suicide => {
+                game.set_rules(Rules::TrompTaylor);
+                game.play(color, mv)
+            }
+            verdict => verdict,
+        }
+    }
+}
+
+impl Setup {
+    fn apply(&self, game: &mut Game) {
+        let mut board: Board = game.board().without(self.cleared);
+        for color in Color::BOTH {
+            self.added[color.index()].iter().for_each(|point| board.set(point, Some(color)));
+        }
+        if board != *game.board() {
+            game.restart_from(board, Color::BOTH.map(|color| game.captured(color)));
+        }
+        if let Some(color) = self.to_play {
+            game.set_to_play(color);
+        }
+    }
+}

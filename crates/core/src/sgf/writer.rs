@@ -1,0 +1,104 @@
+//! From a game to FF\[4\] text.
+
+use super::{GameInfo, Note};
+use crate::{Color, Game, Point, Rules, Size};
+
+pub(super) const APPLICATION: &str = "Oteai:";
+
+/// The record of a game, in UTF-8 and ending in a line break, so that records can be joined into
+/// a collection. `notes` go with the moves, in order; there may be fewer, or none.
+pub fn write(game: &Game, info: &GameInfo, notes: &[Note]) -> String {
+    let mut out = String::with_capacity(256 + 7 * game.moves().len() + 40 * notes.len());
+    out.push_str("(;FF[4]GM[1]CA[UTF-8]");
+    push_root(&mut out, game, info);
+    for (index, &(color, mv)) in game.moves().iter().enumerate() {
+        let note = notes.get(index).filter(|&note| *note != Note::default());
+        if index % 12 == 0 || note.is_some() {
+            out.push('\n');
+        }
+        out.extend([';', color.letter(), '[']);
+        out.extend(mv.point().into_iter().flat_map(|point| letters(point, game.size())));
+        out.push(']');
+        if let Some(note) = note {
+            push_note(&mut out, note);
+        }
+    }
+    out.push_str(")\n");
+    out
+}
+
+fn push_root(out: &mut String, game: &Game, info: &GameInfo) {
+    let rules = match game.rules() {
+        Rules::Chinese => "Chinese",
+        Rules::Japanese => "Japanese",
+        Rules::TrompTaylor => "Tromp-Taylor",
+        Rules::Territory => "Territory",
+    };
+    let (version, size, komi) = (env!("CARGO_PKG_VERSION"), game.size(), game.komi());
+    let start = game.initial_board();
+    out.push_str(&format!("AP[{APPLICATION}{version}]SZ[{size}]RU[{rules}]KM[{komi}]"));
+    // `HA[0]` tells a reader that black set-up stones are no handicap.
+    if game.handicap() > 0 || !start.occupied().is_empty() {
+        out.push_str(&format!("HA[{}]", game.handicap()));
+    }
+    let result = info.result.map(|result| result.to_string());
+    for (name, text) in [
+        ("PB", &info.black),
+        ("BR", &info.black_rank),
+        ("PW", &info.white),
+        ("WR", &info.white_rank),
+        ("RE", &result),
+        ("GN", &info.name),
+        ("EV", &info.event),
+        ("DT", &info.date),
+        ("C", &info.comment),
+    ] {
+        if let Some(text) = text {
+            push_text(out, name, text);
+        }
+    }
+    for color in Color::BOTH.into_iter().filter(|&color| !start.stones(color).is_empty()) {
+        out.extend(['A', color.letter()]);
+        for [x, y] in start.stones(color).iter().map(|point| letters(point, size)) {
+            out.extend(['[', x, y, ']']);
+        }
+    }
+    let opener = game.moves().first().map_or(game.to_play(), |&(color, _)| color);
+    if opener == Color::White || !start.occupied().is_empty() {
+        out.extend(['P', 'L', '[', opener.letter(), ']']);
+    }
+}
+
+fn push_note(out: &mut String, note: &Note) {
+    let mut lines = Vec::new();
+    if let Some(rate) = note.black_win_rate.filter(|rate| rate.is_finite()) {
+        // Rounded once, so that a reader finds the same figure in both places.
+        let percent = (rate.clamp(0.0, 1.0) * 1000.0).round() / 10.0;
+        out.push_str(&format!("SBKV[{percent}]"));
+        lines.push(win_rate_line(percent / 100.0));
+    }
+    lines.extend(note.comment.clone());
+    if !lines.is_empty() {
+        push_text(out, "C", &lines.join("\n"));
+    }
+}
+
+pub(super) fn win_rate_line(black_win_rate: f64) -> String {
+    format!("Black win rate {:.1}%", black_win_rate * 100.0)
+}
+
+fn push_text(out: &mut String, name: &str, text: &str) {
+    out.extend([name, "["]);
+    for c in text.chars() {
+        match c {
+            ']' | '\\' => out.extend(['\\', c]),
+            '\n' if name == "C" => out.push(c),
+            _ => out.push(if c.is_control() { ' ' } else { c }),
+        }
+    }
+    out.push(']');
+}
+
+fn letters(point: Point, size: Size) -> [char; 2] {
+    [point.col(), size.get() - 1 - point.row()].map(|line| char::from(b'a' + line as u8))
+}
