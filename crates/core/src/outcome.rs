@@ -96,6 +96,9 @@ impl FromStr for Outcome {
             [winner, ref how @ ..] => (winner.parse().map_err(|_| refusal())?, how),
             [] => return Err(refusal()),
         };
+        if how.iter().any(|word| word.starts_with('-')) {
+            return Err(refusal());
+        }
         // "White resigned" and "Black lost on time" name the loser, so a bare colour is not enough.
         let plus = said.trim_start_matches(char::is_alphabetic).trim_start().starts_with('+');
         if !plus && !matches!(how, [] | ["wins" | "won", ..]) {
@@ -110,10 +113,10 @@ impl FromStr for Outcome {
 }
 
 fn victory(word: &str) -> Option<Victory> {
-    match word.trim_end_matches(['.', ',']) {
+    match word.trim_end_matches(['.', ',', '?']) {
         "r" | "res" | "resign" | "resigns" | "resignation" => Some(Victory::Resignation),
         "t" | "time" | "timeout" => Some(Victory::Time),
         "f" | "forfeit" => Some(Victory::Forfeit),
-        number => parse::decimal(number).filter(|&points| points >= 0.0).map(Victory::Points),
+        number => parse::decimal(number).map(Victory::Points),
     }
 }

@@ -1,0 +1,218 @@
+//! Reading and writing SGF.
+
+use oteai_core::Color::{Black, White};
+use oteai_core::sgf::{self, GameInfo, Note, Record, SgfError};
+use oteai_core::{Game, Komi, Move, Rules, Size};
+use rand::SeedableRng;
+use rand_pcg::Pcg64;
+
+use crate::{at, play, points, random_move};
+
+#[track_caller]
+fn read(text: impl AsRef<[u8]>) -> Record {
+    sgf::read(text.as_ref()).unwrap()
+}
+
+fn moves(text: &str) -> String {
+    let names: Vec<_> = read(text).moves().iter().map(|(_, mv)| mv.to_string()).collect();
+    names.join(" ")
+}
+
+fn refusal(text: &str) -> String {
+    sgf::read(text.as_bytes()).unwrap_err().to_string()
+}
+
+#[test]
+fn a_game_is_written_as_ff4() {
+    let mut game =
+        Game::with_handicap(Size::new(9).unwrap(), Rules::Japanese, Komi::from_half_points(1), 2)
+            .unwrap();
+    play(&mut game, "E5 pass");
+    let mut info = GameInfo::between("mcts:playouts=1k", "a]b\\");
+    info.result = "W+R".parse().ok();
+    let text = sgf::write(&game, &info, &[Note::from_win_rate(White, Some(0.625))]);
+    let wanted = "(;FF[4]GM[1]CA[UTF-8]AP[Oteai:VERSION]SZ[9]RU[Japanese]KM[0.5]HA[2]\
+        PB[mcts:playouts=1k]PW[a\\]b\\\\]RE[W+R]AB[cg][gc]PL[W]\n\
+        ;W[ee]SBKV[37.5]C[Black win rate 37.5%];B[])\n";
+    assert_eq!(text, wanted.replace("VERSION", env!("CARGO_PKG_VERSION")));
+}
+
+#[test]
+fn whatever_is_written_reads_back() {
+    let mut rng = Pcg64::seed_from_u64(5);
+    for (size, rules) in Size::all().zip(Rules::ALL.into_iter().cycle()) {
+        let komi = Komi::from_half_points(size.get() as i32 * 50 - 300);
+        let stones = if size.get() > 12 { 3 } else { 0 };
+        let mut game = Game::with_handicap(size, rules, komi, stones).unwrap();
+        let mut notes = Vec::new();
+        for turn in 0..2 * size.points() {
+            game.play(game.to_play(), random_move(&game, &mut rng)).unwrap();
+            let mut note = Note::from_win_rate(Black, [None, Some(0.25), Some(1.0)][turn % 3]);
+            note.comment = (turn % 4 == 0).then(|| "[3k] \\\n(;B[aa]) 碁 [".to_string());
+            notes.push(note);
+        }
+        let mut info = GameInfo::between("];B[aa]CA[gbk", "秀策");
+        info.result = "B+2.5".parse().ok();
+        info.comment = Some("two\nlines".into());
+        let record = read(sgf::write(&game, &info, &notes));
+        assert_eq!(record.replay(), Ok(game));
+        assert_eq!((&record.info, record.notes(), &record.warnings), (&info, &notes[..], &vec![]));
+    }
+}
+
+#[test]
+fn the_main_line_is_found_in_every_dialect() {
+    for text in [
+        "(;SZ[9];B[cc];W[];B[gg])",
+        "(;SZ[9];B[cc];W[tt];B[gg])",
+        "(;SZ[9]B[cc];W[pass]B[gg]B[gg])",
+        "(;SZ[9:9];B[cc](;W[](;B[gg])(;B[aa];W[bb]))(;W[dd]))",
+        "Subject: game (see below) (; wink)\n\n( ; SZ [9]\n;B [cc] ; W[]\r\n;B[gg] ) regards",
+        "(GaMe[1]SiZe[9];Black[cc];White[tt];Black[gg])",
+        "(;sz[9];b[cc];w[];b[GG])",
+        "(;SZ[9]C[ann [3k]: hi\nbo [2k]: \\] ;B[aa\\]]MULTIGOGM[1];B[cc];W[];B[gg])",
+        "\u{feff}(;SZ[9];B[cc];W[];B[gg]",
+    ] {
+        assert_eq!(moves(text), "C7 pass G3", "{text}");
+    }
+    assert!(read("(;B[cc]").warnings[0].contains("cut short"));
+}
+
+#[test]
+fn set_up_stones_come_in_lists_rectangles_and_mid_game() {
+    let record = read("(;SZ[5]AB[aa:bb]AB[ee]AW[ce][de]PL[W];W[ed];AE[aa]AW[bb];B[cc])");
+    let start = record.replay_to(0).unwrap();
+    assert_eq!(start.board().stones(Black), points("A5 B5 A4 B4 E1"));
+    assert_eq!((start.to_play(), start.handicap()), (White, 0));
+    let end = record.replay().unwrap();
+    assert_eq!(end.board().stones(Black), points("B5 A4 C3"));
+    assert_eq!(end.board().stones(White), points("B4 C1 D1 E2"));
+    assert_eq!(end.captured(Black), 1);
+}
+
+#[test]
+fn the_stones_decide_the_handicap() {
+    for (root, handicap, warns) in [
+        ("HA[2]AB[cg][gc];W[ee]", 2, false),
+        ("HA[2]AB[cg][gc][gg];W[ee]", 3, true),
+        ("HA[two]AB[cg][gc];W[ee]", 2, true),
+        ("AB[cg][gc];W[ee]", 2, false),
+        ("HA[2];AB[cg][gc];W[ee]", 2, false),
+        ("HA[2];B[cg];B[gc];W[ee]", 2, false),
+        ("HA[2];B[cg];W[];B[gc];W[ee]", 2, false),
+        ("HA[3];W[ee]", 3, true),
+        ("HA[3];B[cg];W[ee]", 0, true),
+        ("HA[1];B[ee]", 0, false),
+        ("HA[even];B[ee]", 0, false),
+        ("AB[cg][gc];B[ee]", 0, false),
+    ] {
+        let record = read(format!("(;SZ[9]{root})"));
+        let game = record.replay().unwrap();
+        assert_eq!((game.handicap(), !record.warnings.is_empty()), (handicap, warns), "{root}");
+        assert!(game.board().stones(Black).len() as u32 >= handicap);
+    }
+    assert_eq!(read("(;HA[2]AB[dp][pd])").replay().unwrap().to_play(), White);
+}
+
+#[test]
+fn komi_and_rules_are_read_as_servers_mean_them() {
+    for (written, meant) in [
+        ("6.50", Some(6.5)),
+        ("6,5", Some(6.5)),
+        ("-5", Some(-5.0)),
+        ("5.5 points", Some(5.5)),
+        ("650", Some(6.5)),
+        ("3.75", Some(7.5)),
+        ("375", Some(7.5)),
+        ("", None),
+        ("none", None),
+    ] {
+        assert_eq!(read(format!("(;KM[{written}])")).komi.map(Komi::points), meant, "{written}");
+    }
+    for (written, meant) in [
+        ("Korean", Some(Rules::Japanese)),
+        ("jp", Some(Rules::Japanese)),
+        ("AGA", Some(Rules::Chinese)),
+        ("Tromp Taylor", Some(Rules::TrompTaylor)),
+        ("Old Tibetan", None),
+    ] {
+        assert_eq!(read(format!("(;RU[{written}])")).rules, meant, "{written}");
+    }
+}
+
+#[test]
+fn names_survive_every_encoding() {
+    let encoded = |label: &str, text: &str| {
+        encoding_rs::Encoding::for_label(label.as_bytes()).unwrap().encode(text).0.into_owned()
+    };
+    let (mut collection, mut names) = (Vec::new(), Vec::new());
+    // In Shift JIS, 表 ends in the byte of `\` and 望 in that of `]`.
+    for (label, name) in [
+        ("Shift_JIS", "望表"),
+        ("gb2312", "聂卫平"),
+        ("EUC-KR", "이창호"),
+        ("ISO-8859-1", "Müller"),
+        ("UTF-8", "Müller"),
+    ] {
+        let file = encoded(label, &format!("(;PB[{name}]CA[{label}];B[dd])"));
+        assert_eq!(read(&file).info.black.as_deref(), Some(name));
+        collection.extend(file);
+        names.push(name.to_string());
+    }
+    let read_names = sgf::read_all(&collection).map(|record| record.unwrap().info.black.unwrap());
+    assert_eq!(read_names.collect::<Vec<_>>(), names);
+    for (name, file) in [
+        ("Müller", encoded("latin1", "(;PB[Müller])")),
+        ("Müller", encoded("latin1", "(;CA[UTF-8]PB[Müller])")),
+        ("本因坊秀策", encoded("utf-8", "(;CA[gb2312]PB[本因坊秀策])")),
+        ("本因坊秀策", encoded("sjis", "(;PB[本因坊秀策]C[黒の中押し勝ちです])")),
+        ("秀策", encoded("iso-2022-jp", "(;CA[ISO-2022-JP]PB[秀策])")),
+        ("秀策", "\u{feff}(;PB[秀策])".encode_utf16().flat_map(u16::to_be_bytes).collect()),
+    ] {
+        assert_eq!(read(file).info.black.as_deref(), Some(name));
+    }
+}
+
+#[test]
+fn one_bad_game_does_not_spoil_a_collection() {
+    let games = sgf::read_all(b"(;SZ[9])\n(;SZ[21])\n(;SZ[13])")
+        .map(|game| game.map(|game| game.size.get()));
+    let games: Vec<_> = games.collect();
+    assert!(matches!(games[..], [Ok(9), Err(SgfError::Invalid { line: 2, .. }), Ok(13)]));
+}
+
+#[test]
+fn errors_name_the_line_or_the_move() {
+    assert_eq!(refusal("(;SZ[9]\n;B[aa];W[jj])"), "line 2: move 2: `W[jj]` is off the 9x9 board");
+    assert!(refusal("(;B[aa]\n\nC[oops").starts_with("line 3: `C[` is never closed"));
+    assert!(refusal("(;B[aa] oops ;W[bb])").contains("expected a property"));
+    assert!(refusal("(;B[aa]B[bb])").contains("second move"));
+    assert!(refusal("(;GM[3])").contains("other than Go"));
+    assert!(refusal("(;SZ[9:13])").contains("not a square board"));
+    assert_eq!(sgf::read(b"nothing (at all)"), Err(SgfError::NoGame));
+    let error = read("(;SZ[9];B[aa];W[bb];B[bb])").replay().unwrap_err();
+    assert_eq!(error.to_string(), "move 3 (Black B8) is illegal: the point is occupied");
+}
+
+#[test]
+fn moves_are_held_to_the_rules_that_the_file_names() {
+    let replay = |rules: &str, rest: &str| read(format!("(;SZ[4]{rules}{rest})")).replay();
+    let repetition = "AB[ba][ab][bc]AW[ca][bb][db][cc];B[cb];W[];B[];W[bb]";
+    assert_eq!(replay("", repetition).unwrap().moves()[3], (White, Move::Play(at("B3"))));
+    assert_eq!(replay("RU[Chinese]", repetition).unwrap_err().number, 4);
+    let suicide = "AB[aa]AW[ab][bb][ca];B[ba]";
+    assert_eq!(replay("RU[NZ]", suicide).unwrap().captured(Black), 2);
+    assert_eq!(replay("RU[Japanese]", suicide).unwrap_err().number, 1);
+}
+
+#[test]
+fn limits_hold_exactly() {
+    let nested = |depth: usize| format!("{}{}", "(;".repeat(depth), ")".repeat(depth));
+    read(nested(sgf::MAX_DEPTH));
+    assert!(refusal(&nested(sgf::MAX_DEPTH + 1)).contains("more than 10000 levels"));
+    assert!(refusal(&format!("({})", ";".repeat(sgf::MAX_NODES + 1))).contains("10000 nodes"));
+    assert!(
+        refusal(&format!("(;AB{})", "[]".repeat(sgf::MAX_VALUES + 1))).contains("1000000 property")
+    );
+    assert_eq!(sgf::read(&vec![0; sgf::MAX_BYTES + 1]), Err(SgfError::TooLarge));
+}
