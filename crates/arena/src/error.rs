@@ -71,6 +71,10 @@ impl Error {
         }
     }
 
+    pub(crate) fn is_interrupted(&self) -> bool {
+        self.status == 130
+    }
+
     /// The exit status of the `oteai` command: 1 failed, 2 bad usage or input, 130 interrupted.
     pub fn exit_status(&self) -> u8 {
         self.status

@@ -30,10 +30,12 @@ mod engine;
 mod error;
 mod experiment;
 mod import;
+mod load;
 mod player;
 mod record;
 mod referee;
 mod report;
+mod run;
 mod runner;
 mod schedule;
 mod settings;
@@ -42,12 +44,13 @@ mod shim;
 pub mod stats;
 mod store;
 mod summary;
+mod terminal;
 mod tune;
 
 #[doc(hidden)]
 pub use cli::main;
 pub use error::{Error, Result};
-pub use experiment::Experiment;
 pub use player::{Fault, Player, PlayerSpec, Start};
 pub use record::{GameRecord, Reason, Winner};
+pub use run::Run;
 pub use summary::Summary;

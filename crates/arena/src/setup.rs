@@ -47,13 +47,40 @@ impl GameSetup {
         }
     }
 
-    /// Whether a stored record is the record of this very game.
-    pub(crate) fn gave(&self, record: &GameRecord) -> bool {
-        (self.id, self.seed, self.handicap) == (record.game, record.seed, record.handicap)
-            && (self.size, self.komi, self.rules) == (record.size, record.komi, record.rules)
-            && (self.black.name(), self.white.name()) == (&*record.black, &*record.white)
-            && self.extra == record.extra
+    /// Equal to `GameRecord::key` for the record of this very game, and for no other.
+    pub(crate) fn key(&self) -> Key<'_> {
+        Key {
+            id_and_seed: (self.id, self.seed),
+            names: (self.black.name(), self.white.name()),
+            board: (self.size, self.komi, self.handicap, self.rules),
+            extra: &self.extra,
+        }
     }
+}
+
+impl GameRecord {
+    pub(crate) fn key(&self) -> Key<'_> {
+        Key {
+            id_and_seed: (self.game, self.seed),
+            names: (&self.black, &self.white),
+            board: (self.size, self.komi, self.handicap, self.rules),
+            extra: &self.extra,
+        }
+    }
+}
+
+/// What a game's setup and its record have in common.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Key<'a> {
+    id_and_seed: (u64, u64),
+    names: (&'a str, &'a str),
+    board: (Size, Komi, u32, Rules),
+    extra: &'a [String],
+}
+
+/// A hash of a text that is the same in every release.
+pub(crate) fn checksum(text: &str) -> u64 {
+    text.bytes().fold(0, |sum, byte| derive_seed(sum, byte.into()))
 }
 
 /// The seed of stream number `index` under `seed`, by SplitMix64's mixing function.

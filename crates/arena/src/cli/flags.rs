@@ -1,13 +1,19 @@
 //! The flags of every command that plays, and the running of what they describe.
 
 use std::path::PathBuf;
+use std::sync::{Arc, atomic::AtomicBool};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::output;
 use crate::error::{Error, Result};
-use crate::experiment::Experiment;
+use crate::experiment::{Experiment, Length};
 use crate::player::PlayerSpec;
 use crate::referee::ConditionFlags;
+use crate::runner::{Forecast, Shard, Sitting};
 use crate::settings::Draft;
+use crate::summary::Summary;
+use crate::terminal::counted;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct PlayFlags {
@@ -33,10 +39,19 @@ pub(super) struct PlayFlags {
     conditions: ConditionFlags,
     /// Games played at once [default: one a core]
     #[arg(long, value_name = "N")]
-    pub(super) threads: Option<usize>,
+    pub(super) threads: Option<String>,
     /// The run folder; if it holds this experiment already, the run continues
     #[arg(long, value_name = "DIR")]
     pub(super) out: Option<PathBuf>,
+    /// Play only part K of N, counting from 1; `oteai merge` joins the parts
+    #[arg(long, value_name = "K/N")]
+    pub(super) shard: Option<Shard>,
+    /// With --shard: the folder that the parts are merged into, whose games count as played
+    #[arg(long, value_name = "DIR", requires = "shard")]
+    base: Option<PathBuf>,
+    /// Say how many games would be played, and play none
+    #[arg(long)]
+    pub(super) dry_run: bool,
     /// Print one JSON document and nothing else
     #[arg(long)]
     pub(super) json: bool,
@@ -44,17 +59,82 @@ pub(super) struct PlayFlags {
 
 impl PlayFlags {
     /// Lays the flags over `draft`, runs the experiment and prints what it found.
-    pub(super) fn run(&self, mut draft: Draft) -> Result<()> {
+    pub(super) fn run(&self, draft: Draft) -> Result<()> {
+        let experiment = self.experiment(draft)?;
+        let sitting = self.sitting(&experiment)?;
+        if sitting.shard.is_some() && sitting.out.is_none() && !self.dry_run {
+            return Err(Error::input("a shard needs a folder to be merged from")
+                .at("--shard")
+                .hint("add --out DIR"));
+        }
+        self.play(&experiment, &sitting)
+    }
+
+    pub(super) fn experiment(&self, mut draft: Draft) -> Result<Experiment> {
         draft.flag(&["size"], &self.size);
         draft.flag(&["komi"], &self.komi);
         draft.flag(&["handicap"], &self.handicap);
         draft.flag(&["rules"], &self.rules);
         draft.flag(&["games"], &self.games);
         draft.flag(&["seed"], &self.seed);
+        draft.flag(&["threads"], &self.threads);
         self.conditions.apply(&mut draft);
-        let experiment = Experiment::read(&draft)?;
-        output::print_summary(&crate::runner::run(&experiment)?, self.json)
+        Experiment::read(&draft)
     }
+
+    pub(super) fn sitting(&self, experiment: &Experiment) -> Result<Sitting> {
+        let out = self.out.clone().or_else(|| experiment.out.clone());
+        Ok(Sitting {
+            out,
+            shard: self.shard,
+            base: self.base.clone(),
+            verbose: true,
+            stop: stop_on_signals()?,
+        })
+    }
+
+    pub(super) fn play(&self, experiment: &Experiment, sitting: &Sitting) -> Result<()> {
+        if self.dry_run {
+            return output::print_summary(&describe(&sitting.forecast(experiment)?), self.json);
+        }
+        let ending = sitting.run(experiment)?;
+        // A part played on top of a base knows too little of the run to sum it up.
+        if sitting.base.is_none() || self.json {
+            output::print_summary(&ending.summary, self.json)?;
+        }
+        ending.error.map_or(Ok(()), Err)
+    }
+}
+
+/// A flag that Ctrl-C and SIGTERM set.
+pub(super) fn stop_on_signals() -> Result<Arc<AtomicBool>> {
+    let stop = Arc::default();
+    let failed = |cause| Error::failed(format!("cannot catch signals: {cause}"));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, Arc::clone(&stop)).map_err(failed)?;
+    }
+    // Caught, a limit on file size is an error like a full disk, rather than a silent death.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default()).map_err(failed)?;
+    Ok(stop)
+}
+
+fn describe(Forecast { experiment, played, left }: &Forecast) -> Summary {
+    let (size, players) = (experiment.size.get(), experiment.players.len() as u64);
+    let mut answer = format!(
+        "This run would play {left} on {size}x{size}, with {}.",
+        counted(players, "player")
+    );
+    if *played > 0 {
+        answer += &format!(" It has played {played} already.");
+    }
+    let json = serde_json::json!({
+        "kind": experiment.kind.table,
+        "games": left.games(),
+        "at_most": matches!(left, Length::AtMost(_)),
+        "played": played,
+    });
+    Summary { answer, details: String::new(), json }
 }
 
 /// A draft with these players from the command line, and their names in order.

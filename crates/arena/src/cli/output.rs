@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use crate::error::{Error, Result};
 use crate::summary::Summary;
+pub(super) use crate::terminal::note;
 
 /// Prints a result and a line end. A reader that has seen enough, like `head`, is no error.
 pub(super) fn print(text: impl Display) -> Result<()> {
@@ -22,9 +23,4 @@ pub(super) fn print_json(value: &serde_json::Value) -> Result<()> {
 
 pub(super) fn print_summary(summary: &Summary, json: bool) -> Result<()> {
     if json { print_json(&summary.json) } else { print(summary) }
-}
-
-/// Prints a line on standard error. If that fails, there is nowhere left to say so.
-pub(super) fn note(text: impl Display) {
-    let _ = writeln!(io::stderr().lock(), "{text}");
 }

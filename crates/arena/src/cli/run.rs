@@ -1,11 +1,48 @@
 //! `oteai run`
 
-use crate::error::{Error, Result};
+use std::path::{Path, PathBuf};
 
-/// Not written yet
+use super::flags::PlayFlags;
+use crate::error::Result;
+use crate::settings::Draft;
+use crate::store::{EXPERIMENT, GAMES};
+
+/// Play an experiment file: a tournament, an SPRT, a handicap search or a tuning run
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "\
+The games go to runs/NAME, after the file, unless --out says otherwise. Flags override the file.
 
-pub(super) fn run(_args: Args) -> Result<()> {
-    Err(Error::failed("`run` is not written yet"))
+Examples:
+  oteai run experiments/quickstart.toml
+  oteai run experiments/quickstart.toml --games 100    # extends that run
+  oteai run experiments/quickstart.toml --slurm 8 --dry-run -- --time=2:00:00")]
+pub(super) struct Args {
+    /// An experiment file, or a run folder to continue
+    file: PathBuf,
+    #[command(flatten)]
+    flags: PlayFlags,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let file = if args.file.is_dir() { args.file.join(EXPERIMENT) } else { args.file.clone() };
+    let experiment = args.flags.experiment(Draft::open(&file)?)?;
+    let mut sitting = args.flags.sitting(&experiment)?;
+    sitting.out.get_or_insert_with(|| default_folder(&file, &args.flags));
+    args.flags.play(&experiment, &sitting)
+}
+
+fn default_folder(file: &Path, flags: &PlayFlags) -> PathBuf {
+    let mut name = file.file_stem().unwrap_or_default().to_owned();
+    if file.ends_with(EXPERIMENT) {
+        let folder =
+            file.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
+        if folder.join(GAMES).exists() && flags.shard.is_none() {
+            return folder.to_owned();
+        }
+        name = folder.file_name().map_or(name, ToOwned::to_owned);
+    }
+    if let Some(shard) = flags.shard {
+        name.push(format!("-{}-of-{}", shard.number, shard.count));
+    }
+    Path::new("runs").join(name)
 }

@@ -1,6 +1,7 @@
 //! What a kind of run must supply: a table of settings, a schedule and a summary.
 
-use std::{fmt::Debug, sync::Arc};
+use std::fmt::{self, Debug};
+use std::sync::Arc;
 
 use super::Experiment;
 use crate::error::{Error, Result};
@@ -8,6 +9,7 @@ use crate::record::GameRecord;
 use crate::settings::{Section, Table};
 use crate::setup::GameSetup;
 use crate::summary::Summary;
+use crate::terminal::counted;
 
 /// A kind of run.
 #[derive(Debug)]
@@ -42,6 +44,20 @@ pub(crate) trait Plan: Debug + Send + Sync {
 pub(crate) enum Length {
     Exactly(u64),
     AtMost(u64),
+}
+
+impl Length {
+    pub(crate) fn games(self) -> u64 {
+        let (Self::Exactly(games) | Self::AtMost(games)) = self;
+        games
+    }
+}
+
+impl fmt::Display for Length {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let bound = if matches!(self, Self::AtMost(_)) { "at most " } else { "" };
+        write!(f, "{bound}{}", counted(self.games(), "game"))
+    }
 }
 
 /// Says what to play next, and takes in results. It starts no thread and touches no file.
@@ -83,7 +99,7 @@ pub(crate) trait Schedule: Send {
 
 /// Stands in for an experiment's plan while the plan itself is being read.
 #[derive(Debug)]
-pub(super) struct Unread;
+pub(crate) struct Unread;
 
 impl Plan for Unread {
     fn to_table(&self) -> Table {

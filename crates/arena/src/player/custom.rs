@@ -2,14 +2,20 @@
 
 use std::fmt;
 
+use oteai_core::Size;
+
 use super::contract::Player;
 use super::recipe::{Launch, Recipe};
+use crate::error::{Error, Result};
 use crate::settings::Table;
 
 /// The `kind` that experiment.toml gives such a player.
 pub(super) const KIND: &str = "rust";
 
-pub(super) struct Custom(pub(super) Box<dyn Fn() -> Box<dyn Player> + Send + Sync>);
+type Make = Box<dyn Fn() -> Box<dyn Player> + Send + Sync>;
+
+/// Read back from a run folder, it has no code: it can be rated and reported on, but cannot play.
+pub(super) struct Custom(pub(super) Option<Make>);
 
 impl fmt::Debug for Custom {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -19,7 +25,15 @@ impl fmt::Debug for Custom {
 
 impl Recipe for Custom {
     fn build(&self, _: &Launch) -> Box<dyn Player> {
-        self.0()
+        self.0.as_ref().expect("`check` refuses a player without code")()
+    }
+
+    fn check(&self, launch: &Launch, _: Size) -> Result<()> {
+        if self.0.is_some() {
+            return Ok(());
+        }
+        let cause = format!("player `{}` is an agent written in Rust", launch.name);
+        Err(Error::input(cause).hint("only the program that it is part of can play it"))
     }
 
     fn spec(&self) -> String {

@@ -15,6 +15,7 @@ mod spec;
 pub use contract::*;
 pub(crate) use recipe::{Launch, PlayerKind, Recipe};
 pub use spec::PlayerSpec;
+pub(crate) use spec::check_name;
 
 /// Every kind of player that a spec can name.
 const KINDS: &[PlayerKind] = &[builtin::RANDOM, builtin::HEURISTIC, builtin::MCTS, gtp::KIND];

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, atomic::AtomicBool};
 
 use crate::shim::Config;
 use oteai_core::Size;
@@ -27,6 +27,8 @@ pub(crate) struct Launch {
     /// The path, less an extension, of any log files: unique to this player and worker, and safe
     /// whatever the name. Its folder may not exist yet. `None` when the run has no folder.
     pub(crate) log: Option<PathBuf>,
+    /// Becomes true when the run is interrupted.
+    pub(crate) stop: Arc<AtomicBool>,
 }
 
 /// A player's checked settings, shared by all workers.

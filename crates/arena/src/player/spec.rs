@@ -4,7 +4,7 @@ use std::{fmt, path::Path, str::FromStr, sync::Arc};
 
 use super::KINDS;
 use super::contract::Player;
-use super::custom::Custom;
+use super::custom::{self, Custom};
 use super::recipe::{Launch, PlayerKind, Recipe};
 use crate::error::{Error, Result};
 use crate::settings::Section;
@@ -31,7 +31,10 @@ impl PlayerSpec {
         name: &str,
         make: impl Fn() -> P + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), recipe: Arc::new(Custom(Box::new(move || Box::new(make())))) }
+        Self {
+            name: name.into(),
+            recipe: Arc::new(Custom(Some(Box::new(move || Box::new(make()))))),
+        }
     }
 
     /// The name that results give the player.
@@ -52,14 +55,19 @@ impl PlayerSpec {
         Ok(Self { name: self.name.clone(), recipe: self.recipe.with_values(values)? })
     }
 
+    pub(crate) fn refuse_placeholders(&self) -> Result<()> {
+        let Some(hole) = self.recipe.placeholders().into_iter().next() else { return Ok(()) };
+        let cause = format!("nothing fills the placeholder {{{hole}}} of player `{}`", self.name);
+        Err(Error::input(cause).hint("put a value in its place, or tune it with --param"))
+    }
+
     /// Makes a player outside any run.
     pub(crate) fn build(&self) -> Box<dyn Player> {
-        self.recipe.build(&Launch { name: self.name.to_string(), log: None })
+        self.recipe.build(&Launch { name: self.name.to_string(), log: None, stop: Arc::default() })
     }
 
     /// Splits `NAME=SPEC`. A name ends at the first `=` that a kind of player follows.
     pub(crate) fn split_name(text: &str) -> (Option<&str>, &str) {
-        let is_spec = |text: &str| kind(text.split(':').next().unwrap_or_default()).is_ok();
         if is_spec(text) {
             return (None, text.trim());
         }
@@ -92,11 +100,18 @@ impl PlayerSpec {
                 "add one, like kind = \"mcts\"; a name with a dot in it needs quotes: \"v1.2\" = ...",
             )
         })?;
+        if word == custom::KIND {
+            return Ok(Self { name: name.into(), recipe: Arc::new(Custom(None)) });
+        }
         let kind = kind(&word).map_err(|error| table.locate("kind", error))?;
         let recipe = (kind.from_table)(&mut table).map_err(|error| players.locate(name, error))?;
         table.finish()?;
         Ok(Self { name: name.into(), recipe })
     }
+}
+
+fn is_spec(text: &str) -> bool {
+    kind(text.split(':').next().unwrap_or_default()).is_ok()
 }
 
 fn kind(word: &str) -> Result<&'static PlayerKind> {
@@ -135,9 +150,7 @@ impl FromStr for PlayerSpec {
 
 impl fmt::Display for PlayerSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if Self::split_name(&self.name).1 != self.name()
-            || kind(self.name.split(':').next().unwrap_or_default()).is_err()
-        {
+        if !is_spec(&self.name) {
             write!(f, "{}=", self.name)?;
         }
         f.write_str(&self.recipe.spec())

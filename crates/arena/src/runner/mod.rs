@@ -1,15 +1,211 @@
-//! Runs an experiment.
+//! Runs an experiment. Every kind of run goes through here.
+//!
+//! - This file: a [`Sitting`], from claiming the folder to writing the report.
+//! - `queue`: replays the stored games into the schedule, and hands out the rest.
+//! - `shard`, `source`: the part of the queue that this process plays.
+//! - `pool`, `worker`: the threads.
+//! - `progress`: what the terminal shows meanwhile.
 
+mod pool;
+mod progress;
+mod queue;
+mod shard;
+mod source;
+mod worker;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, atomic::AtomicBool};
+use std::time::Instant;
+
+pub(crate) use queue::Queue;
+pub(crate) use shard::{MAX_SHARDS, Shard};
+
+use self::{pool::Pool, progress::Progress, source::Source, worker::Worker};
 use crate::error::{Error, Result};
-use crate::experiment::Experiment;
-use crate::store::Folder;
+use crate::experiment::{Experiment, Length};
+use crate::referee::Referee;
+use crate::report;
+use crate::store::{Claim, End, Folder, IdSet};
 use crate::summary::Summary;
+use crate::terminal::{counted, note, warn};
 
-pub(crate) fn run(_experiment: &Experiment) -> Result<Summary> {
-    Err(Error::failed("the runner is not written yet"))
+/// After Ctrl-C, a report of more games than this would keep the user waiting.
+const MAX_GAMES_OF_A_HASTY_REPORT: u64 = 2000;
+
+/// How one process takes part in a run. Nothing here changes any game.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Sitting {
+    pub(crate) out: Option<PathBuf>,
+    pub(crate) shard: Option<Shard>,
+    /// For a shard: the folder of the whole run, whose games count as played.
+    pub(crate) base: Option<PathBuf>,
+    /// Whether to show progress and notes. Warnings are always shown.
+    pub(crate) verbose: bool,
+    pub(crate) stop: Arc<AtomicBool>,
+}
+
+/// How a sitting ended.
+pub(crate) struct Ending {
+    pub(crate) summary: Summary,
+    /// What cut it short, if anything did.
+    pub(crate) error: Option<Error>,
+}
+
+/// What a sitting would play.
+pub(crate) struct Forecast {
+    pub(crate) experiment: Experiment,
+    pub(crate) played: u64,
+    pub(crate) left: Length,
+}
+
+impl Sitting {
+    pub(crate) fn forecast(&self, experiment: &Experiment) -> Result<Forecast> {
+        let (experiment, source, _) = self.prepare(experiment)?;
+        Referee::new(&experiment.conditions, experiment.size, experiment.seed)?;
+        Ok(Forecast { experiment, played: source.queue.played, left: source.left() })
+    }
+
+    pub(crate) fn run(&self, experiment: &Experiment) -> Result<Ending> {
+        let referee = Referee::new(&experiment.conditions, experiment.size, experiment.seed)?;
+        let claim = self.out.as_deref().map(Claim::take).transpose()?;
+        let (experiment, mut source, end) = self.prepare(experiment)?;
+        let left = source.left();
+        if left.games() > 0 {
+            check_players(&experiment, self.out.as_deref(), &self.stop)?;
+        }
+        let mut writer = claim.map(|claim| claim.into_writer(&experiment, &end)).transpose()?;
+        let workers = experiment.workers().min(left.games().max(1) as usize);
+        self.announce(&experiment, &source, workers);
+
+        let start = Instant::now();
+        let pool =
+            Pool { workers, referee: &referee, folder: self.out.as_deref(), stop: &self.stop };
+        let error = pool.play(&mut source, writer.as_mut(), &mut Progress::new(self.verbose)).err();
+        if self.verbose && source.new > 0 {
+            let (games, time) = (counted(source.new, "game"), start.elapsed());
+            note(format_args!(
+                "Played {games} in {:.1} s: {}.",
+                time.as_secs_f64(),
+                progress::pace(source.new, time)
+            ));
+        }
+
+        let summary = source.queue.schedule.summary();
+        let in_haste = error.is_some() && source.queue.played > MAX_GAMES_OF_A_HASTY_REPORT;
+        let mut reported = Ok(());
+        if let Some(out) = self.out.as_deref().filter(|_| self.base.is_none() && !in_haste) {
+            reported = Folder::open(out).and_then(|folder| report::write(&folder, &summary));
+            if self.verbose && reported.is_ok() {
+                note(format_args!("The games and report.html are in {}.", out.display()));
+            }
+        }
+        let error = error.map(|error| self.advise(error)).or(reported.err());
+        Ok(Ending { summary, error })
+    }
+
+    /// Reads all that is stored, and changes nothing.
+    fn prepare(&self, asked: &Experiment) -> Result<(Experiment, Source, End)> {
+        let mut experiment = asked.clone();
+        for folder in [&self.base, &self.out].into_iter().flatten() {
+            experiment = continue_in(folder, &experiment)?;
+        }
+        if experiment.games > asked.games && self.verbose {
+            note(format_args!(
+                "This run was set to {} games before, and keeps that number.",
+                experiment.games
+            ));
+        }
+        let queue =
+            Queue::load(&experiment, self.base.as_deref().or(self.out.as_deref()), &self.stop)?;
+        if self.shard.is_some() && self.base.is_none() && !queue.schedule.is_fixed() {
+            let cause = "this run chooses its games from the results so far, so it cannot be split in advance";
+            return Err(Error::input(cause)
+                .at("--shard")
+                .hint("play it in rounds, with `oteai run --slurm` or with --base"));
+        }
+        let (end, own) = match (&self.base, &self.out) {
+            (Some(_), Some(out)) => {
+                let end = Folder::rows_of(out, &experiment)?.finish()?;
+                (end.clone(), end.ids)
+            }
+            _ => (queue.stored.clone(), IdSet::default()),
+        };
+        let source = Source::new(&experiment, queue, self.shard, own)?;
+        Ok((experiment, source, end))
+    }
+
+    fn announce(&self, experiment: &Experiment, source: &Source, workers: usize) {
+        if !self.verbose {
+            return;
+        }
+        if let Some(folder) =
+            self.base.as_ref().or(self.out.as_ref()).filter(|_| source.queue.played > 0)
+        {
+            note(format_args!(
+                "{} holds {} already.",
+                folder.display(),
+                counted(source.queue.played, "game")
+            ));
+        }
+        let size = experiment.size.get();
+        match source.left() {
+            left if left.games() == 0 => note("No game is left to play."),
+            left => note(format_args!("Playing {left} on {size}x{size}, {workers} at a time.")),
+        }
+    }
+
+    fn advise(&self, error: Error) -> Error {
+        match &self.out {
+            _ if !error.is_interrupted() => error,
+            Some(out) => error.hint(format!(
+                "the finished games are in {}: the same command continues",
+                out.display()
+            )),
+            None => error.hint("no game was kept: with --out DIR, a run can be continued"),
+        }
+    }
+}
+
+/// `experiment` as a continuation of whatever was played in `folder`.
+pub(crate) fn continue_in(folder: &Path, experiment: &Experiment) -> Result<Experiment> {
+    let Some(stored) = Folder::played(folder)? else { return Ok(experiment.clone()) };
+    if stored.version != experiment.version {
+        let (folder, old, new) = (folder.display(), &stored.version, &experiment.version);
+        warn(format_args!(
+            "{folder} was played by oteai {old}; the built-in players of {new} may differ"
+        ));
+    }
+    experiment.continuing(&stored).map_err(|error| {
+        error
+            .at(folder.display())
+            .hint("a run can only gain games and players: undo the change, or give another --out")
+    })
+}
+
+/// Makes sure that every player can play. One with placeholders is checked as it is first filled.
+fn check_players(
+    experiment: &Experiment,
+    folder: Option<&Path>,
+    stop: &Arc<AtomicBool>,
+) -> Result<()> {
+    let first = experiment.schedule()?.next_round();
+    let filled: Vec<_> = first.iter().flat_map(|setup| [&setup.black, &setup.white]).collect();
+    let worker = Worker::new(0, folder, stop);
+    for spec in &experiment.players {
+        let is_whole = |spec: &&crate::PlayerSpec| spec.recipe().placeholders().is_empty();
+        let namesakes = filled.iter().copied().filter(|other| other.name() == spec.name());
+        match std::iter::once(spec).chain(namesakes).find(is_whole) {
+            Some(spec) => spec.recipe().check(&worker.launch(spec), experiment.size)?,
+            None if experiment.plan.columns().is_empty() => spec.refuse_placeholders()?,
+            None => {}
+        }
+    }
+    Ok(())
 }
 
 /// What the games in a folder show, as its run would print it.
-pub(crate) fn summarize(_folder: &Folder) -> Result<Summary> {
-    Err(Error::failed("the runner is not written yet"))
+pub(crate) fn summarize(folder: &Folder) -> Result<Summary> {
+    Ok(Queue::load(&folder.experiment, Some(&folder.path), &AtomicBool::new(false))?
+        .schedule
+        .summary())
 }

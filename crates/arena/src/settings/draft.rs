@@ -25,6 +25,8 @@ pub(crate) struct Draft {
     table: Table,
     places: HashMap<Vec<String>, Place>,
     file: Option<PathBuf>,
+    text: String,
+    archived: bool,
 }
 
 impl Draft {
@@ -51,7 +53,8 @@ impl Draft {
         };
         let spanned = DeTable::parse(&text).map_err(syntax)?;
         let table = text.parse().map_err(syntax)?;
-        let mut draft = Self { table, places: HashMap::new(), file: Some(path.to_owned()) };
+        let mut draft =
+            Self { table, file: Some(path.to_owned()), text: text.clone(), ..Self::default() };
         draft.note_lines(spanned.get_ref(), &[], &line_of);
         Ok(draft)
     }
@@ -88,6 +91,20 @@ impl Draft {
         if let (Some(value), Some(last)) = (value, keys.last()) {
             self.set(keys, value.to_string(), &format!("--{}", last.replace('_', "-")));
         }
+    }
+
+    /// Marks this as the record of a run, read to look at its results and not to play.
+    pub(crate) fn archived(self) -> Self {
+        Self { archived: true, ..self }
+    }
+
+    pub(super) fn is_archived(&self) -> bool {
+        self.archived
+    }
+
+    /// The text of the file.
+    pub(crate) fn text(&self) -> &str {
+        &self.text
     }
 
     pub(crate) fn table(&self) -> &Table {

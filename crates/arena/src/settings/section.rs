@@ -32,6 +32,12 @@ impl<'a> Section<'a> {
         self.table.keys().map(String::as_str).collect()
     }
 
+    /// Whether this is the record of a run, perhaps from another machine. Then the files that it
+    /// names need not exist.
+    pub(crate) fn is_archived(&self) -> bool {
+        self.draft.is_archived()
+    }
+
     fn entry(&self, key: &str) -> Option<(&'a String, &'a Value)> {
         let table = self.table;
         table.get_key_value(key).or_else(|| table.iter().find(|(other, _)| same_key(other, key)))

@@ -1,36 +1,29 @@
 //! The run folder.
+//!
+//! - `folder`: [`Folder`] reads one, even while a run is writing to it.
+//! - `writer`: a [`Claim`] locks one, and becomes the [`Writer`] that adds games.
+//! - `row`, `rows`: one line of games.csv, and the reader that tells a torn end from damage.
+//! - `archive`: the SGF records.
+//! - `ids`: a compact set of game ids.
+//!
+//! A game is stored once its row is. Its SGF is written first, so no row lacks one, and whatever a
+//! kill leaves after the last whole row is cut off when the run resumes.
 
-use std::path::{Path, PathBuf};
+mod archive;
+mod folder;
+mod ids;
+mod row;
+mod rows;
+mod writer;
 
-use crate::error::Result;
-use crate::experiment::Experiment;
-use crate::record::GameRecord;
+pub(crate) use archive::Library;
+pub(crate) use folder::Folder;
+pub(crate) use ids::IdSet;
+pub(crate) use row::unguard;
+pub(crate) use rows::{End, Rows};
+pub(crate) use writer::{Claim, Writer};
 
-/// A run folder, opened for reading. A run may be writing to it meanwhile.
-pub(crate) struct Folder {
-    pub(crate) path: PathBuf,
-    pub(crate) experiment: Experiment,
-    /// experiment.toml, as it is on disk.
-    pub(crate) text: String,
-}
-
-impl Folder {
-    pub(crate) fn is_one(path: &Path) -> bool {
-        path.join("experiment.toml").is_file()
-    }
-
-    pub(crate) fn open(path: &Path) -> Result<Self> {
-        let experiment = Experiment::open(path.join("experiment.toml"))?;
-        Ok(Self { path: path.to_owned(), experiment, text: String::new() })
-    }
-
-    /// The finished games, read one at a time, in the order that they ended.
-    pub(crate) fn records(&self) -> Result<impl Iterator<Item = Result<GameRecord>> + use<>> {
-        Ok(std::iter::empty())
-    }
-
-    /// The SGF text of each of these games that has one.
-    pub(crate) fn sgf(&self, _games: &[u64]) -> Result<std::collections::HashMap<u64, String>> {
-        Ok(Default::default())
-    }
-}
+pub(crate) const EXPERIMENT: &str = "experiment.toml";
+pub(crate) const GAMES: &str = "games.csv";
+/// The folder in which Slurm's tasks keep their games until they are merged.
+pub(crate) const SHARDS: &str = "shards";

@@ -1,0 +1,106 @@
+//! Whether an experiment may continue the one that a folder holds.
+
+use super::{Experiment, Stage};
+use crate::error::{Error, Result};
+use crate::settings::{Table, Value};
+
+const MAX_SHOWN: usize = 12;
+
+impl Experiment {
+    /// This experiment as a continuation of `stored`. It may ask for more games and more players;
+    /// any other difference is an error that lists what differs.
+    pub(crate) fn continuing(&self, stored: &Experiment) -> Result<Experiment> {
+        let mut joined = self.clone();
+        joined.games = self.games.max(stored.games);
+        // Game ids follow the order of the players, so those who have played keep their places.
+        let place = |name: &str| stored.players.iter().position(|other| other.name() == name);
+        joined.players.sort_by_cached_key(|spec| place(spec.name()).unwrap_or(usize::MAX));
+
+        let mut found = Vec::new();
+        let (old, new) = (stored.identity(), self.identity());
+        if self.kind.table == stored.kind.table {
+            differences("", &old, &new, &mut found);
+        } else {
+            found.push(format!(
+                "the kind of run was {}, and is now {}",
+                stored.kind.table, self.kind.table
+            ));
+        }
+        for old in &stored.players {
+            let name = old.name();
+            let Some(new) = self.players.iter().find(|new| new.name() == name) else {
+                found.push(format!("player `{name}` is gone"));
+                continue;
+            };
+            let (old, new) = (old.recipe().to_table(), new.recipe().to_table());
+            let prefix = format!("player `{name}`: ");
+            if old.get("kind") == new.get("kind") {
+                differences(&prefix, &old, &new, &mut found);
+            } else {
+                found.push(change(&format!("{prefix}kind"), old.get("kind"), new.get("kind")));
+            }
+        }
+        // Elsewhere the order has a meaning: who takes the stones, or who is tested against whom.
+        let moved = self.players.iter().zip(&joined.players).any(|(a, b)| a.name() != b.name());
+        if moved && found.is_empty() && (self.handicap > 0 || self.kind.table != "tournament") {
+            let names: Vec<&str> = stored.players.iter().map(|spec| spec.name()).collect();
+            found.push(format!(
+                "the players must start with `{}`, in that order",
+                names.join("`, `")
+            ));
+        }
+        if !found.is_empty() {
+            let more = found.len().saturating_sub(MAX_SHOWN);
+            found.truncate(MAX_SHOWN);
+            found.extend((more > 0).then(|| format!("and {more} more")));
+            return Err(Error::input(format!(
+                "its games are of a different experiment:\n    {}",
+                found.join("\n    ")
+            )));
+        }
+
+        joined.earlier = stored.earlier.clone();
+        if joined.stage() != stored.stage() {
+            // A shard or a copy may have been through stages that this folder has not.
+            let ahead = self.earlier.starts_with(&stored.earlier)
+                && self.earlier.get(stored.earlier.len()) == Some(&stored.stage());
+            if ahead {
+                joined.earlier = self.earlier.clone()
+            } else {
+                joined.earlier.push(stored.stage())
+            }
+        }
+        Ok(joined)
+    }
+
+    pub(crate) fn stage(&self) -> Stage {
+        Stage { games: self.games, players: self.players.len() }
+    }
+
+    /// The settings, other than the players, that games must share to be of one run.
+    fn identity(&self) -> Table {
+        let mut table = self.to_table();
+        table.retain(|key, _| !["format", "version", "games", "earlier", "players"].contains(&key));
+        if let Some(Value::Table(own)) = table.get_mut(self.kind.table) {
+            own.retain(|key, _| !self.kind.may_change.contains(&key));
+        }
+        table
+    }
+}
+
+fn differences(prefix: &str, old: &Table, new: &Table, found: &mut Vec<String>) {
+    for key in old.keys().chain(new.keys().filter(|key| !old.contains_key(*key))) {
+        match (old.get(key), new.get(key)) {
+            (Some(Value::Table(old)), Some(Value::Table(new))) => {
+                differences(&format!("{prefix}{key}."), old, new, found);
+            }
+            (old, new) if old != new => found.push(change(&format!("{prefix}{key}"), old, new)),
+            _ => {}
+        }
+    }
+}
+
+fn change(what: &str, old: Option<&Value>, new: Option<&Value>) -> String {
+    let show = |value: Option<&Value>| value.map_or_else(|| "not set".to_owned(), Value::to_string);
+    format!("{what} was {}, and is now {}", show(old), show(new))
+}

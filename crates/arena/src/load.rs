@@ -1,0 +1,117 @@
+//! Turns a draft into a checked experiment of the right kind.
+
+use std::sync::Arc;
+
+use oteai_core::{Komi, Rules, Size, handicap};
+
+use crate::error::{Error, Result};
+use crate::experiment::{Experiment, FORMAT, MAX_GAMES, RunKind, Stage, Unread, VERSION};
+use crate::player::{PlayerSpec, check_name};
+use crate::referee::Conditions;
+use crate::schedule::KINDS;
+use crate::settings::{Draft, Section};
+
+const MAX_PLAYERS: usize = 1000;
+const MAX_THREADS: u64 = 4096;
+
+impl Experiment {
+    pub(crate) fn read(draft: &Draft) -> Result<Self> {
+        Self::read_with(draft, Vec::new())
+    }
+
+    /// Reads a draft, and adds players that no file can describe.
+    pub(crate) fn read_with(draft: &Draft, added: Vec<PlayerSpec>) -> Result<Self> {
+        let mut top = draft.root();
+        let format = top.count("format", 1..=u64::MAX)?.unwrap_or(FORMAT);
+        let version = top.text("version")?.unwrap_or_else(|| "(version unknown)".to_owned());
+        if format > FORMAT {
+            let cause = format!("this is format {format}, written by oteai {version}");
+            return Err(top.error("format", cause).hint(format!(
+                "oteai {VERSION} reads formats up to {FORMAT}: install a newer release"
+            )));
+        }
+        let (kind, table) = read_kind(&mut top)?;
+        let size = top.get("size")?.unwrap_or(Size::new(9).expect("9 is a size"));
+        let stones = if kind.table == "handicap" { 0 } else { read_handicap(&mut top, size)? };
+        let default_komi = Komi::from_half_points(if stones > 0 { 1 } else { 15 });
+        let games = top.count("games", 1..=MAX_GAMES)?;
+        let mut experiment = Self {
+            size,
+            komi: top.get("komi")?.unwrap_or(default_komi),
+            handicap: stones,
+            rules: top.get("rules")?.unwrap_or(Rules::Chinese),
+            games: games.unwrap_or(kind.default_games),
+            seed: top.count("seed", 0..=u64::MAX)?.unwrap_or(1),
+            conditions: Conditions::read(&mut top)?,
+            players: Vec::new(),
+            kind,
+            plan: Arc::new(Unread),
+            earlier: read_stages(&mut top)?,
+            threads: top.count("threads", 1..=MAX_THREADS)?.map(|threads| threads as usize),
+            out: top.path("out")?,
+            version: if top.is_archived() { version } else { VERSION.to_owned() },
+        };
+        let players = top.section("players")?;
+        top.finish()?;
+        experiment.players = players.map(read_players).transpose()?.unwrap_or_default();
+        for spec in added {
+            check_name(spec.name())?;
+            if experiment.player(spec.name()).is_ok() {
+                return Err(Error::input(format!("two players are named `{}`", spec.name())));
+            }
+            experiment.players.push(spec);
+        }
+        if experiment.players.is_empty() {
+            let hint = "add a [players] table, with lines like quick = \"mcts:playouts=300\"";
+            return Err(top.error("players", "the experiment has no players").hint(hint));
+        }
+        let empty = Draft::default();
+        let mut table = table.unwrap_or_else(|| empty.root());
+        let plan = (kind.read)(&mut table, &experiment);
+        experiment.plan = plan.map_err(|error| top.locate(kind.table, error))?;
+        table.finish()?;
+        Ok(experiment)
+    }
+}
+
+/// The kind of run is the one whose table is there; with none, it is the first kind.
+fn read_kind<'a>(top: &mut Section<'a>) -> Result<(&'static RunKind, Option<Section<'a>>)> {
+    let mut found: Option<(&RunKind, Option<Section>)> = None;
+    for kind in KINDS {
+        let Some(value) = top.value(kind.table) else { continue };
+        if kind.table == "handicap" && !value.is_table() {
+            continue;
+        }
+        if let Some((first, _)) = found {
+            let cause = format!("[{}] and [{}] are two kinds of run", first.table, kind.table);
+            return Err(top
+                .error(kind.table, cause)
+                .hint("keep one, and give the other its own file"));
+        }
+        found = Some((kind, top.section(kind.table)?));
+    }
+    Ok(found.unwrap_or((&KINDS[0], None)))
+}
+
+fn read_handicap(top: &mut Section, size: Size) -> Result<u32> {
+    let stones = top.count("handicap", 0..=360)?.unwrap_or(0) as u32;
+    if stones >= 2 {
+        handicap::fixed(size, stones as _).map_err(|cause| top.error("handicap", cause))?;
+    }
+    Ok(stones)
+}
+
+fn read_players(mut table: Section) -> Result<Vec<PlayerSpec>> {
+    let names = table.keys();
+    if let Some(extra) = names.get(MAX_PLAYERS) {
+        return Err(table.error(extra, format!("a run may have at most {MAX_PLAYERS} players")));
+    }
+    names.into_iter().map(|name| PlayerSpec::read(&mut table, name)).collect()
+}
+
+fn read_stages(top: &mut Section) -> Result<Vec<Stage>> {
+    let Some(value) = top.value("earlier") else { return Ok(Vec::new()) };
+    let pairs: Vec<(u64, usize)> = (value.clone().try_into())
+        .map_err(|_| top.error("earlier", "`earlier` must be a list of [games, players] pairs"))?;
+    Ok(pairs.into_iter().map(|(games, players)| Stage { games, players }).collect())
+}

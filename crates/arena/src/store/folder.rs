@@ -1,0 +1,50 @@
+//! Reading a run folder.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::{EXPERIMENT, GAMES, Library, Rows};
+use crate::error::{Error, Result};
+use crate::experiment::Experiment;
+use crate::settings::Draft;
+
+/// A run folder, opened for reading. A run may be writing to it meanwhile.
+pub(crate) struct Folder {
+    pub(crate) path: PathBuf,
+    pub(crate) experiment: Experiment,
+    /// experiment.toml, as it is on disk.
+    pub(crate) text: String,
+}
+
+impl Folder {
+    pub(crate) fn is_one(path: &Path) -> bool {
+        path.join(EXPERIMENT).is_file()
+    }
+
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        if !Self::is_one(path) {
+            let why = if path.exists() { "it has no experiment.toml" } else { "it does not exist" };
+            return Err(Error::input(format!("this is not a run folder: {why}")).at(path.display()));
+        }
+        let draft = Draft::open(&path.join(EXPERIMENT))?.archived();
+        let experiment = Experiment::read(&draft)?;
+        Ok(Self { path: path.to_owned(), experiment, text: draft.text().to_owned() })
+    }
+
+    /// The finished games, read one at a time, in the order that they ended.
+    pub(crate) fn records(&self) -> Result<Rows> {
+        Self::rows_of(&self.path, &self.experiment)
+    }
+
+    /// The games in the folder at `path`, which need not exist yet.
+    pub(crate) fn rows_of(path: &Path, experiment: &Experiment) -> Result<Rows> {
+        Rows::open(&path.join(GAMES), &experiment.plan.columns())
+    }
+
+    /// The SGF text of each of these games that has one.
+    pub(crate) fn sgf(&self, games: &[u64]) -> Result<HashMap<u64, String>> {
+        let wanted: std::collections::HashSet<&u64> = games.iter().collect();
+        let mut library = Library::open(&self.path, |game| wanted.contains(&game))?;
+        Ok(games.iter().filter_map(|&game| Some((game, library.get(game)?))).collect())
+    }
+}

@@ -1,0 +1,170 @@
+//! Locking a run folder, and adding games to it.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::archive::Archive;
+use super::rows::End;
+use super::{EXPERIMENT, Folder, GAMES, SHARDS, row};
+use crate::error::{Error, Result};
+use crate::experiment::Experiment;
+use crate::record::GameRecord;
+use crate::settings::Draft;
+use crate::terminal::warn;
+
+const LOCK: &str = ".lock";
+/// A copy of experiment.toml as it was last played, by which an edit to that file is noticed.
+const PLAYED: &str = ".played.toml";
+
+/// The sole right to write to a run folder. The system takes it back when the process ends.
+pub(crate) struct Claim {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl Claim {
+    pub(crate) fn take(path: &Path) -> Result<Self> {
+        // A process that has just been killed may hold its lock a moment longer.
+        Self::wait_for(path, Duration::from_millis(100))
+    }
+
+    pub(crate) fn wait_for(path: &Path, patience: Duration) -> Result<Self> {
+        let open = || File::options().append(true).create(true).open(path.join(LOCK));
+        let lock = fs::create_dir_all(path).and_then(|()| open()).map_err(|cause| {
+            Error::writing(path, cause).hint("give --out a folder that you can write to")
+        })?;
+        let start = Instant::now();
+        loop {
+            match lock.try_lock() {
+                Ok(()) => break,
+                Err(TryLockError::WouldBlock) if start.elapsed() < patience => {
+                    std::thread::sleep(Duration::from_millis(10));
+                }
+                Err(TryLockError::WouldBlock) => {
+                    let error =
+                        Error::failed("this folder is in use: another oteai process has it locked");
+                    return Err(error
+                        .at(path.display())
+                        .hint("wait for that one to end, or give another --out"));
+                }
+                // Some cluster file systems have no locks, and runs must still work there.
+                Err(TryLockError::Error(cause)) => {
+                    warn(format_args!(
+                        "{} cannot be locked ({cause}): start no second run on it",
+                        path.display()
+                    ));
+                    break;
+                }
+            }
+        }
+        Ok(Self { path: path.to_owned(), _lock: lock })
+    }
+
+    /// Stores the experiment and opens games.csv, whose reader came to `end`, for appending.
+    pub(crate) fn into_writer(self, experiment: &Experiment, end: &End) -> Result<Writer> {
+        let text = experiment.to_text();
+        for name in [PLAYED, EXPERIMENT] {
+            let path = self.path.join(name);
+            replace(&path, &text).map_err(|cause| Error::writing(&path, cause))?;
+        }
+        let path = self.path.join(GAMES);
+        let open = || {
+            let mut games = File::options().append(true).create(true).open(&path)?;
+            if end.torn {
+                games.set_len(end.sound_bytes)?;
+                warn(format_args!(
+                    "{}: the last row was cut short, and has been removed",
+                    path.display()
+                ));
+            }
+            if end.sound_bytes == 0 {
+                games.write_all((row::header(&experiment.plan.columns()) + "\n").as_bytes())?;
+            } else if end.lacks_line_end {
+                games.write_all(b"\n")?;
+            }
+            Ok((games.metadata()?.len(), games))
+        };
+        let (bytes, games) = open().map_err(|cause| Error::writing(&path, cause))?;
+        Ok(Writer { archive: Archive::open(&self.path, &end.ids)?, games, bytes, claim: self })
+    }
+}
+
+impl Folder {
+    /// The experiment that the games at `path` belong to, if there are any.
+    pub(crate) fn played(path: &Path) -> Result<Option<Experiment>> {
+        let foreign = |what: &str| {
+            Error::input(format!("this folder holds {what}"))
+                .at(path.display())
+                .hint("give another --out")
+        };
+        if !Self::is_one(path) {
+            let stray = path.join(GAMES).exists();
+            return if stray {
+                Err(foreign("a games.csv, but no experiment.toml"))
+            } else {
+                Ok(None)
+            };
+        }
+        let draft = Draft::open(&path.join(EXPERIMENT))?.archived();
+        if !draft.table().contains_key("format") {
+            return Err(foreign("an experiment.toml of your own, which a run would overwrite"));
+        }
+        let mut experiment = Experiment::read(&draft)?;
+        if path.join(PLAYED).is_file() {
+            experiment = Experiment::read(&Draft::open(&path.join(PLAYED))?.archived())?;
+        }
+        let mut rows = Self::rows_of(path, &experiment)?;
+        Ok((rows.next().is_some() || path.join(SHARDS).exists()).then_some(experiment))
+    }
+}
+
+/// Writes a file so that a reader, or a crash, sees all of the old text or all of the new.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    if fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
+        return Ok(());
+    }
+    let temporary = path.with_file_name(".new.toml");
+    let mut file = File::create(&temporary)?;
+    file.write_all(text.as_bytes())?;
+    file.sync_data()?;
+    fs::rename(temporary, path)
+}
+
+/// Adds games to a claimed folder.
+pub(crate) struct Writer {
+    claim: Claim,
+    games: File,
+    bytes: u64,
+    archive: Archive,
+}
+
+impl Writer {
+    /// Stores a game. Once this returns, the game survives any end of the process.
+    pub(crate) fn add(&mut self, record: &GameRecord, sgf: Option<&str>) -> Result<()> {
+        let advice = "the finished games are safe: put this right, and the same command continues";
+        if let Some(sgf) = sgf {
+            self.archive.add(record.game, sgf).map_err(|error| error.hint(advice))?;
+        }
+        let line = row::format(record);
+        if let Err(cause) = self.games.write_all(line.as_bytes()) {
+            // If even this fails, the next run finds a torn row and cuts it off.
+            let _ = self.games.set_len(self.bytes);
+            return Err(self.failed(cause).hint(advice));
+        }
+        self.bytes += line.len() as u64;
+        Ok(())
+    }
+
+    /// A call that makes the rows so far survive a power cut too. It does not hold up `add`.
+    pub(crate) fn syncer(&self) -> Result<impl Fn() -> Result<()> + use<>> {
+        let games = self.games.try_clone().map_err(|cause| self.failed(cause))?;
+        let path = self.claim.path.join(GAMES);
+        Ok(move || games.sync_data().map_err(|cause| Error::writing(&path, cause)))
+    }
+
+    fn failed(&self, cause: io::Error) -> Error {
+        Error::writing(&self.claim.path.join(GAMES), cause)
+    }
+}
