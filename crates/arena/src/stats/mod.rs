@@ -1,25 +1,30 @@
-//! Statistics: pure functions of game records.
+//! Statistics: pure functions of results, so that they can be tested on simulated players.
+//!
+//! | module | job |
+//! |---|---|
+//! | `tally` | games folded into counts |
+//! | `rating` | Elo for everyone from a tally, and the standings |
+//! | `score` | Elo between two players |
+//! | `stones` | handicap and komi as an advantage in stones |
+//! | `ranks` | steps from an anchor as kyu and dan |
+//! | `estimate`, `columns` | intervals, and tables of text |
+//! | `logistic`, `linalg`, `distribution` | the mathematics underneath |
 
-use crate::record::GameRecord;
-use crate::summary::Summary;
+pub(crate) mod columns;
+pub(crate) mod distribution;
+mod estimate;
+pub(crate) mod linalg;
+pub(crate) mod logistic;
+pub(crate) mod ranks;
+pub(crate) mod rating;
+mod score;
+pub(crate) mod stones;
+mod tally;
 
-/// The ratings of a tournament, in memory that does not grow with its games.
-pub(crate) struct Standings {}
+pub(crate) use estimate::{Bound, Estimate, fixed, rounded};
+pub(crate) use rating::{Ratings, Standings};
+pub(crate) use score::Score;
+pub(crate) use tally::{Pairing, Setting, Tally};
 
-impl Standings {
-    pub(crate) fn new<'a>(_names: impl IntoIterator<Item = &'a str>) -> Self {
-        Self {}
-    }
-
-    /// Takes in a game. The order of the games makes no difference.
-    pub(crate) fn add(&mut self, _record: &GameRecord) {}
-
-    /// A few lines for the progress display.
-    pub(crate) fn status(&self) -> String {
-        String::new()
-    }
-
-    pub(crate) fn summary(&self) -> Summary {
-        Summary::default()
-    }
-}
+/// Odds of ten to one are 400 Elo.
+pub(crate) const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;

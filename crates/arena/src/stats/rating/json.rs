@@ -1,0 +1,95 @@
+//! The ratings as JSON. Scripts depend on these keys: add, but never rename.
+
+use serde_json::{Value, json};
+
+use super::{Rated, Ratings, Term};
+use crate::stats::{Estimate, Score, rounded};
+
+/// Beyond this many pairs, the list would dwarf the ratings that were asked for.
+const MOST_PAIRS: usize = 25_000;
+
+/// Elo is always a number, as scripts plot and subtract it. `bound` says when an end is open.
+fn with_elo(mut object: Value, elo: &Estimate) -> Value {
+    for (key, value) in [("elo", elo.value), ("elo_low", elo.low), ("elo_high", elo.high)] {
+        object[key] = json!(rounded(value, 2));
+    }
+    object["bound"] = json!(elo.bound);
+    object
+}
+
+fn with_score(mut object: Value, score: Score) -> Value {
+    let Score { wins, draws, losses } = score;
+    for (key, count) in
+        [("games", score.games()), ("wins", wins), ("losses", losses), ("draws", draws)]
+    {
+        object[key] = json!(count);
+    }
+    object
+}
+
+fn player(player: &Rated) -> Value {
+    let mut object =
+        with_elo(with_score(json!({ "name": player.name }), player.score), &player.elo);
+    object["void"] = json!(player.void);
+    object["group"] = json!(player.group + 1);
+    if let Some(rank) = &player.rank {
+        rank.describe_in(&mut object);
+    }
+    object
+}
+
+fn term(term: &Term) -> Value {
+    let mut object = json!({
+        "effect": term.effect,
+        "label": term.name(),
+        "size": term.usual.size,
+        "komi": term.usual.komi(),
+        "handicap": term.usual.handicap(),
+    });
+    match &term.elo {
+        Ok(elo) => return with_elo(object, elo),
+        Err(gap) => object["reason"] = json!(gap),
+    }
+    object
+}
+
+impl Ratings {
+    pub(super) fn json(&self) -> Value {
+        let pair = |(&(one, other), &(score, _)): (&(usize, usize), &(Score, f64))| {
+            let names =
+                json!({ "player": self.players[one].name, "opponent": self.players[other].name });
+            let mut object = with_elo(with_score(names, score), &self.lead(one, other)?);
+            object["los"] = json!(self.superiority(one, other).map(|chance| rounded(chance, 6)));
+            Some(object)
+        };
+        let terms = |measured: bool| -> Vec<Value> {
+            self.terms.iter().filter(|term| term.elo.is_ok() == measured).map(term).collect()
+        };
+        let unrated = |(name, void): &(String, u64)| json!({ "name": name, "void": void });
+        let mut object = json!({
+            "answer": self.answer(),
+            "games": self.games,
+            "void": self.void,
+            "openings": self.openings,
+            "groups": self.groups(),
+            "players": null,
+            "unrated": Vec::from_iter(self.unrated.iter().map(unrated)),
+            "terms": terms(true),
+            "unmeasured": terms(false),
+            "notes": self.remarks(),
+        });
+        // The macro would copy these long lists.
+        object["players"] = self.players.iter().map(player).collect();
+        object["pairs"] = self.meetings.iter().filter_map(pair).take(MOST_PAIRS).collect();
+        object["pairs_left_out"] = json!(self.meetings.len().saturating_sub(MOST_PAIRS));
+        if let Some(by) = &self.ranked_by {
+            object["anchor"] = json!({
+                "name": by.anchor.name,
+                "rank": by.anchor.rank.to_string(),
+                "elo_per_rank": rounded(by.elo_per_rank, 2),
+                "measured": by.measured,
+            });
+        }
+        object
+    }
+}

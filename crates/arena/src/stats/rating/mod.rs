@@ -1,0 +1,222 @@
+//! One Bradley-Terry model of all games:
+//!
+//! ```text
+//! log odds that Black wins = Black - White + first move + stone x stones - point x komi
+//! ```
+//!
+//! [`Ratings::of`] takes four steps: `circles` finds who can be compared, `design` fits what can
+//! be measured, `spread` gives it intervals, and `perfect` places the rest as bounds. Then `words`,
+//! `table` and `json` present the result, and `anchor` turns it into ranks.
+
+mod anchor;
+mod circles;
+mod design;
+mod json;
+mod perfect;
+mod spread;
+mod standings;
+mod table;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use std::collections::BTreeMap;
+
+pub(crate) use anchor::{Conversion, Pin};
+use serde::Serialize;
+pub(crate) use standings::Standings;
+
+use self::{anchor::RankedBy, circles::Circles, design::Design, spread::Spread};
+use super::{
+    ELO_PER_LOGIT, Estimate, Score, Setting, Tally,
+    distribution::{Z95, normal_below},
+    ranks::Placing,
+};
+
+/// The fit's matrices grow with the square of the players, and its time with the cube.
+pub(crate) const MOST_PLAYERS: usize = 2000;
+
+/// What the games say of the players and the conditions.
+#[derive(Clone, Debug)]
+pub(crate) struct Ratings {
+    /// By group, then strongest first. Other methods name players by their place here.
+    pub(crate) players: Vec<Rated>,
+    /// Players without a rated game, and how many of their games were void.
+    pub(crate) unrated: Vec<(String, u64)>,
+    pub(crate) terms: Vec<Term>,
+    /// Games that count.
+    pub(crate) games: u64,
+    pub(crate) void: u64,
+    against_self: u64,
+    openings: u64,
+    /// The player whose rating was given, if any.
+    origin: Option<usize>,
+    /// How Elo was turned into ranks, if it was.
+    ranked_by: Option<RankedBy>,
+    /// For each pair who met, the higher player's score and, if that is perfect, its evidence.
+    meetings: BTreeMap<(usize, usize), (Score, f64)>,
+    spread: Spread,
+}
+
+/// One line of the standings.
+#[derive(Clone, Debug)]
+pub(crate) struct Rated {
+    pub(crate) name: String,
+    pub(crate) score: Score,
+    pub(crate) void: u64,
+    /// Above the average of the group's measured players, unless an anchor has moved the zero.
+    pub(crate) elo: Estimate,
+    /// From 0. Ratings in different groups cannot be compared.
+    pub(crate) group: usize,
+    pub(crate) rank: Option<Placing>,
+    circle: usize,
+    column: usize,
+}
+
+/// Something other than the players that sways a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Effect {
+    /// Having Black under the board's usual conditions.
+    FirstMove,
+    /// One more handicap stone, with White's points unchanged.
+    Stone,
+    KomiPoint,
+}
+
+/// Why the games do not measure an effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Gap {
+    /// It was the same in every game.
+    Constant,
+    /// It always went with the same players, whose ratings include it.
+    InRatings,
+    /// It always changed together with another effect.
+    Entangled,
+    /// The games that bear on it are too few or too one-sided.
+    OneSided,
+}
+
+/// The worth of an effect on one board.
+#[derive(Clone, Debug)]
+pub(crate) struct Term {
+    pub(crate) effect: Effect,
+    pub(crate) usual: Setting,
+    /// On this board.
+    games: u64,
+    pub(crate) elo: Result<Estimate, Gap>,
+    column: usize,
+}
+
+impl Ratings {
+    pub(crate) fn of(tally: &Tally) -> Ratings {
+        let (circles, shared) = (Circles::find(tally), tally.shared());
+        let mut design = Design::new(tally, &circles);
+        let spread = Spread::new(&mut design, &shared);
+        let mut scores = vec![Score::default(); tally.names().len()];
+        for (pairing, score) in tally.cells() {
+            scores[pairing.black as usize] += *score;
+            scores[pairing.white as usize] += score.reversed();
+        }
+        let evidence = perfect::evidence(&design, &shared);
+        let strengths = perfect::strengths(&design, &spread, &evidence, &scores);
+        let rated = |column: usize| Rated {
+            name: tally.names()[column].clone(),
+            score: scores[column],
+            void: tally.voids(column),
+            elo: strengths[column].times(ELO_PER_LOGIT),
+            group: circles.group[circles.of[column]],
+            rank: None,
+            circle: circles.of[column],
+            column,
+        };
+        let (mut players, idle): (Vec<_>, Vec<_>) =
+            (0..scores.len()).map(rated).partition(|player| player.score.games() > 0);
+        put_in_order(&mut players);
+
+        let mut places = vec![0; scores.len()];
+        players.iter().enumerate().for_each(|(place, player)| places[player.column] = place);
+        let mut meetings: BTreeMap<_, (Score, f64)> = BTreeMap::new();
+        for (cell, (pairing, score)) in tally.cells().iter().enumerate() {
+            let (black, white) = (places[pairing.black as usize], places[pairing.white as usize]);
+            let meeting = meetings.entry((black.min(white), black.max(white))).or_default();
+            meeting.0 += if black < white { *score } else { score.reversed() };
+            meeting.1 += evidence.get(&cell).unwrap_or(&0.0);
+        }
+        let worth = |column| spread.estimate(&[(column, 1.0)], &[column]).times(ELO_PER_LOGIT);
+        Ratings {
+            players,
+            unrated: idle.into_iter().map(|player| (player.name, player.void)).collect(),
+            terms: design.terms(worth),
+            games: tally.cells().iter().map(|(_, score)| score.games()).sum(),
+            void: tally.void,
+            against_self: tally.against_self,
+            openings: shared.chunk_by(|a, b| a.opening == b.opening).count() as u64,
+            origin: None,
+            ranked_by: None,
+            meetings,
+            spread,
+        }
+    }
+
+    /// The place of the player with this name.
+    pub(crate) fn find(&self, name: &str) -> Option<usize> {
+        self.players.iter().position(|player| player.name == name)
+    }
+
+    /// One cell of the cross table: the first player's score, if the two met.
+    pub(crate) fn score(&self, one: usize, other: usize) -> Option<Score> {
+        let (score, _) = self.meetings.get(&(one.min(other), one.max(other)))?;
+        Some(if one < other { *score } else { score.reversed() })
+    }
+
+    /// The first player's lead in Elo, unless nothing links the two. Across a perfect score it is
+    /// a bound: from their own games if they met, or else from their ratings.
+    pub(crate) fn lead(&self, one: usize, other: usize) -> Option<Estimate> {
+        let (a, b) = (&self.players[one], &self.players[other]);
+        if a.circle == b.circle {
+            let weights = [(a.column, 1.0), (b.column, -1.0)];
+            return Some(
+                self.spread.estimate(&weights, &[a.column, b.column]).times(ELO_PER_LOGIT),
+            );
+        }
+        if let Some(sweep) = self.sweep(one, other) {
+            return sweep.elo();
+        }
+        (a.group == b.group).then(|| a.elo.minus(b.elo))
+    }
+
+    /// The likelihood of superiority: the chance that the first player is the stronger.
+    pub(crate) fn superiority(&self, one: usize, other: usize) -> Option<f64> {
+        if let Some(sweep) = self.sweep(one, other) {
+            let doubt = 0.5f64.powf(sweep.games() as f64 + 1.0);
+            return Some(if sweep.wins > 0 { 1.0 - doubt } else { doubt });
+        }
+        let lead = self.lead(one, other).filter(|lead| lead.bound.is_none())?;
+        Some(normal_below(Z95 * lead.value / lead.margin().max(1e-9)))
+    }
+
+    /// The games between players of different circles, less repeats of an opening.
+    fn sweep(&self, one: usize, other: usize) -> Option<Score> {
+        let &(_, evidence) = self.meetings.get(&(one.min(other), one.max(other)))?;
+        let sweep = Score { wins: evidence.round() as u64, draws: 0, losses: 0 };
+        let won = self.score(one, other)?.wins > 0;
+        (sweep.wins > 0).then_some(if won { sweep } else { sweep.reversed() })
+    }
+}
+
+/// Sorts by group, the largest first, and by rating, and numbers the groups in that order. Names
+/// break ties, so that the order of the games never shows.
+fn put_in_order(players: &mut [Rated]) {
+    players.sort_by(|a, b| a.name.cmp(&b.name));
+    players.sort_by_key(|player| (-100.0 * player.elo.value).round() as i64);
+    let mut groups: BTreeMap<usize, (i64, usize)> = BTreeMap::new();
+    for (place, player) in players.iter().enumerate() {
+        groups.entry(player.group).or_insert((0, place)).0 -= 1;
+    }
+    players.sort_by_key(|player| groups[&player.group]);
+    for (number, group) in players.chunk_by_mut(|a, b| a.group == b.group).enumerate() {
+        group.iter_mut().for_each(|player| player.group = number);
+    }
+}

@@ -1,0 +1,182 @@
+//! Ratings across perfect scores.
+//!
+//! The likelihood would put circles infinitely far apart. So each group takes its zero from one
+//! circle, and the others are placed around that afterwards, as bounds. A perfect score therefore
+//! never moves or widens a rating that was measured.
+
+use std::{cmp::Reverse, collections::HashMap};
+
+use super::{
+    design::Design,
+    spread::{Spread, log_odds},
+};
+use crate::stats::{
+    Bound, Estimate, Pairing, Score,
+    distribution::boundary,
+    logistic::{chance_and_likelihood, sigmoid},
+    score::{UNLIKELY, short_of_perfect},
+    tally::Shared,
+};
+
+/// The games of one pairing between circles, seen from one side.
+struct Link {
+    opponent: usize,
+    /// This side's log odds before either circle is moved.
+    edge: f64,
+    won: bool,
+    evidence: f64,
+}
+
+/// For each cell between circles, its games, where two players' games from one opening count as one.
+pub(super) fn evidence(design: &Design, shared: &[Shared]) -> HashMap<usize, f64> {
+    let cells = design.tally.cells();
+    let mut evidence: HashMap<usize, f64> = (0..cells.len())
+        .filter(|&cell| !design.within_circle(&cells[cell].0))
+        .map(|cell| (cell, cells[cell].1.games() as f64))
+        .collect();
+    let pair = |entry: &Shared| {
+        let Pairing { black, white, .. } = cells[entry.cell as usize].0;
+        (entry.opening, black.min(white), black.max(white))
+    };
+    let between = |entry: &&Shared| !design.within_circle(&cells[entry.cell as usize].0);
+    let mut shared: Vec<&Shared> = shared.iter().filter(between).collect();
+    shared.sort_by_key(|entry| pair(entry));
+    for entries in shared.chunk_by(|a, b| pair(a) == pair(b)) {
+        let together: f64 = entries.iter().map(|entry| f64::from(entry.games)).sum();
+        for entry in entries {
+            let spare = f64::from(entry.games) * (1.0 - 1.0 / together);
+            evidence.entry(entry.cell as usize).and_modify(|games| *games -= spare);
+        }
+    }
+    evidence
+}
+
+/// Every player's strength in log odds, above the average of the main circle of the group.
+pub(super) fn strengths(
+    design: &Design,
+    spread: &Spread,
+    evidence: &HashMap<usize, f64>,
+    scores: &[Score],
+) -> Vec<Estimate> {
+    let circles = design.circles;
+    let mut strengths = vec![Estimate::around(0.0, 0.0); scores.len()];
+    for members in &circles.members {
+        let share = 1.0 / members.len() as f64;
+        for &player in members {
+            let own = |member| f64::from(u8::from(member == player));
+            let weights: Vec<_> = members.iter().map(|&m| (m, own(m) - share)).collect();
+            strengths[player] = spread.estimate(&weights, &[player]);
+        }
+    }
+    let links = links(design, spread, evidence, &strengths);
+    let mut placer = Placer { design, links, strengths, shifts: vec![None; circles.members.len()] };
+    for group in 0..circles.group.iter().max().map_or(0, |last| last + 1) {
+        let own = (0..circles.members.len()).filter(|&circle| circles.group[circle] == group);
+        placer.place_group(own.collect(), scores);
+    }
+    placer.strengths
+}
+
+fn links(
+    design: &Design,
+    spread: &Spread,
+    evidence: &HashMap<usize, f64>,
+    strengths: &[Estimate],
+) -> Vec<Vec<Link>> {
+    let mut links: Vec<Vec<Link>> = design.circles.members.iter().map(|_| Vec::new()).collect();
+    let mut row = Vec::new();
+    for (cell, (pairing, score)) in design.tally.cells().iter().enumerate() {
+        let Some(&evidence) = evidence.get(&cell) else { continue };
+        let (black, white) = (pairing.black as usize, pairing.white as usize);
+        design.features(pairing, &mut row);
+        row.retain(|entry| entry.0 >= strengths.len());
+        let edge =
+            strengths[black].value - strengths[white].value + log_odds(&spread.coefficients, &row);
+        let won = score.wins > 0;
+        links[design.circles.of[black]].push(Link { opponent: white, edge, won, evidence });
+        let seen_by_white = Link { opponent: black, edge: -edge, won: !won, evidence };
+        links[design.circles.of[white]].push(seen_by_white);
+    }
+    links
+}
+
+struct Placer<'a> {
+    design: &'a Design<'a>,
+    links: Vec<Vec<Link>>,
+    strengths: Vec<Estimate>,
+    /// How far each circle has been moved, once it is placed.
+    shifts: Vec<Option<f64>>,
+}
+
+impl Placer<'_> {
+    fn place_group(&mut self, mut group: Vec<usize>, scores: &[Score]) {
+        let circles = self.design.circles;
+        group.sort_by_cached_key(|&circle| circles.height(circle));
+        let claim = |&&circle: &&usize| {
+            let members = &circles.members[circle];
+            let mut score = Score::default();
+            members.iter().for_each(|&member| score += scores[member]);
+            (Reverse(members.len()), Reverse(score.games()), score.wins.abs_diff(score.losses))
+        };
+        let Some(&main) = group.iter().min_by_key(claim) else { return };
+        self.shifts[main] = Some(0.0);
+        for &circle in group.iter().filter(|&&c| c != main && circles.beats(c, main)) {
+            self.place(circle, Bound::Lower);
+        }
+        for &circle in group.iter().rev().filter(|&&c| c != main && circles.beats(main, c)) {
+            self.place(circle, Bound::Upper);
+        }
+        let mut rest: Vec<usize> =
+            group.iter().copied().filter(|&circle| self.shifts[circle].is_none()).collect();
+        while !rest.is_empty() {
+            rest.retain(|&circle| !self.place(circle, Bound::Unknown));
+        }
+        // Two players stand either side of zero, as they do when the score is not perfect.
+        if let [loser, winner] = group[..]
+            && let (&[loser], &[winner]) =
+                (&circles.members[loser][..], &circles.members[winner][..])
+        {
+            let lead = self.strengths[winner].times(0.5);
+            (self.strengths[winner], self.strengths[loser]) = (lead, lead.times(-1.0));
+        }
+    }
+
+    /// Moves a circle to suit its games against placed ones, and says whether there were any.
+    fn place(&mut self, circle: usize, bound: Bound) -> bool {
+        let circles = self.design.circles;
+        // A bound can rest only on wins over what is bounded below, or the reverse.
+        let usable = |link: &Link| match (bound, &self.strengths[link.opponent]) {
+            (Bound::Lower, opponent) => link.won && opponent.floor().is_some(),
+            (Bound::Upper, opponent) => !link.won && opponent.ceiling().is_some(),
+            (Bound::Unknown, _) => true,
+        };
+        let links: Vec<(&Link, f64)> = (self.links[circle].iter().filter(|link| usable(link)))
+            .filter_map(|link| Some((link, link.edge - self.shifts[circles.of[link.opponent]]?)))
+            .collect();
+        if links.is_empty() {
+            return false;
+        }
+        let total = |each: &dyn Fn(&Link, f64) -> f64| -> f64 {
+            links.iter().map(|&(link, edge)| link.evidence * each(link, edge)).sum()
+        };
+        let point = |link: &Link| f64::from(u8::from(link.won));
+        let wanted = short_of_perfect(total(&|link, _| point(link)), total(&|_, _| 1.0));
+        let far = 50.0 + links.iter().map(|(_, edge)| edge.abs()).fold(0.0, f64::max);
+        let shift = boundary(-far, far, 1e-6, |s| total(&|_, edge| sigmoid(edge + s)) < wanted);
+        let towards_main = if bound == Bound::Upper { far } else { -far };
+        let limit = boundary(shift, towards_main, 1e-6, |s| {
+            total(&|link, edge| chance_and_likelihood(edge + s, point(link), 1.0).1) > UNLIKELY.ln()
+        });
+        // The opponents' own doubt, weighted towards those who came nearest to an upset.
+        let near = |edge: f64| sigmoid(edge + limit) * sigmoid(-edge - limit) + 1e-12;
+        let doubt = total(&|link, edge| near(edge) * self.strengths[link.opponent].margin())
+            / total(&|_, edge| near(edge));
+        for &member in &circles.members[circle] {
+            let own = self.strengths[member];
+            let margin = own.margin().hypot(doubt).hypot(shift - limit);
+            self.strengths[member] = Estimate::around(own.value + shift, margin).with_bound(bound);
+        }
+        self.shifts[circle] = Some(shift);
+        true
+    }
+}
