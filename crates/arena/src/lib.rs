@@ -19,6 +19,8 @@
 //! | `stats`, `tune` | mathematics: pure functions of results |
 //! | `import` | other people's results, as CSV or SGF |
 //! | `report` | the HTML report |
+//! | `time` | time controls and clocks |
+//! | `gtp` | the Go Text Protocol, as both of its ends use it |
 //! | `engine` | being a GTP engine |
 //! | `cli` | one thin file a command |
 
@@ -29,6 +31,8 @@ mod cli;
 mod engine;
 mod error;
 mod experiment;
+mod files;
+mod gtp;
 mod import;
 mod load;
 mod player;
@@ -45,6 +49,7 @@ pub mod stats;
 mod store;
 mod summary;
 mod terminal;
+mod time;
 mod tune;
 
 #[doc(hidden)]
@@ -54,3 +59,4 @@ pub use player::{Fault, Player, PlayerSpec, Start};
 pub use record::{GameRecord, Reason, Winner};
 pub use run::Run;
 pub use summary::Summary;
+pub use time::{Clock, Span, TimeControl};

@@ -1,11 +1,13 @@
 //! The one trait that every player implements.
 
 use std::sync::{Arc, atomic::AtomicBool};
+use std::time::Duration;
 
 use crate::shim::{Decision, Request};
 use oteai_core::{Bitset, Color, Game, Point};
 
 use crate::record::Reason;
+use crate::time::{Clock, TimeControl};
 
 /// Anything that plays Go. Only [`choose`](Self::choose) is required.
 pub trait Player: Send {
@@ -18,6 +20,9 @@ pub trait Player: Send {
     fn place_handicap(&mut self, _game: &Game, _stones: u32) -> Result<Option<Vec<Point>>, Fault> {
         Ok(None)
     }
+
+    /// Shows the player its clock before each of its moves, when there is a time control.
+    fn see_clock(&mut self, _clock: &Clock) {}
 
     /// The move of `game.to_play()`.
     fn choose(&mut self, game: &Game, request: &Request) -> Result<Decision, Fault>;
@@ -41,6 +46,10 @@ pub struct Start {
     pub color: Color,
     /// The seed for the player's random choices in this game.
     pub seed: u64,
+    /// The time control, if there is one.
+    pub time: Option<TimeControl>,
+    /// How long an outside program may take over an answer that no clock covers.
+    pub timeout: Duration,
     /// Becomes true when the run is interrupted.
     pub stop: Arc<AtomicBool>,
 }
@@ -53,4 +62,11 @@ pub struct Fault {
     pub reason: Reason,
     /// What happened.
     pub detail: String,
+}
+
+impl Fault {
+    /// A fault whose `detail` goes on from the player's name, as in "ran out of memory".
+    pub fn new(reason: Reason, detail: impl Into<String>) -> Self {
+        Self { reason, detail: detail.into() }
+    }
 }

@@ -1,35 +1,40 @@
 //! Plays one game between two players.
+//!
+//! - This file: [`Referee`], which sets a game up and writes it down.
+//! - `conditions`, `openings`: the user's say in that.
+//! - `bout`: the moves and the count, with `counting` for a disputed one.
+//! - `seat`, `stopwatch`: each player's clock and CPU time.
+//! - `watch`: what shows only over many games, such as repeats.
 
-use std::sync::{Arc, atomic::AtomicBool};
+mod bout;
+mod conditions;
+mod counting;
+mod openings;
+mod seat;
+mod stopwatch;
+#[cfg(test)]
+mod tests;
+mod watch;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+pub(crate) use conditions::{ConditionFlags, Conditions};
+use oteai_core::{Color, Game, Outcome, Rules, Size, Victory, handicap, sgf};
+pub(crate) use watch::Watch;
 
 use crate::error::{Error, Result};
-use crate::player::Player;
-use crate::record::GameRecord;
-use crate::settings::{Draft, Section, Table};
-use crate::setup::GameSetup;
+use crate::gtp::vertices;
+use crate::player::{Player, Start};
+use crate::record::{GameRecord, Reason, Winner};
+use crate::setup::{GameSetup, derive_seed};
+use crate::time::Clock;
+use bout::{Bout, Ending, Step, forfeit};
+use openings::Openings;
+use seat::Seat;
 
-/// The referee's top-level keys of an experiment.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Conditions {}
-
-impl Conditions {
-    pub(crate) fn read(_top: &mut Section) -> Result<Self> {
-        Ok(Self {})
-    }
-
-    /// The keys that `read` reads, with every default filled in.
-    pub(crate) fn to_table(&self) -> Table {
-        Table::new()
-    }
-}
-
-/// The flags that set the conditions.
-#[derive(Debug, clap::Args)]
-pub(crate) struct ConditionFlags {}
-
-impl ConditionFlags {
-    pub(crate) fn apply(&self, _draft: &mut Draft) {}
-}
+/// How the comment that opens a game's record introduces its dead stones.
+pub(crate) const DEAD_STONES: &str = "Dead stones: ";
 
 /// A finished game.
 pub(crate) struct Played {
@@ -38,36 +43,146 @@ pub(crate) struct Played {
 }
 
 /// One for a run, shared by its workers.
-pub(crate) struct Referee {}
+pub(crate) struct Referee {
+    conditions: Conditions,
+    openings: Option<Openings>,
+}
 
 impl Referee {
     pub(crate) fn new(
-        _conditions: &Conditions,
-        _size: oteai_core::Size,
-        _seed: u64,
+        conditions: &Conditions,
+        size: Size,
+        rules: Rules,
+        seed: u64,
     ) -> Result<Self> {
-        Ok(Self {})
+        let load = |source| Openings::load(source, size, rules, seed);
+        let openings = conditions.openings.as_ref().map(load).transpose()?;
+        Ok(Self { conditions: conditions.clone(), openings })
+    }
+
+    /// Makes sure that a player can begin `game`, before the run has played any.
+    pub(crate) fn check(
+        &self,
+        name: &str,
+        player: &mut dyn Player,
+        game: &Game,
+        stop: &Arc<AtomicBool>,
+    ) -> Result<()> {
+        let started = player.start(game, &self.start(Color::Black, 0, stop));
+        if stop.load(Ordering::Relaxed) {
+            return Err(Error::interrupted());
+        }
+        started.map_err(|fault| {
+            Error::input(format!("player `{name}` {}", fault.detail)).hint(match fault.reason {
+                Reason::Time => {
+                    "check that it speaks GTP and flushes its output; if it is just slow to start, \
+                     raise `--timeout`"
+                }
+                _ => "run its command by hand and type `boardsize 9`: the answer must be `=`",
+            })
+        })
+    }
+
+    fn start(&self, color: Color, game_seed: u64, stop: &Arc<AtomicBool>) -> Start {
+        let Conditions { time, timeout, .. } = self.conditions;
+        let seed = derive_seed(game_seed, color.index() as u64);
+        Start { color, seed, time, timeout: timeout.0, stop: Arc::clone(stop) }
     }
 
     /// Plays the game. An error ends the run, and nothing is stored: `Error::interrupted` on `stop`.
     pub(crate) fn play(
         &self,
-        _setup: &GameSetup,
-        _black: &mut dyn Player,
-        _white: &mut dyn Player,
-        _stop: &Arc<AtomicBool>,
+        setup: &GameSetup,
+        black: &mut dyn Player,
+        white: &mut dyn Player,
+        stop: &Arc<AtomicBool>,
     ) -> Result<Played> {
-        Err(Error::failed("the referee is not written yet"))
+        let conditions = &self.conditions;
+        conditions.check_handicap(setup.size, setup.handicap)?;
+        let clock = conditions.time.map(|control| Clock::new(control, conditions.lag.0));
+        let mut bout = Bout {
+            game: Game::new(setup.size, setup.rules, setup.komi),
+            seats: [Seat::new(black, clock.clone()), Seat::new(white, clock)],
+            notes: Vec::with_capacity(2 * setup.size.points()),
+            move_limit: conditions.move_limit,
+            stop,
+        };
+        let mut record = setup.record(Winner::Void, Reason::Score);
+        let counted = self.begin(setup, &mut bout, &mut record).and_then(|()| bout.play_out());
+        // A search that was cut short may have resigned or passed for no good reason.
+        if stop.load(Ordering::Relaxed) {
+            return Err(Error::interrupted());
+        }
+        Ok(write_down(setup, bout, counted.map_or_else(|ending| *ending, Ending::Counted), record))
+    }
+
+    /// Seats the players, and puts down the handicap and the opening.
+    fn begin(&self, setup: &GameSetup, bout: &mut Bout, record: &mut GameRecord) -> Step {
+        for (color, seat) in Color::BOTH.into_iter().zip(&mut bout.seats) {
+            let start = self.start(color, setup.seed, bout.stop);
+            seat.off_the_record(|player| player.start(&bout.game, &start))
+                .map_err(forfeit(color))?;
+        }
+        if setup.handicap >= 2 && self.conditions.free_placement {
+            bout.place_free_handicap(setup.handicap, setup.seed)?;
+        } else if setup.handicap >= 2 {
+            let points = handicap::fixed(setup.size, setup.handicap);
+            points.and_then(|points| bout.game.place_handicap(&points)).expect("it was checked");
+        }
+        record.opening = self.openings.as_ref().map(|all| all.apply(setup.opening, &mut bout.game));
+        Ok(())
     }
 }
 
-/// Sees each game as it ends.
-#[derive(Default)]
-pub(crate) struct Watch {}
-
-impl Watch {
-    /// Gives a warning to print, or an error that ends the run.
-    pub(crate) fn observe(&mut self, _record: &GameRecord) -> Result<Option<String>> {
-        Ok(None)
+fn write_down(setup: &GameSetup, mut bout: Bout, ending: Ending, mut record: GameRecord) -> Played {
+    let mut info = sgf::GameInfo::between(&record.black, &record.white);
+    let outcome;
+    (outcome, record.reason) = match ending {
+        Ending::Counted(score) => {
+            let dead = Some(score.dead()).filter(|dead| !dead.is_empty());
+            info.comment = dead.map(|dead| format!("{DEAD_STONES}{}", vertices(dead.iter())));
+            (score.outcome(), Reason::Score)
+        }
+        Ending::Resigned(loser) => {
+            (Outcome::Win(loser.opponent(), Victory::Resignation), Reason::Resign)
+        }
+        Ending::Forfeited(loser, fault) => {
+            let detail = fault.detail.replace(char::is_control, " ");
+            record.note = format!("{} {detail}", setup.player(loser).name());
+            let how = if fault.reason == Reason::Time { Victory::Time } else { Victory::Forfeit };
+            (Outcome::Win(loser.opponent(), how), fault.reason)
+        }
+        Ending::MoveLimit | Ending::Interrupted => {
+            record.note = format!("the game reached the limit of {} moves", bout.move_limit);
+            (Outcome::Void, Reason::MoveLimit)
+        }
+    };
+    record.winner = match outcome {
+        Outcome::Win(color, _) => color.into(),
+        Outcome::Draw => Winner::Draw,
+        Outcome::Void => Winner::Void,
+    };
+    record.margin = outcome.margin();
+    record.moves = bout.game.moves().len() as u32;
+    record.fingerprint = Some(fingerprint(&bout.game));
+    [record.black_seconds, record.white_seconds] = bout.seats.each_mut().map(Seat::cpu_seconds);
+    [record.black_playouts, record.white_playouts] = bout.seats.each_ref().map(|s| s.playouts);
+    info.name = Some(format!("game {}", record.game));
+    info.result = Some(outcome);
+    if !record.note.is_empty() {
+        info.comment = Some(record.note.clone());
     }
+    bout.notes.resize(bout.game.moves().len(), sgf::Note::default());
+    Played { sgf: sgf::write(&bout.game, &info, &bout.notes), record }
+}
+
+/// An FNV-1a hash of the set-up stones and the moves. Stored runs hold these: never change it.
+fn fingerprint(game: &Game) -> u64 {
+    let stones = Color::BOTH.into_iter().flat_map(|color| {
+        game.initial_board().stones(color).iter().map(move |point| (color, point.into()))
+    });
+    stones.chain(game.moves().iter().copied()).fold(0xcbf2_9ce4_8422_2325, |hash, (color, mv)| {
+        let point = mv.point().map_or(0, |point| 1 + 32 * point.row() + point.col());
+        (hash ^ (2 * point + color.index()) as u64).wrapping_mul(0x100_0000_01b3)
+    })
 }

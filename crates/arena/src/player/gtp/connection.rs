@@ -1,0 +1,182 @@
+//! Talking to a running engine, without ever waiting past a deadline or a Ctrl-C.
+
+use std::io::{self, BufReader, ErrorKind, Read, Write};
+use std::process::{ChildStderr, ChildStdin, ChildStdout, Command};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::log::Logs;
+use super::process::Process;
+use crate::gtp::wire::{self, Response, WireError};
+
+/// How often a wait looks for Ctrl-C.
+const GLANCE: Duration = Duration::from_millis(50);
+/// How long an engine may take to leave by itself.
+const FAREWELL: Duration = Duration::from_millis(300);
+/// A program that opens with something other than GTP gets this long to show that it speaks it.
+const AFTER_BANNER: Duration = Duration::from_secs(10);
+const MAX_BANNER_LINES: usize = 200;
+const STDERR_KEPT: usize = 2048;
+
+/// Why a command got no answer. The connection is of no use afterwards.
+pub(super) enum Breakdown {
+    Interrupted,
+    Silent,
+    /// What the engine did, as in "exited with status 3".
+    Broken(String),
+}
+
+pub(super) struct Connection {
+    process: Process,
+    input: Option<ChildStdin>,
+    output: BufReader<Output>,
+    last_words: Arc<Mutex<Vec<u8>>>,
+    logs: Arc<Logs>,
+    has_answered: bool,
+}
+
+impl Connection {
+    pub(super) fn open(command: &mut Command, logs: Arc<Logs>) -> io::Result<Self> {
+        logs.traffic.lines("#", &format!("starting {command:?}"));
+        let mut process = Process::spawn(command)?;
+        let engine = &mut process.engine;
+        let (Some(input), Some(pipe), Some(stderr)) =
+            (engine.stdin.take(), engine.stdout.take(), engine.stderr.take())
+        else {
+            return Err(io::Error::other("the program has no pipes"));
+        };
+        // An engine that answers without reading would otherwise block us once its pipe is full.
+        rustix::io::ioctl_fionbio(&input, true)?;
+        let last_words = Arc::default();
+        let (kept, log) = (Arc::clone(&last_words), Arc::clone(&logs));
+        thread::Builder::new().spawn(move || drain(stderr, &kept, &log))?;
+        let output = BufReader::new(Output { pipe, deadline: Instant::now(), stop: None });
+        Ok(Self { process, input: Some(input), output, last_words, logs, has_answered: false })
+    }
+
+    /// Sends one line and waits for its answer.
+    pub(super) fn ask(
+        &mut self,
+        line: &str,
+        patience: Duration,
+        stop: &Arc<AtomicBool>,
+    ) -> Result<Response, Breakdown> {
+        self.logs.traffic.lines(">", line);
+        let output = self.output.get_mut();
+        (output.deadline, output.stop) = (Instant::now() + patience, Some(Arc::clone(stop)));
+        // If the engine has gone, reading says how.
+        if self.send(line).is_err_and(|error| error.kind() == ErrorKind::WouldBlock) {
+            return Err(Breakdown::Broken("does not read its input".into()));
+        }
+        match self.read(line) {
+            Ok(Some(response)) => {
+                self.has_answered = true;
+                match &response {
+                    Ok(text) => self.logs.traffic.lines("=", text),
+                    Err(text) => self.logs.traffic.lines("?", text),
+                }
+                Ok(response)
+            }
+            _ if stop.load(Ordering::Relaxed) => Err(Breakdown::Interrupted),
+            Ok(None) | Err(WireError::Unfinished) => Err(Breakdown::Broken(self.epitaph())),
+            Err(WireError::Io(error)) if error.kind() == ErrorKind::TimedOut => {
+                Err(Breakdown::Silent)
+            }
+            Err(error) => Err(Breakdown::Broken(format!("wrote {error}"))),
+        }
+    }
+
+    fn send(&mut self, line: &str) -> io::Result<()> {
+        self.input.as_mut().map_or(Ok(()), |input| input.write_all(format!("{line}\n").as_bytes()))
+    }
+
+    /// Reads a response. Before the first one, a greeting on standard output is let through.
+    fn read(&mut self, sent: &str) -> Result<Option<Response>, WireError> {
+        let mut first_line = None;
+        for _ in 0..MAX_BANNER_LINES {
+            match wire::read_response(&mut self.output) {
+                Err(WireError::NotGtp(line)) if !self.has_answered && line != sent => {
+                    self.logs.traffic.lines("!", &line);
+                    let deadline = &mut self.output.get_mut().deadline;
+                    *deadline = (*deadline).min(Instant::now() + AFTER_BANNER);
+                    first_line.get_or_insert(line);
+                }
+                Ok(None) | Err(WireError::Io(_)) if first_line.is_some() => break,
+                other => return other,
+            }
+        }
+        Err(WireError::NotGtp(first_line.unwrap_or_default()))
+    }
+
+    fn epitaph(&mut self) -> String {
+        use std::os::unix::process::ExitStatusExt;
+        let status = self.process.exit_status(FAREWELL);
+        let how = match status.map(|status| (status.code(), status.signal())) {
+            Some((Some(code), _)) => format!("exited with status {code}"),
+            Some((_, Some(signal))) => format!("was killed by signal {signal}"),
+            _ => "closed its output".to_owned(),
+        };
+        // The thread that drains standard error lets go of the buffer when it has read it all.
+        let start = Instant::now();
+        while Arc::strong_count(&self.last_words) > 1 && start.elapsed() < FAREWELL {
+            thread::sleep(Duration::from_millis(1));
+        }
+        let bytes = self.last_words.lock().map(|bytes| bytes.clone()).unwrap_or_default();
+        match String::from_utf8_lossy(&bytes).lines().rfind(|line| !line.trim().is_empty()) {
+            Some(line) => format!("{how}, saying `{}`", wire::excerpt(line)),
+            None => how,
+        }
+    }
+
+    pub(super) fn cpu_seconds(&self) -> Option<f64> {
+        self.process.cpu_seconds()
+    }
+
+    /// Asks a healthy engine to leave, so that it can finish its own files. Dropping kills it.
+    pub(super) fn quit(mut self, line: &str) {
+        self.logs.traffic.lines(">", line);
+        let _ = self.send(line);
+        self.input = None;
+        self.process.exit_status(FAREWELL);
+    }
+}
+
+/// Keeps standard error flowing, also while the engine ponders and no one is waiting for it.
+fn drain(mut stderr: ChildStderr, last_words: &Mutex<Vec<u8>>, logs: &Logs) {
+    let mut chunk = [0; 16 << 10];
+    while let Ok(count @ 1..) = stderr.read(&mut chunk) {
+        logs.stderr.write(&chunk[..count]);
+        if let Ok(mut kept) = last_words.lock() {
+            kept.extend_from_slice(&chunk[..count]);
+            let excess = kept.len().saturating_sub(STDERR_KEPT);
+            kept.drain(..excess);
+        }
+    }
+}
+
+/// An engine's standard output, which fails instead of blocking for good.
+struct Output {
+    pipe: ChildStdout,
+    deadline: Instant,
+    stop: Option<Arc<AtomicBool>>,
+}
+
+impl Read for Output {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while !self.stop.as_ref().is_some_and(|stop| stop.load(Ordering::Relaxed)) {
+            let left = self.deadline.saturating_duration_since(Instant::now());
+            let wait = Timespec::try_from(left.min(GLANCE)).map_err(io::Error::other)?;
+            if poll(&mut [PollFd::new(&self.pipe, PollFlags::IN)], Some(&wait))? > 0 {
+                return self.pipe.read(buffer);
+            }
+            if left.is_zero() {
+                return Err(ErrorKind::TimedOut.into());
+            }
+        }
+        Err(io::Error::other("interrupted"))
+    }
+}

@@ -1,0 +1,53 @@
+//! The wall-clock and CPU time of each move, at a cost that the fastest players do not feel.
+
+use std::time::{Duration, Instant};
+
+use rustix::time::{ClockId, clock_gettime};
+
+/// Reading the CPU clock is a system call, and takes as long as a random player's move. A lap
+/// shorter than this cannot have been put to sleep, so its wall time is its CPU time.
+const SHORT: Duration = Duration::from_micros(20);
+
+pub(super) struct Stopwatch {
+    wall: Instant,
+    cpu: Duration,
+}
+
+pub(super) struct Lap {
+    pub(super) wall: Duration,
+    /// The CPU time of the calling thread alone.
+    pub(super) cpu: Duration,
+}
+
+impl Stopwatch {
+    pub(super) fn start() -> Self {
+        Self { cpu: thread_cpu(), wall: Instant::now() }
+    }
+
+    /// The time since the last lap.
+    pub(super) fn lap(&mut self) -> Lap {
+        let now = Instant::now();
+        let wall = now - std::mem::replace(&mut self.wall, now);
+        let cpu = if wall < SHORT { wall } else { thread_cpu().saturating_sub(self.cpu) };
+        self.cpu += cpu;
+        Lap { wall, cpu }
+    }
+}
+
+fn thread_cpu() -> Duration {
+    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sleep_is_wall_time_but_not_cpu_time() {
+        let mut stopwatch = Stopwatch::start();
+        std::thread::sleep(Duration::from_millis(50));
+        let lap = stopwatch.lap();
+        assert!(lap.wall >= Duration::from_millis(50));
+        assert!(lap.cpu < lap.wall / 2);
+    }
+}

@@ -1,0 +1,111 @@
+//! What shows only over many games: repeats, and players that keep failing.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use crate::error::{Error, Result};
+use crate::record::{GameRecord, Reason, Winner};
+
+/// Players who repeat themselves do so early, so memory stays flat at no real loss.
+const GAMES_REMEMBERED: usize = 14_000;
+/// Forfeits and void games that get a warning each; the rest are only counted.
+const WARNINGS: u64 = 10;
+/// Forfeits in a row that stop the run, for a player that has never finished a game.
+const FAILURES_AT_FIRST: u32 = 5;
+/// The same for one that has, which a flaky engine should not reach by bad luck.
+const FAILURES_LATER: u32 = 20;
+
+/// Sees each game as it ends.
+#[derive(Default)]
+pub(crate) struct Watch {
+    seen: HashSet<u64>,
+    repeats: u64,
+    mishaps: u64,
+    players: HashMap<String, Health>,
+}
+
+#[derive(Default)]
+struct Health {
+    has_finished: bool,
+    failures: u32,
+}
+
+impl Watch {
+    /// Takes note of a game from before the run was resumed.
+    pub(crate) fn recall(&mut self, record: &GameRecord) {
+        self.is_repeat(record);
+    }
+
+    /// Gives a warning to print, or an error that ends the run.
+    pub(crate) fn observe(&mut self, record: &GameRecord) -> Result<Option<String>> {
+        if is_mishap(record) {
+            self.blame(record)?;
+            self.mishaps += 1;
+            let more = if self.mishaps == WARNINGS { " (see games.csv for any more)" } else { "" };
+            let warning = format!("game {}: {}{more}", record.game, record.note);
+            return Ok((self.mishaps <= WARNINGS).then_some(warning));
+        }
+        for name in [&record.black, &record.white] {
+            *self.health(name) = Health { has_finished: true, failures: 0 };
+        }
+        let first = self.is_repeat(record) && self.repeats == 1;
+        Ok(first.then(|| {
+            format!(
+                "game {} repeats an earlier game of `{}` and `{}` move for move, so it is no new \
+                 evidence; `--openings random` makes games differ",
+                record.game, record.black, record.white
+            )
+        }))
+    }
+
+    /// The warning to print under the results, if any is due.
+    pub(crate) fn finish(&self) -> Option<String> {
+        (self.repeats > 0).then(|| {
+            format!(
+                "{} of the games repeated an earlier one, so the intervals are narrower than the \
+                 evidence allows; `--openings random` makes games differ",
+                self.repeats
+            )
+        })
+    }
+
+    fn is_repeat(&mut self, record: &GameRecord) -> bool {
+        let Some(moves) = record.fingerprint.filter(|_| !is_mishap(record)) else { return false };
+        let game = (moves, &record.black, &record.white, record.komi.half_points(), &record.extra);
+        let key = BuildHasherDefault::<DefaultHasher>::default().hash_one(game);
+        let repeat = self.seen.contains(&key);
+        if self.seen.len() < GAMES_REMEMBERED {
+            self.seen.insert(key);
+        }
+        self.repeats += u64::from(repeat);
+        repeat
+    }
+
+    fn health(&mut self, name: &str) -> &mut Health {
+        self.players.entry(name.to_owned()).or_default()
+    }
+
+    fn blame(&mut self, record: &GameRecord) -> Result<()> {
+        let loser = match record.winner {
+            Winner::Black => &record.white,
+            Winner::White => &record.black,
+            Winner::Draw | Winner::Void => return Ok(()),
+        };
+        let health = self.health(loser);
+        health.failures += 1;
+        if health.failures < if health.has_finished { FAILURES_LATER } else { FAILURES_AT_FIRST } {
+            return Ok(());
+        }
+        let cause =
+            format!("player `{loser}` fails every time: {} games in a row", health.failures);
+        Err(Error::failed(cause).hint(format!(
+            "the last was game {}: {}\nthe forfeits are stored, so use a new run folder once it is \
+             mended; an engine's logs are in logs/",
+            record.game, record.note
+        )))
+    }
+}
+
+fn is_mishap(record: &GameRecord) -> bool {
+    !matches!(record.reason, Reason::Score | Reason::Resign)
+}
