@@ -1,11 +1,43 @@
 //! `oteai gtp`
 
+use std::io::{self, BufReader, ErrorKind};
+
+use oteai_core::Rules;
+
+use crate::engine::Engine;
 use crate::error::{Error, Result};
+use crate::player::PlayerSpec;
 
-/// Not written yet
+/// Be a GTP engine, for a GUI, a server bridge or another referee
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "\
+Example:
+  oteai gtp mcts:seconds=2
 
-pub(super) fn run(_args: Args) -> Result<()> {
-    Err(Error::failed("`gtp` is not written yet"))
+Give that line to Sabaki or GoGui as the engine's command. `list_commands` lists what it speaks.")]
+pub(super) struct Args {
+    /// The built-in player
+    #[arg(default_value = "mcts")]
+    spec: String,
+    /// chinese, japanese, tromp-taylor or territory [default: chinese, or a loaded file's]
+    #[arg(long)]
+    rules: Option<Rules>,
+    /// The same seed and commands give the same moves
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let spec: PlayerSpec = args.spec.parse()?;
+    let config = spec.recipe().config().ok_or_else(|| {
+        Error::input(format!("`{}` is not a built-in player", args.spec))
+            .hint("a GTP program is an engine already: run its command instead")
+    })?;
+    let mut engine = Engine::new(config.clone(), args.rules, args.seed);
+    match engine.serve(BufReader::new(io::stdin()), &mut io::BufWriter::new(io::stdout())) {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::failed(format!("cannot write to standard output: {cause}")))
+        }
+        _ => Ok(()),
+    }
 }

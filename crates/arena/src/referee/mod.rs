@@ -99,7 +99,7 @@ impl Referee {
     ) -> Result<Played> {
         let conditions = &self.conditions;
         conditions.check_handicap(setup.size, setup.handicap)?;
-        let clock = conditions.time.map(|control| Clock::new(control, conditions.lag.0));
+        let clock = conditions.time.map(|control| Clock::new(control, conditions.lag));
         let mut bout = Bout {
             game: Game::new(setup.size, setup.rules, setup.komi),
             seats: [Seat::new(black, clock.clone()), Seat::new(white, clock)],

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use oteai_mcts::TimeLeft;
 
-use super::TimeControl;
+use super::{Span, TimeControl};
 
 /// What is left of a player's time.
 ///
@@ -23,7 +23,7 @@ pub struct Clock {
 }
 
 impl Clock {
-    pub(crate) fn new(control: TimeControl, lag: Duration) -> Self {
+    pub(crate) fn new(control: TimeControl, lag: Span) -> Self {
         let (main, period, count) = match control {
             TimeControl::PerMove(each) => (0.0, each.seconds(), 1),
             TimeControl::Absolute(main) | TimeControl::Fischer { main, .. } => {
@@ -34,7 +34,12 @@ impl Clock {
                 (main.seconds(), period.seconds(), count)
             }
         };
-        Self { control, lag: lag.as_secs_f64(), main, period, count }
+        Self { control, lag: lag.seconds(), main, period, count }
+    }
+
+    /// Gives back all the time, for a new game.
+    pub(crate) fn restart(&mut self) {
+        *self = Self::new(self.control, Span::clamped(self.lag));
     }
 
     /// The clock as a search plans by it.
@@ -94,7 +99,7 @@ impl Clock {
 
     /// Sets the clock to what a controller's `time_left` says.
     pub(crate) fn set_reading(&mut self, seconds: f64, count: u32) {
-        *self = Self::new(self.control, Duration::from_secs_f64(self.lag));
+        self.restart();
         if count == 0 || self.count == 0 {
             self.main = seconds;
         } else {
@@ -109,7 +114,7 @@ mod tests {
 
     /// The reading after each move, up to the first that is late. The lag margin is a second.
     fn readings(control: &str, moves: &[f64]) -> Vec<(f64, u32)> {
-        let mut clock = Clock::new(control.parse().unwrap(), Duration::from_secs(1));
+        let mut clock = Clock::new(control.parse().unwrap(), Span::clamped(1.0));
         let mut charge =
             |&spent| clock.charge(Duration::from_secs_f64(spent)).then(|| clock.reading());
         moves.iter().map_while(&mut charge).collect()

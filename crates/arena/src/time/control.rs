@@ -17,6 +17,11 @@ impl Span {
         self.0
     }
 
+    /// The nearest span to any number of seconds.
+    pub(crate) fn clamped(seconds: f64) -> Self {
+        Self(Duration::from_millis((seconds.clamp(0.0, MAX_SECONDS) * 1000.0).round() as u64))
+    }
+
     pub(crate) fn seconds(self) -> f64 {
         self.0.as_secs_f64()
     }
@@ -36,9 +41,7 @@ impl FromStr for Span {
             _ => None,
         };
         match number.trim().parse::<f64>().ok().zip(scale).map(|(number, scale)| number * scale) {
-            Some(seconds) if (0.0..=MAX_SECONDS).contains(&seconds) => {
-                Ok(Self(Duration::from_millis((seconds * 1000.0).round() as u64)))
-            }
+            Some(seconds) if (0.0..=MAX_SECONDS).contains(&seconds) => Ok(Self::clamped(seconds)),
             _ => Err(format!("`{text}` is not a time up to 30 days; write it as 0.5s, 10m or 1h")),
         }
     }

@@ -1,0 +1,156 @@
+//! Commands that ask the player what it thinks.
+
+use std::io::{self, Write};
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use oteai_core::{Bitset, Color, Game, Move, score};
+use oteai_mcts::{Action, Candidate, Request, ownership};
+
+use super::inbox::Inbox;
+use super::{Engine, arg, done, syntax_error};
+use crate::gtp::vertices;
+use crate::gtp::wire::{self, Command, Response};
+
+impl Engine {
+    /// The game with this side to move: GTP lets either move at any time.
+    fn position_for(&self, color: Color) -> Game {
+        let mut game = self.game.clone();
+        game.set_to_play(color);
+        game
+    }
+
+    /// The move for this side, or `None` to resign.
+    fn think(&mut self, color: Color, cleanup: bool) -> Option<Move> {
+        let mut request = Request::default();
+        request.clock = self.clocks[color.index()].as_ref().map(|clock| clock.time_left());
+        request.cleanup = cleanup;
+        match self.bot.think(&self.position_for(color), &request).action {
+            Action::Move(mv) => Some(mv),
+            Action::Resign => None,
+        }
+    }
+
+    fn generate(&mut self, color: Color, cleanup: bool) -> Response {
+        let start = Instant::now();
+        let chosen = self.think(color, cleanup);
+        // `time_left` is optional, so the engine keeps its own time too.
+        if let Some(clock) = &mut self.clocks[color.index()] {
+            clock.charge(start.elapsed());
+        }
+        if let Some(mv) = chosen {
+            self.game.play(color, mv).map_err(|why| format!("{mv} is illegal: {why}"))?;
+        }
+        Ok(spell(chosen))
+    }
+
+    fn dead(&self) -> Bitset {
+        let removes = self.game.rules().removes_dead_stones();
+        if removes { ownership::dead_stones(&self.game) } else { Bitset::EMPTY }
+    }
+}
+
+fn spell(chosen: Option<Move>) -> String {
+    chosen.map_or("resign".into(), |mv| mv.to_string())
+}
+
+pub(super) fn genmove(engine: &mut Engine, args: &[String]) -> Response {
+    engine.generate(arg(args, 0)?, false)
+}
+
+pub(super) fn genmove_cleanup(engine: &mut Engine, args: &[String]) -> Response {
+    engine.generate(arg(args, 0)?, true)
+}
+
+pub(super) fn reg_genmove(engine: &mut Engine, args: &[String]) -> Response {
+    Ok(spell(engine.think(arg(args, 0)?, false)))
+}
+
+pub(super) fn set_random_seed(engine: &mut Engine, args: &[String]) -> Response {
+    engine.seed = arg(args, 0)?;
+    engine.bot.reset(engine.seed);
+    done()
+}
+
+pub(super) fn final_score(engine: &mut Engine, _: &[String]) -> Response {
+    Ok(score::count(&engine.game, engine.dead()).outcome().to_string())
+}
+
+/// Lists the stones of one status, a chain to a line.
+pub(super) fn final_status_list(engine: &mut Engine, args: &[String]) -> Response {
+    let (board, dead) = (engine.game.board(), engine.dead());
+    let seki = Bitset::EMPTY;
+    let listed = match arg::<String>(args, 0)?.to_lowercase().as_str() {
+        "dead" => dead,
+        "seki" => seki,
+        "alive" => board.occupied() - dead - seki,
+        _ => return Err(syntax_error()),
+    };
+    let chains = Color::BOTH.into_iter().flat_map(|color| (listed & board.stones(color)).components());
+    Ok(chains.map(|chain| vertices(chain.iter())).collect::<Vec<_>>().join("\n"))
+}
+
+/// `lz-analyze [COLOR] [[interval] CENTISECONDS]`: one line of candidates each interval, until the
+/// controller sends another line.
+pub(super) fn analyze(
+    engine: &mut Engine,
+    command: &Command,
+    inbox: &mut Inbox,
+    output: &mut impl Write,
+) -> io::Result<()> {
+    let (color, interval) = match analysis_options(&command.args) {
+        Ok((color, interval)) => (color.unwrap_or(engine.game.to_play()), interval),
+        Err(why) => return wire::write_response(output, command.id, &Err(why)),
+    };
+    writeln!(output, "{}", wire::header('=', command.id))?;
+    output.flush()?;
+    let (mut request, stop) = (Request::default(), inbox.has_more());
+    request.stop = Some(stop.clone());
+    let mut written = Ok(());
+    engine.bot.analyze(&engine.position_for(color), &request, interval, &mut |candidates| {
+        if !candidates.is_empty() && written.is_ok() {
+            written = writeln!(output, "{}", info_line(candidates)).and_then(|()| output.flush());
+            stop.fetch_or(written.is_err(), Ordering::Relaxed);
+        }
+    });
+    written?;
+    // A search that has nothing more to find must still leave the response open.
+    inbox.wait();
+    writeln!(output)?;
+    output.flush()
+}
+
+fn analysis_options(args: &[String]) -> Result<(Option<Color>, Duration), String> {
+    let color = arg(args, 0).ok();
+    let mut centiseconds: u32 = 100;
+    let mut rest = &args[usize::from(color.is_some())..];
+    while let [word, ..] = rest {
+        let taken = match word.as_str() {
+            "interval" => arg(rest, 1).map(|given| centiseconds = given).map(|()| 2)?,
+            // Every move that has been searched is listed anyway.
+            "minmoves" => arg::<u32>(rest, 1).map(|_| 2)?,
+            "avoid" | "allow" => return Err(format!("`{word}` is not supported")),
+            _ => arg(rest, 0).map(|given| centiseconds = given).map(|()| 1)?,
+        };
+        rest = &rest[taken..];
+    }
+    Ok((color, Duration::from_millis(10 * u64::from(centiseconds.max(1)))))
+}
+
+/// Leela Zero's format, in which chances run from 0 to 10,000.
+fn info_line(candidates: &[Candidate]) -> String {
+    let scaled = |chance: f64| (chance.clamp(0.0, 1.0) * 10_000.0).round() as u32;
+    let info = |(order, candidate): (usize, &Candidate)| {
+        let Candidate { mv, visits, win_rate, prior, pv, .. } = candidate;
+        let lower_bound = win_rate - 1.0 / (*visits as f64).sqrt();
+        let pv: Vec<String> = pv.iter().map(Move::to_string).collect();
+        format!(
+            "info move {mv} visits {visits} winrate {} prior {} lcb {} order {order} pv {}",
+            scaled(*win_rate),
+            scaled(*prior),
+            scaled(lower_bound),
+            pv.join(" ")
+        )
+    };
+    candidates.iter().enumerate().map(info).collect::<Vec<_>>().join(" ")
+}
