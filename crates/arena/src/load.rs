@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use oteai_core::{Komi, Rules, Size, handicap};
+use oteai_core::{Komi, Rules, Size};
 
 use crate::error::{Error, Result};
 use crate::experiment::{Experiment, FORMAT, MAX_GAMES, RunKind, Stage, Unread, VERSION};
@@ -32,7 +32,9 @@ impl Experiment {
         }
         let (kind, table) = read_kind(&mut top)?;
         let size = top.get("size")?.unwrap_or(Size::new(9).expect("9 is a size"));
-        let stones = if kind.table == "handicap" { 0 } else { read_handicap(&mut top, size)? };
+        let conditions = Conditions::read(&mut top)?;
+        let stones = if kind.table == "handicap" { 0 } else { read_handicap(&mut top)? };
+        conditions.check_handicap(size, stones).map_err(|error| top.locate("handicap", error))?;
         let default_komi = Komi::from_half_points(if stones > 0 { 1 } else { 15 });
         let games = top.count("games", 1..=MAX_GAMES)?;
         let mut experiment = Self {
@@ -42,7 +44,7 @@ impl Experiment {
             rules: top.get("rules")?.unwrap_or(Rules::Chinese),
             games: games.unwrap_or(kind.default_games),
             seed: top.count("seed", 0..=u64::MAX)?.unwrap_or(1),
-            conditions: Conditions::read(&mut top)?,
+            conditions,
             players: Vec::new(),
             kind,
             plan: Arc::new(Unread),
@@ -93,12 +95,8 @@ fn read_kind<'a>(top: &mut Section<'a>) -> Result<(&'static RunKind, Option<Sect
     Ok(found.unwrap_or((&KINDS[0], None)))
 }
 
-fn read_handicap(top: &mut Section, size: Size) -> Result<u32> {
-    let stones = top.count("handicap", 0..=360)?.unwrap_or(0) as u32;
-    if stones >= 2 {
-        handicap::fixed(size, stones as _).map_err(|cause| top.error("handicap", cause))?;
-    }
-    Ok(stones)
+fn read_handicap(top: &mut Section) -> Result<u32> {
+    Ok(top.count("handicap", 0..=360)?.unwrap_or(0) as u32)
 }
 
 fn read_players(mut table: Section) -> Result<Vec<PlayerSpec>> {

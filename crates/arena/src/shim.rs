@@ -10,8 +10,46 @@ pub enum Kind {
 #[derive(Debug, Clone)]
 pub struct Config;
 pub struct Weights;
-pub struct Request;
-pub struct Decision;
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Request {
+    pub clock: Option<TimeLeft>,
+    pub stop: Option<std::sync::Arc<std::sync::atomic::AtomicBool>>,
+    pub cleanup: bool,
+}
+pub struct TimeLeft {
+    pub main: std::time::Duration,
+    pub increment: std::time::Duration,
+    pub period: std::time::Duration,
+    pub stones: u32,
+}
+#[derive(Clone, Copy)]
+pub enum Action {
+    Move(Move),
+    Resign,
+}
+pub struct Decision {
+    pub action: Action,
+    pub win_rate: Option<f64>,
+    pub playouts: u64,
+}
+impl From<Action> for Decision {
+    fn from(action: Action) -> Self {
+        Self { action, win_rate: None, playouts: 0 }
+    }
+}
+pub struct Candidate {
+    pub mv: Move,
+    pub visits: u32,
+    pub win_rate: f64,
+    pub prior: f64,
+    pub pv: Vec<Move>,
+}
+pub mod ownership {
+    pub fn dead_stones(_: &oteai_core::Game) -> oteai_core::Bitset {
+        unimplemented!("oteai-mcts has not landed")
+    }
+}
 pub struct Bot;
 impl std::str::FromStr for Weights {
     type Err = String;
@@ -43,7 +81,15 @@ impl Bot {
     }
     pub fn reset(&mut self, _: u64) {}
     pub fn think(&mut self, _: &Game, _: &Request) -> Decision {
-        Decision
+        unimplemented!("oteai-mcts has not landed")
+    }
+    pub fn analyze(
+        &mut self,
+        _: &Game,
+        _: &Request,
+        _: std::time::Duration,
+        _: &mut dyn FnMut(&[Candidate]),
+    ) {
     }
     pub fn place_handicap(&mut self, _: Size, _: u32) -> Vec<Point> {
         vec![]

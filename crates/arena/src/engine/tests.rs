@@ -1,6 +1,6 @@
 use std::io::Cursor;
 
-use oteai_mcts::Kind;
+use crate::shim::Kind;
 
 use super::*;
 
@@ -22,7 +22,11 @@ fn talk(engine: &mut Engine, input: &str) -> Vec<String> {
 #[track_caller]
 fn expect(engine: &mut Engine, dialogue: &str) {
     for (command, response) in dialogue.lines().filter_map(|line| line.split_once("->")) {
-        assert_eq!(talk(engine, command).concat().replace('\n', " / "), response.trim(), "{command}");
+        assert_eq!(
+            talk(engine, command).concat().replace('\n', " / "),
+            response.trim(),
+            "{command}"
+        );
     }
 }
 

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use crate::shim::{Action, Candidate, Request, ownership};
 use oteai_core::{Bitset, Color, Game, Move, score};
-use oteai_mcts::{Action, Candidate, Request, ownership};
 
 use super::inbox::Inbox;
 use super::{Engine, arg, done, syntax_error};
@@ -86,7 +86,8 @@ pub(super) fn final_status_list(engine: &mut Engine, args: &[String]) -> Respons
         "alive" => board.occupied() - dead - seki,
         _ => return Err(syntax_error()),
     };
-    let chains = Color::BOTH.into_iter().flat_map(|color| (listed & board.stones(color)).components());
+    let chains =
+        Color::BOTH.into_iter().flat_map(|color| (listed & board.stones(color)).components());
     Ok(chains.map(|chain| vertices(chain.iter())).collect::<Vec<_>>().join("\n"))
 }
 

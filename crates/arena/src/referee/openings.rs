@@ -30,11 +30,7 @@ impl Openings {
         };
         let mut book = Vec::new();
         for file in sgf_files(path)? {
-            let unreadable = |cause| Error::reading(&file, cause);
-            if fs::metadata(&file).map_err(unreadable)?.len() > sgf::MAX_BYTES as u64 {
-                return Err(Error::input(sgf::SgfError::TooLarge).at(file.display()));
-            }
-            for record in sgf::read_all(&fs::read(&file).map_err(unreadable)?) {
+            for record in sgf::read_all(&crate::files::read(&file, sgf::MAX_BYTES)?) {
                 let record = record.map_err(Error::input);
                 let game = record.and_then(|record| opening_of(&record, moves, size, rules));
                 book.push(game.map_err(|error| error.at(file.display()))?);

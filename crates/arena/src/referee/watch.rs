@@ -38,6 +38,10 @@ impl Watch {
 
     /// Gives a warning to print, or an error that ends the run.
     pub(crate) fn observe(&mut self, record: &GameRecord) -> Result<Option<String>> {
+        // The runner reports a panic, which is no player's fault.
+        if (record.winner, record.reason) == (Winner::Void, Reason::Crash) {
+            return Ok(None);
+        }
         if is_mishap(record) {
             self.blame(record)?;
             self.mishaps += 1;

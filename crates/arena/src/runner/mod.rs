@@ -61,12 +61,17 @@ pub(crate) struct Forecast {
 impl Sitting {
     pub(crate) fn forecast(&self, experiment: &Experiment) -> Result<Forecast> {
         let (experiment, source, _) = self.prepare(experiment)?;
-        Referee::new(&experiment.conditions, experiment.size, experiment.seed)?;
+        Referee::new(&experiment.conditions, experiment.size, experiment.rules, experiment.seed)?;
         Ok(Forecast { experiment, played: source.queue.played, left: source.left() })
     }
 
     pub(crate) fn run(&self, experiment: &Experiment) -> Result<Ending> {
-        let referee = Referee::new(&experiment.conditions, experiment.size, experiment.seed)?;
+        let referee = Referee::new(
+            &experiment.conditions,
+            experiment.size,
+            experiment.rules,
+            experiment.seed,
+        )?;
         let claim = self.out.as_deref().map(Claim::take).transpose()?;
         let (experiment, mut source, end) = self.prepare(experiment)?;
         let left = source.left();

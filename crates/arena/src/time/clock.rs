@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use oteai_mcts::TimeLeft;
+use crate::shim::TimeLeft;
 
 use super::{Span, TimeControl};
 

@@ -28,7 +28,11 @@ pub(super) fn rule_commands(rules: Rules) -> Vec<String> {
             "japanese",
         ),
     };
-    vec![format!("oteai-rules {rules}"), format!("kata-set-rules {kata}"), format!("kgs-rules {kgs}")]
+    vec![
+        format!("oteai-rules {rules}"),
+        format!("kata-set-rules {kata}"),
+        format!("kgs-rules {kgs}"),
+    ]
 }
 
 /// Commands that state the time control, the most exact first.

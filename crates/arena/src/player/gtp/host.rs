@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use oteai_core::{Bitset, Board, Color, Game, Move, Point, handicap};
-use oteai_mcts::{Action, Decision, Request};
+use crate::shim::{Action, Decision, Request};
+use oteai_core::{Bitset, Board, Color, Game, Move, Point};
 
 use super::dialect;
 use super::log::Logs;
@@ -114,15 +114,10 @@ impl Table {
     /// Engines that are told of a handicap as such add its compensation to their count.
     fn set_up(&mut self, game: &Game) -> Result<(), Fault> {
         let board = game.initial_board();
-        if game.handicap() >= 2 {
-            let stones = board.stones(Color::Black);
-            let fixed = handicap::fixed(game.size(), game.handicap())
-                .is_ok_and(|points| points.into_iter().collect::<Bitset>() == stones);
-            let free = format!("set_free_handicap {}", vertices(stones.iter()));
-            let fixed = fixed.then(|| format!("fixed_handicap {}", game.handicap()));
-            if self.session.offer([free].into_iter().chain(fixed))?.is_some() {
-                return Ok(());
-            }
+        // Not `fixed_handicap`: engines differ over its points on some boards.
+        let handicap = format!("set_free_handicap {}", vertices(board.stones(Color::Black).iter()));
+        if game.handicap() >= 2 && self.session.offer([handicap])?.is_some() {
+            return Ok(());
         }
         self.lay(board)
     }
