@@ -35,6 +35,7 @@ mod point;
 mod rank;
 mod rules;
 pub mod score;
+mod seki;
 pub mod sgf;
 mod size;
 mod zobrist;
@@ -48,8 +49,7 @@ pub use komi::Komi;
 pub use outcome::{Outcome, Victory};
 pub use parse::ParseError;
 pub use point::{Move, Point};
-#[allow(unused_imports, unreachable_pub)]
-pub use rank::*;
+pub use rank::Rank;
 pub use rules::Rules;
 pub use score::Score;
 pub use size::Size;

@@ -1,6 +1,6 @@
 //! Counting a finished game, once its dead stones are known.
 
-use crate::{Bitset, Color, Game, Komi, Outcome};
+use crate::{Bitset, Color, Game, Komi, Outcome, seki};
 
 /// The count of a finished game, item by item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +21,11 @@ pub fn count(game: &Game, dead: Bitset) -> Score {
     let dead = dead & game.board().occupied();
     let board = game.board().without(dead);
     let reach = Color::BOTH.map(|color| board.stones(color).adjacent().flood(board.empty()));
-    let territory = [reach[0] - reach[1], reach[1] - reach[0]];
+    let mut territory = [reach[0] - reach[1], reach[1] - reach[0]];
+    if !rules.counts_eyes_in_seki() {
+        let in_seki = seki::eyes(&board, territory);
+        territory = territory.map(|points| points - in_seki);
+    }
     let (mut stones, mut prisoners) = ([0; 2], [0; 2]);
     for color in Color::BOTH {
         let enemy = color.opponent();

@@ -1,1 +1,68 @@
-//! Counting.
+//! Counting under each rule set.
+
+use oteai_core::Color::{Black, White};
+use oteai_core::{Bitset, Game, Komi, Rules, Size, score};
+
+use crate::{play, points, position};
+
+fn totals(game: &Game, dead: &str) -> (f64, f64) {
+    let score = score::count(game, points(dead));
+    (score.points(Black), score.points(White))
+}
+
+#[test]
+fn dead_stones_are_territory_and_under_territory_rules_prisoners_too() {
+    let diagram = "
+        - x - O -
+        O x - O -
+        - x O O -
+        - x O - -
+        - x O - -
+        Captured Stones: O- 2
+        x- 1";
+    assert_eq!(totals(&position(Rules::Chinese, diagram), "A4"), (10.0, 13.0));
+    assert_eq!(totals(&position(Rules::Japanese, diagram), "A4"), (8.0, 8.0));
+    assert_eq!(totals(&position(Rules::Territory, diagram), "A4"), (8.0, 8.0));
+    assert_eq!(totals(&position(Rules::TrompTaylor, diagram), ""), (5.0, 14.0));
+}
+
+#[test]
+fn eyes_in_seki_count_under_all_rules_but_japanese() {
+    let diagram = "
+        - x - O - O x
+        x x x O O O x
+        O O O x x x x
+        - - O x - - -
+        - - O x - - -
+        - - O - x - -
+        - - O x x - -";
+    assert_eq!(totals(&position(Rules::Japanese, diagram), ""), (10.0, 8.0));
+    assert_eq!(totals(&position(Rules::Territory, diagram), ""), (11.0, 9.0));
+    assert_eq!(totals(&position(Rules::Chinese, diagram), ""), (26.0, 21.0));
+}
+
+#[test]
+fn a_group_that_can_connect_through_a_neutral_point_is_not_in_seki() {
+    let game = position(Rules::Japanese, "
+        - x O O -
+        x x O - O
+        - O O O O
+        x x x x x
+        - - - - -");
+    assert_eq!(totals(&game, ""), (6.0, 2.0));
+}
+
+#[test]
+fn only_chinese_rules_pay_white_for_handicap_stones() {
+    for rules in Rules::ALL {
+        let komi = Komi::from_half_points(1);
+        let mut game = Game::with_handicap(Size::new(9).unwrap(), rules, komi, 3).unwrap();
+        play(&mut game, "E5");
+        let wanted = match rules {
+            Rules::Chinese => "W+1.5",
+            Rules::TrompTaylor => "B+1.5",
+            _ => "W+0.5",
+        };
+        assert_eq!(score::count(&game, Bitset::EMPTY).outcome().to_string(), wanted, "{rules}");
+    }
+}
