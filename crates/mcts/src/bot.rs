@@ -1,0 +1,123 @@
+//! A built-in player.
+
+use std::time::Duration;
+
+use oteai_core::{Color, Game, Komi, Move, Point, Rules, Size, handicap};
+
+use crate::config::Config;
+use crate::params::Kind;
+use crate::random::Random;
+use crate::request::{Action, Candidate, Decision, Request};
+use crate::search::{Search, Verdict};
+use crate::{instinct, ownership};
+
+/// Fewer playouts than this can all lose by chance.
+const PLAYOUTS_TO_RESIGN: u64 = 30;
+
+/// A built-in player: `random`, `heuristic` or `mcts`.
+///
+/// With a playout budget and one thread, its moves depend on the seed and the game alone.
+pub struct Bot {
+    config: Config,
+    random: Random,
+    search: Search,
+    /// For each colour, the searches in a row that saw no hope.
+    hopeless: [u32; 2],
+}
+
+impl Bot {
+    /// A player that has seen no game.
+    pub fn new(config: Config, seed: u64) -> Bot {
+        Bot { config, random: Random::new(seed), search: Search::default(), hopeless: [0; 2] }
+    }
+
+    /// Makes it as new, for the next game.
+    pub fn reset(&mut self, seed: u64) {
+        (self.random, self.hopeless) = (Random::new(seed), [0; 2]);
+        self.search.reset();
+    }
+
+    /// Chooses a legal move for the side to move, or resigns.
+    pub fn think(&mut self, game: &Game, request: &Request) -> Decision {
+        match self.config.kind() {
+            Kind::Random if game.rules().counts_territory() => ownership::finish(
+                game,
+                instinct::random_moves(game, &mut self.random),
+                request.cleanup,
+            )
+            .into(),
+            Kind::Random => {
+                instinct::random_moves(game, &mut self.random).next().unwrap_or(Move::Pass).into()
+            }
+            Kind::Heuristic => ownership::finish(
+                game,
+                instinct::heuristic_moves(&self.config, game, &mut self.random),
+                request.cleanup,
+            )
+            .into(),
+            Kind::Mcts => {
+                let verdict = self.search.choose(&self.config, game, request, &mut self.random);
+                let action = if self.gives_up(game, &verdict) && !request.cleanup {
+                    Action::Resign
+                } else {
+                    Action::Move(ownership::finish(game, verdict.ranked, request.cleanup))
+                };
+                Decision {
+                    action,
+                    win_rate: Some(verdict.win_rate.into()),
+                    playouts: verdict.playouts,
+                }
+            }
+        }
+    }
+
+    /// The CPU time that all its searches have spent on threads other than the caller's.
+    pub fn helper_cpu_seconds(&self) -> f64 {
+        self.search.helper_time.as_secs_f64()
+    }
+
+    /// Playouts misjudge single positions and know nothing of the opponent's strength, so it takes
+    /// two hopeless searches in a row, past the opening, and in a handicap game past the middle.
+    fn gives_up(&mut self, game: &Game, verdict: &Verdict) -> bool {
+        let settings = &self.config.settings;
+        let hopeless = verdict.win_rate < settings.resign_below
+            && verdict.value < 2.0 * settings.resign_below + settings.margin_weight;
+        let streak = &mut self.hopeless[game.to_play().index()];
+        *streak = if hopeless && verdict.playouts >= PLAYOUTS_TO_RESIGN { *streak + 1 } else { 0 };
+        let gives_stones = game.handicap() >= 2 && game.to_play() == Color::White;
+        let earliest = game.size().points() * if gives_stones { 6 } else { 3 } / 10;
+        settings.resign
+            && *streak >= 2
+            && game.moves().len().max(game.board().occupied().len()) >= earliest
+    }
+
+    /// Searches the position until `request.stop` is set, and reports the best moves at each interval.
+    /// The players that do not search are given the default search for this.
+    pub fn analyze(
+        &mut self,
+        game: &Game,
+        request: &Request,
+        interval: Duration,
+        report: &mut dyn FnMut(&[Candidate]),
+    ) {
+        self.search.analyze(&self.config, game, request, &mut self.random, interval, report);
+    }
+
+    /// Free handicap: the fixed points as far as they go, then the points that it likes best.
+    /// Gives fewer stones than asked only if the board has no room for them.
+    pub fn place_handicap(&mut self, size: Size, stones: u32) -> Vec<Point> {
+        let mut points =
+            handicap::fixed(size, stones.min(handicap::max_fixed(size))).unwrap_or_default();
+        let mut board = oteai_core::Board::new(size);
+        while points.len() < stones.min(handicap::max_free(size)) as usize {
+            points.iter().for_each(|&point| board.set(point, Some(Color::Black)));
+            let game =
+                Game::from_position(board, Color::Black, Rules::Chinese, Komi::from_half_points(0));
+            let mut liked = instinct::heuristic_moves(&self.config, &game, &mut self.random)
+                .filter_map(Move::point);
+            let apart = liked.find(|&point| !board.occupied().adjacent().contains(point));
+            points.extend(apart.or(board.empty().first()));
+        }
+        points
+    }
+}

@@ -1,0 +1,143 @@
+//! A built-in player's kind and parameter values.
+
+use std::sync::Arc;
+
+use crate::knowledge::Weights;
+use crate::params::{self, Kind, Param, ParamError, Range, Settings};
+
+/// What a [`Bot`](crate::Bot) is made from.
+///
+/// ```
+/// use oteai_mcts::{Config, Kind};
+///
+/// let mut config = Config::new(Kind::Mcts);
+/// config.set("playouts", "10k")?;
+/// assert_eq!(config.get("playouts").as_deref(), Some("10000"));
+/// assert!(config.set("playout", "1").unwrap_err().to_string().contains("did you mean `playouts`?"));
+/// # Ok::<(), oteai_mcts::ParamError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Config {
+    kind: Kind,
+    pub(crate) settings: Settings,
+    weights: Option<Arc<Weights>>,
+}
+
+impl Config {
+    /// The defaults of a kind of player.
+    pub fn new(kind: Kind) -> Config {
+        Config { kind, settings: Settings::new(), weights: None }
+    }
+
+    /// The kind of player.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    fn params(&self) -> impl Iterator<Item = &'static Param> + '_ {
+        params::table().iter().filter(|param| param.kinds.contains(&self.kind))
+    }
+
+    /// The entry of one of this player's parameters.
+    pub fn param(&self, name: &str) -> Result<&'static Param, ParamError> {
+        let wanted = name.trim().to_lowercase().replace('-', "_");
+        self.params().find(|param| param.name == wanted).ok_or_else(|| {
+            let problem = format!("`{}` has no parameter `{name}`", self.kind);
+            ParamError::new(
+                problem,
+                name,
+                self.params().map(|param| param.name),
+                "`oteai params` lists them all",
+            )
+        })
+    }
+
+    /// Sets a parameter from text.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), ParamError> {
+        let param = self.param(name)?;
+        self.settings.set(param.name, value.trim()).ok_or_else(|| {
+            let words = if let Range::Choice(words) = param.range { words } else { &[] };
+            let problem = format!("`{}` cannot be `{value}`", param.name);
+            ParamError::new(
+                problem,
+                value,
+                words.iter().copied(),
+                &format!("it is {}", param.range),
+            )
+        })
+    }
+
+    /// A parameter's value, spelled as [`Config::set`] reads it back.
+    pub fn get(&self, name: &str) -> Option<String> {
+        self.settings.get(self.param(name).ok()?.name)
+    }
+
+    /// Every parameter of this player with its value, in the order of the table.
+    pub fn values(&self) -> Vec<(&'static str, String)> {
+        self.params()
+            .filter_map(|param| Some((param.name, self.settings.get(param.name)?)))
+            .collect()
+    }
+
+    /// The `weights` parameter, if given. This crate opens no file: read it and call [`Config::set_weights`].
+    pub fn weights_file(&self) -> Option<&str> {
+        Some(self.settings.weights.as_str()).filter(|path| !path.is_empty())
+    }
+
+    /// Plays with these weights in place of the built-in ones.
+    pub fn set_weights(&mut self, weights: Arc<Weights>) {
+        self.weights = Some(weights);
+    }
+
+    pub(crate) fn weights(&self) -> &Weights {
+        self.weights.as_deref().unwrap_or_else(|| Weights::built_in())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_default_reads_back_as_written() {
+        for param in params::table() {
+            let mut config = Config::new(param.kinds[0]);
+            config.set(param.name, param.default).unwrap();
+            assert_eq!(config.get(param.name).unwrap(), param.default);
+        }
+    }
+
+    #[test]
+    fn numbers_are_read_as_people_write_them() {
+        let mut config = Config::new(Kind::Mcts);
+        for (text, value) in [
+            ("1.1k", "1100"),
+            ("2M", "2000000"),
+            ("10_000", "10000"),
+            ("1e3", "1000"),
+            (" 5 K", "5000"),
+        ] {
+            config.set("playouts", text).unwrap();
+            assert_eq!(config.get("playouts").unwrap(), value);
+        }
+    }
+
+    #[test]
+    fn a_value_out_of_range_is_refused_with_the_range() {
+        let mut config = Config::new(Kind::Mcts);
+        for text in ["0", "-5", "1.5", "many", "", "nan", "inf", "1e12"] {
+            assert!(
+                config
+                    .set("playouts", text)
+                    .unwrap_err()
+                    .to_string()
+                    .contains("from 1 to 100000000"),
+                "{text}"
+            );
+        }
+        assert!(
+            config.set("policy", "lite").unwrap_err().to_string().contains("did you mean `light`?")
+        );
+        assert!(Config::new(Kind::Random).set("playouts", "5").is_err());
+    }
+}

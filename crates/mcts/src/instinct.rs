@@ -1,0 +1,60 @@
+//! The players that do not search.
+
+use oteai_core::{Board, Color, Game, Move, Point};
+
+use crate::config::Config;
+use crate::math::exp;
+use crate::position::Position;
+use crate::random::Random;
+
+/// The eye of a playout: all neighbours own, and no enemy diagonal on the edge, at most one inside.
+fn is_eye(board: &Board, point: Point, color: Color) -> bool {
+    let size = board.size();
+    size.neighbors(point).all(|next| board.get(next) == Some(color)) && {
+        let enemies =
+            size.diagonals(point).filter(|&next| board.get(next) == Some(color.opponent())).count();
+        enemies + usize::from(size.diagonals(point).count() < 4) < 2
+    }
+}
+
+/// The legal moves that fill no own eye, in a uniformly random order.
+pub(crate) fn random_moves(game: &Game, random: &mut Random) -> impl Iterator<Item = Move> {
+    let (color, mut left) = (game.to_play(), game.board().empty());
+    let shuffled = (1..=left.len()).rev().map(move |count| {
+        let point = left.iter().nth(random.below(count)).expect("so many points are left");
+        left.remove(point);
+        point
+    });
+    shuffled
+        .filter(move |&point| {
+            !is_eye(game.board(), point, color) && game.check(color, point).is_ok()
+        })
+        .map(Move::Play)
+}
+
+/// Legal moves, each drawn from those left by its weight, which the temperature sharpens or flattens.
+pub(crate) fn heuristic_moves(
+    config: &Config,
+    game: &Game,
+    random: &mut Random,
+) -> impl Iterator<Item = Move> {
+    let (position, temperature) =
+        (Position::from_game(game), config.settings.temperature.max(0.001));
+    let mut moves = Vec::new();
+    config.weights().rate_moves(&position, &mut moves);
+    // A hot player forgets even this, so that the heat leads all the way to `random`.
+    if random.happens(1.0 / temperature) {
+        moves.retain(|&(spot, _)| !position.is_bad_self_atari(spot));
+    }
+    let drawn = std::iter::from_fn(move || {
+        let top = moves.iter().map(|&(_, weight)| weight).reduce(f32::max)?;
+        let heated = |&(_, weight): &(_, f32)| exp((weight - top) / temperature);
+        let mut rest = random.fraction() * moves.iter().map(heated).sum::<f32>();
+        let index = moves.iter().position(|candidate| {
+            rest -= heated(candidate);
+            rest < 0.0
+        });
+        Some(moves.swap_remove(index.unwrap_or(0)).0.to_move())
+    });
+    drawn.filter(|&mv| game.check(game.to_play(), mv).is_ok())
+}

@@ -1,0 +1,90 @@
+//! A weight for every feature, and the priors that follow from them.
+
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use super::scene::{FIRST_SHAPE, Scene};
+use super::shape::{Outline, Shape, ShapeIndex};
+use super::tables::Tables;
+use crate::position::{Position, Spot};
+
+/// Move weights for priors and playouts. `Display` writes a weights file and `FromStr` reads one.
+pub struct Weights {
+    pub(super) shapes: Vec<Shape>,
+    index: ShapeIndex,
+    /// Logarithms, by feature number. Playouts use only those of squares and answers.
+    pub(super) prior: Vec<f32>,
+    pub(super) playout: Vec<f32>,
+    tables: OnceLock<Arc<Tables>>,
+}
+
+impl Weights {
+    /// Every weight starts at zero.
+    pub(super) fn new(shapes: Vec<Shape>) -> Weights {
+        let zeros = vec![0.0; FIRST_SHAPE + shapes.len()];
+        Weights {
+            index: ShapeIndex::new(&shapes),
+            shapes,
+            prior: zeros.clone(),
+            playout: zeros,
+            tables: OnceLock::new(),
+        }
+    }
+
+    pub(crate) fn built_in() -> &'static Weights {
+        static BUILT_IN: LazyLock<Weights> = LazyLock::new(|| {
+            include_str!("../../default.weights").parse().expect("the built-in weights are valid")
+        });
+        &BUILT_IN
+    }
+
+    pub(crate) fn tables(&self) -> Arc<Tables> {
+        Arc::clone(self.tables.get_or_init(|| Arc::new(Tables::new(self))))
+    }
+
+    #[inline(always)]
+    pub(super) fn number(&self, shape: Shape) -> Option<usize> {
+        Some(FIRST_SHAPE + self.index.find(shape)?)
+    }
+
+    /// Gives the number of each feature of a move, and whether the playouts' model has it too.
+    #[inline(always)]
+    pub(super) fn features(&self, scene: &Scene, spot: Spot, mut add: impl FnMut(usize, bool)) {
+        scene.place(spot).into_iter().for_each(|number| add(number, false));
+        // The playouts have rules for tactics. Their model still fits these features, so that the
+        // credit for a capture does not go to the shape it happens to make.
+        scene.tactics(spot, |number| add(number, true));
+        let window = scene.window(spot);
+        let small = [
+            (Some(Shape::new(Outline::Square, window)), true),
+            (scene.answer(spot, window), true),
+            (scene.contact(spot, window), false),
+        ];
+        for (shape, in_playouts) in small {
+            if let Some(number) = shape.and_then(|shape| self.number(shape)) {
+                add(number, in_playouts);
+            }
+        }
+        // A diamond is known only if the one inside it is.
+        for outline in Outline::DIAMONDS {
+            let Some(number) = self.number(Shape::new(outline, window)) else { break };
+            add(number, false);
+        }
+    }
+
+    /// Lists the legal moves that fill no own eye, each with the logarithm of its weight.
+    pub(crate) fn rate_moves(&self, position: &Position, moves: &mut Vec<(Spot, f32)>) {
+        let scene = Scene::new(position);
+        moves.clear();
+        moves.extend(scene.moves().map(|spot| {
+            let mut sum = 0.0;
+            self.features(&scene, spot, |number, _| sum += self.prior[number]);
+            (spot, sum)
+        }));
+    }
+}
+
+impl std::fmt::Debug for Weights {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Weights({} shapes)", self.shapes.len())
+    }
+}

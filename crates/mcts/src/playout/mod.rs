@@ -1,0 +1,63 @@
+//! Playing a position out to the end.
+//!
+//! `lanes` plays light playouts, many at once, and `pattern` plays knowledgeable ones, one at a
+//! time. The search sees both as [`Playouts`]. `reference` is the plain light playout that the tests
+//! hold every kernel to.
+
+pub(crate) mod lanes;
+pub(crate) mod pattern;
+#[cfg(test)]
+mod reference;
+
+use oteai_core::{Bitset, Color, Point};
+
+use crate::knowledge::Weights;
+use crate::params::{Policy, Settings};
+use crate::position::Position;
+
+/// A playout stops after this many moves for each point of the board.
+const MOVES_PER_POINT: usize = 3;
+
+/// What a search needs to know of a finished playout.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Playout {
+    /// Black's area less White's, without komi.
+    pub(crate) lead: i32,
+    /// Passes included.
+    pub(crate) moves: u32,
+    /// The points that each colour played before the other did.
+    pub(crate) first: [Bitset; 2],
+}
+
+impl Playout {
+    /// Puts a move in front of the playout's own.
+    pub(crate) fn prepend(&mut self, color: Color, point: Point) {
+        self.first[color.index()].insert(point);
+        self.first[color.opponent().index()].remove(point);
+    }
+}
+
+/// A queue of playouts. Results come back in the order asked, each a function of its position and
+/// seed alone, so that a search does not depend on how many are played at once.
+pub(crate) trait Playouts: Send {
+    /// How many playouts to keep in the queue.
+    fn depth(&self) -> usize;
+
+    /// Asks for a playout. The position may be used up.
+    fn submit(&mut self, position: &mut Position, seed: u64);
+
+    /// The result of the oldest playout in the queue, which must not be empty.
+    fn collect(&mut self) -> Playout;
+}
+
+/// The playouts that the settings ask for.
+pub(crate) fn queue(
+    settings: &Settings,
+    weights: &Weights,
+    size: oteai_core::Size,
+) -> Box<dyn Playouts> {
+    match settings.policy {
+        Policy::Light => lanes::queue(settings.kernel, size, settings.batch as usize),
+        Policy::Pattern => Box::new(pattern::PatternPlayouts::new(settings, weights)),
+    }
+}

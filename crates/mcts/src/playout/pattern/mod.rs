@@ -1,0 +1,100 @@
+//! Playouts that know tactics and shape, one at a time on the scalar board.
+//!
+//! Each rule is a file with one function, which proposes a move or declines. [`Rules::choose`] asks
+//! them in order.
+
+mod atari;
+mod elsewhere;
+mod nakade;
+mod shape;
+#[cfg(test)]
+mod tests;
+mod two_liberties;
+
+use std::sync::Arc;
+
+use super::{MOVES_PER_POINT, Playout, Playouts};
+use crate::knowledge::{Tables, Weights};
+use crate::params::Settings;
+use crate::position::{Grid, Position, Spot};
+use crate::random::Random;
+
+/// The settings and weights of the rules.
+pub(crate) struct Rules {
+    settings: Settings,
+    tables: Arc<Tables>,
+    /// By level: an answer's weight, and the chance of accepting a move elsewhere.
+    answer_weights: [f32; 256],
+    acceptance: [f32; 256],
+}
+
+impl Rules {
+    pub(crate) fn new(settings: &Settings, weights: &Weights) -> Rules {
+        Rules {
+            settings: settings.clone(),
+            tables: weights.tables(),
+            answer_weights: Tables::weights(settings.shape_power)
+                .map(|weight| weight * settings.shape),
+            acceptance: Tables::weights(settings.elsewhere_power),
+        }
+    }
+
+    /// A legal move for the side to move, or `Spot::NONE` to pass.
+    #[inline(always)]
+    pub(crate) fn choose(&self, position: &Position, random: &mut Random) -> Spot {
+        let mut answer = None;
+        if position.last() != Spot::NONE {
+            answer = atari::propose(self, position, random)
+                .or_else(|| nakade::propose(self, position, random))
+                .or_else(|| two_liberties::propose(self, position, random))
+                .or_else(|| shape::propose(self, position, random));
+        }
+        answer.or_else(|| elsewhere::propose(self, position, random)).unwrap_or(Spot::NONE)
+    }
+
+    /// Plays the position out, in place.
+    pub(crate) fn play_out(&self, position: &mut Position, random: &mut Random) -> Playout {
+        let (mut playout, mut played, mut passes) = (Playout::default(), Grid::filled(false), 0);
+        let limit = (MOVES_PER_POINT * position.size().points()) as u32;
+        while passes < 2 && playout.moves < limit {
+            let spot = self.choose(position, random);
+            if spot == Spot::NONE {
+                passes += 1;
+            } else {
+                passes = 0;
+                if !std::mem::replace(&mut played[spot], true) {
+                    playout.first[position.to_play().index()].insert(spot.point());
+                }
+            }
+            position.play(spot);
+            playout.moves += 1;
+        }
+        playout.lead = position.area_lead();
+        playout
+    }
+}
+
+pub(super) struct PatternPlayouts {
+    rules: Rules,
+    result: Playout,
+}
+
+impl PatternPlayouts {
+    pub(super) fn new(settings: &Settings, weights: &Weights) -> PatternPlayouts {
+        PatternPlayouts { rules: Rules::new(settings, weights), result: Playout::default() }
+    }
+}
+
+impl Playouts for PatternPlayouts {
+    fn depth(&self) -> usize {
+        1
+    }
+
+    fn submit(&mut self, position: &mut Position, seed: u64) {
+        self.result = self.rules.play_out(position, &mut Random::new(seed));
+    }
+
+    fn collect(&mut self) -> Playout {
+        self.result
+    }
+}

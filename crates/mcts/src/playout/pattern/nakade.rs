@@ -1,0 +1,13 @@
+//! After losing a killing shape, take its vital point before the opponent makes two eyes there.
+
+use super::Rules;
+use crate::position::{Position, Spot};
+use crate::random::Random;
+
+#[inline(always)]
+pub(super) fn propose(rules: &Rules, position: &Position, random: &mut Random) -> Option<Spot> {
+    // The vital point has empty neighbours, so it is always legal.
+    position
+        .vital_point(position.just_captured()?)
+        .filter(|_| random.happens(rules.settings.nakade))
+}

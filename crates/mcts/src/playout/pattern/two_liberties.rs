@@ -1,0 +1,42 @@
+//! Chains with two liberties at the last move: atari the opponent's where it would gain room, and
+//! give one's own more.
+
+use super::Rules;
+use crate::position::{Cell, Position, Spot, Spots};
+use crate::random::Random;
+
+#[inline(always)]
+pub(super) fn propose(rules: &Rules, position: &Position, random: &mut Random) -> Option<Spot> {
+    let (last, mover) = (position.last(), position.to_play());
+    let mut short = position.beside(last, Cell::of(mover), 2);
+    let attackable = position.liberties(last) == 2;
+    if !((attackable | (short != 0)) & random.happens(rules.settings.two_liberties)) {
+        return None;
+    }
+    let mut moves = Spots::<8>::EMPTY;
+    if attackable {
+        let [a, b] = position.two_liberties(last);
+        for (atari, exit) in [(a, b), (b, a)] {
+            // The exit loses the atari's point as a liberty when the two touch or share the chain.
+            let escape = position.liberties_after(exit, mover.opponent());
+            if escape <= 3
+                && position.liberties_after(atari, mover.opponent()) > 2
+                && position.liberties_after(atari, mover) > 1
+            {
+                moves.push(atari);
+            }
+        }
+    }
+    while short != 0 {
+        let stone = last.neighbours()[short.trailing_zeros() as usize % 4];
+        short &= short - 1;
+        for liberty in position.two_liberties(stone) {
+            if position.liberties_after(liberty, mover) > 2
+                && position.liberties_after(liberty, mover.opponent()) > 1
+            {
+                moves.push(liberty);
+            }
+        }
+    }
+    random.pick(&moves).filter(|&spot| position.is_legal(spot))
+}

@@ -1,0 +1,161 @@
+//! Points as indices into a padded array, so that a neighbour is one addition away.
+
+use std::ops::{Index, IndexMut};
+
+use oteai_core::{Color, Move, Point, Size};
+
+const STRIDE: u16 = 20;
+/// A power of two above the padded 19x19 board: a mask then replaces every bounds check.
+pub(crate) const CELLS: usize = 512;
+
+/// A point of the board or of the frame around it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Spot(pub(super) u16);
+
+impl Spot {
+    /// A corner of the frame. It stands for a pass, for no ko and for no chain.
+    pub(crate) const NONE: Spot = Spot(0);
+
+    /// Column and row steps to the eight surrounding points, in the order of [`Spot::around`].
+    /// Step `7 - i` is the reverse of step `i`.
+    pub(crate) const AROUND: [(i8, i8); 8] =
+        [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+
+    pub(crate) const fn of(point: Point) -> Spot {
+        Spot((point.row() as u16 + 1) * STRIDE + point.col() as u16 + 1)
+    }
+
+    pub(crate) fn of_move(mv: Move) -> Spot {
+        mv.point().map_or(Spot::NONE, Spot::of)
+    }
+
+    pub(crate) fn to_move(self) -> Move {
+        if self == Spot::NONE { Move::Pass } else { Move::Play(self.point()) }
+    }
+
+    /// Only for spots on the board.
+    pub(crate) const fn point(self) -> Point {
+        let index = self.0 - STRIDE - 1;
+        Point::new((index % STRIDE) as usize, (index / STRIDE) as usize)
+    }
+
+    /// The number of leading cells that a board of this size and its frame use.
+    pub(super) fn extent(size: Size) -> usize {
+        (size.get() + 2) * usize::from(STRIDE) + 1
+    }
+
+    #[inline(always)]
+    const fn step(self, col: i16, row: i16) -> Spot {
+        Spot(self.0.wrapping_add_signed(row * STRIDE as i16 + col))
+    }
+
+    #[inline(always)]
+    pub(crate) const fn neighbours(self) -> [Spot; 4] {
+        [self.step(0, -1), self.step(-1, 0), self.step(1, 0), self.step(0, 1)]
+    }
+
+    #[inline(always)]
+    pub(crate) const fn around(self) -> [Spot; 8] {
+        let [below, left, right, above] = self.neighbours();
+        [
+            self.step(-1, -1),
+            below,
+            self.step(1, -1),
+            left,
+            right,
+            self.step(-1, 1),
+            above,
+            self.step(1, 1),
+        ]
+    }
+
+    #[inline(always)]
+    pub(crate) const fn touches(self, other: Spot) -> bool {
+        matches!(self.0.abs_diff(other.0), 1 | STRIDE)
+    }
+}
+
+/// What a spot holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub(crate) enum Cell {
+    Empty,
+    Black,
+    White,
+    Frame,
+}
+
+impl Cell {
+    #[inline(always)]
+    pub(crate) const fn of(color: Color) -> Cell {
+        match color {
+            Color::Black => Cell::Black,
+            Color::White => Cell::White,
+        }
+    }
+}
+
+/// One value for each spot.
+#[derive(Clone, Copy)]
+pub(crate) struct Grid<T>(pub(super) [T; CELLS]);
+
+impl<T: Copy> Grid<T> {
+    pub(crate) const fn filled(value: T) -> Grid<T> {
+        Grid([value; CELLS])
+    }
+
+    #[inline(always)]
+    pub(super) fn load(&mut self, other: &Grid<T>, extent: usize) {
+        self.0[..extent].copy_from_slice(&other.0[..extent]);
+    }
+}
+
+impl<T> Index<Spot> for Grid<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, spot: Spot) -> &T {
+        &self.0[usize::from(spot.0) % CELLS]
+    }
+}
+
+impl<T> IndexMut<Spot> for Grid<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, spot: Spot) -> &mut T {
+        &mut self.0[usize::from(spot.0) % CELLS]
+    }
+}
+
+/// A short list that lives on the stack. What does not fit is dropped.
+#[derive(Clone, Copy)]
+pub(crate) struct Spots<const N: usize> {
+    items: [Spot; N],
+    len: usize,
+}
+
+impl<const N: usize> Spots<N> {
+    pub(crate) const EMPTY: Self = Spots { items: [Spot::NONE; N], len: 0 };
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, spot: Spot) {
+        if let Some(item) = self.items.get_mut(self.len) {
+            *item = spot;
+            self.len += 1;
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn pop(&mut self) -> Option<Spot> {
+        self.len = self.len.checked_sub(1)?;
+        self.items.get(self.len).copied()
+    }
+}
+
+impl<const N: usize> std::ops::Deref for Spots<N> {
+    type Target = [Spot];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Spot] {
+        &self.items[..self.len.min(N)]
+    }
+}

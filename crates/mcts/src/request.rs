@@ -1,0 +1,82 @@
+//! What a player is asked, and what it answers.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use oteai_core::Move;
+
+/// The circumstances of a move. Start from the default and set what applies.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Request {
+    /// The mover's clock, in a game that has one.
+    pub clock: Option<TimeLeft>,
+    /// Once this is true the player answers at once.
+    pub stop: Option<Arc<AtomicBool>>,
+    /// Whether dead stones must be captured before passing.
+    pub cleanup: bool,
+}
+
+/// What is on a player's clock. Start from the default and set what applies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TimeLeft {
+    /// The main time.
+    pub main: Duration,
+    /// Added after each move.
+    pub increment: Duration,
+    /// The overtime that follows the main time, or what is left of it once it has begun.
+    pub period: Duration,
+    /// The moves to be made in `period`.
+    pub stones: u32,
+}
+
+/// What a player does on its turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// Plays a stone or passes.
+    Move(Move),
+    /// Gives the game up.
+    Resign,
+}
+
+/// A player's answer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Decision {
+    /// What it does.
+    pub action: Action,
+    /// Its own chance of winning, if it has an opinion.
+    pub win_rate: Option<f64>,
+    /// The playouts that it spent.
+    pub playouts: u64,
+}
+
+impl From<Action> for Decision {
+    fn from(action: Action) -> Decision {
+        Decision { action, win_rate: None, playouts: 0 }
+    }
+}
+
+impl From<Move> for Decision {
+    fn from(mv: Move) -> Decision {
+        Action::Move(mv).into()
+    }
+}
+
+/// A move under analysis.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// The move.
+    pub mv: Move,
+    /// The playouts that began with it.
+    pub visits: u64,
+    /// The share of them that the mover won.
+    pub win_rate: f64,
+    /// Its probability before any search.
+    pub prior: f64,
+    /// The most visited line, starting with the move.
+    pub pv: Vec<Move>,
+}

@@ -1,0 +1,100 @@
+//! When a search stops.
+
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::tree::{Node, Tally};
+use crate::params::Settings;
+use crate::position::Position;
+use crate::request::{Request, TimeLeft};
+
+const DEFAULT_PLAYOUTS: u32 = 3000;
+/// Playouts between looks at the clock and the tree.
+const CHECK_EVERY: u32 = 8;
+/// Kept back on a clock for everything but the search.
+const LAG: Duration = Duration::from_millis(30);
+
+pub(super) struct Budget<'a> {
+    playouts: u32,
+    time: Option<Duration>,
+    stop_early: bool,
+    stop: Option<&'a AtomicBool>,
+    began: Instant,
+    started: AtomicU32,
+    spent: AtomicBool,
+}
+
+impl<'a> Budget<'a> {
+    /// The budget for choosing a move.
+    pub(super) fn for_move(
+        settings: &Settings,
+        request: &'a Request,
+        position: &Position,
+        began: Instant,
+    ) -> Budget<'a> {
+        let from_clock = request.clock.as_ref().map(|clock| share_of_clock(clock, position));
+        let time =
+            settings.seconds.0.map(Duration::from_secs_f32).into_iter().chain(from_clock).min();
+        let playouts = settings.playouts.0.or(time.is_none().then_some(DEFAULT_PLAYOUTS));
+        let endless = Budget::until_stopped(request);
+        Budget {
+            playouts: playouts.unwrap_or(endless.playouts),
+            time,
+            stop_early: settings.stop_early,
+            began,
+            ..endless
+        }
+    }
+
+    pub(super) fn until_stopped(request: &'a Request) -> Budget<'a> {
+        Budget {
+            playouts: Tally::MOST_VISITS / 2,
+            time: None,
+            stop_early: false,
+            stop: request.stop.as_deref(),
+            began: Instant::now(),
+            started: AtomicU32::new(0),
+            spent: AtomicBool::new(false),
+        }
+    }
+
+    /// Claims one playout, if any is left. The first is always given.
+    #[inline]
+    pub(super) fn take(&self, root: &Node) -> bool {
+        if self.spent.load(Relaxed) {
+            return false;
+        }
+        let started = self.started.fetch_add(1, Relaxed);
+        let spent = started >= self.playouts
+            || (started > 0 && started.is_multiple_of(CHECK_EVERY) && self.is_over(started, root));
+        if spent {
+            self.spent.store(true, Relaxed);
+        }
+        !spent
+    }
+
+    fn is_over(&self, started: u32, root: &Node) -> bool {
+        let mut left = (self.playouts - started) as f32;
+        if let Some(time) = self.time {
+            let used = self.began.elapsed().as_secs_f32() / time.as_secs_f32();
+            left = left.min(started as f32 * (1.0 - used).max(0.0) / used);
+        }
+        // A reused tree can lead at once, but the win rate needs playouts of its own.
+        let decided = self.stop_early && started >= 32 && root.lead() as f32 > left;
+        decided || left <= 0.0 || self.stop.is_some_and(|stop| stop.load(Relaxed))
+    }
+}
+
+/// The time for this move, of all that is left.
+fn share_of_clock(clock: &TimeLeft, position: &Position) -> Duration {
+    // A game ends with about a third of the board empty. Searches often stop early, so the share is
+    // generous; the floor keeps a reserve for games that run long.
+    let points = position.size().points() as f64;
+    let moves_left =
+        ((position.empties().len() as f64 - points / 4.0) / 3.0).max(points / 12.0).max(8.0);
+    let overtime = clock.period / clock.stones.max(1);
+    let wanted = clock.main.div_f64(moves_left) + clock.increment + overtime;
+    let most = (clock.main / 2 + overtime).mul_f64(0.9);
+    let time = wanted.min(most);
+    time.saturating_sub(LAG).max(time / 4).max(Duration::from_micros(100))
+}

@@ -1,0 +1,102 @@
+//! What a playout must reach to count as a win.
+
+use oteai_core::{Color, Game};
+
+use crate::params::Settings;
+
+/// Dynamic komi aims to keep the search's win rate between these, where moves differ most.
+const COMFORT: (f32, f32) = (0.35, 0.75);
+
+/// Turns a playout's area lead into a reward.
+#[derive(Clone, Copy)]
+pub(super) struct Goal {
+    /// The lead at which the game is drawn.
+    komi: f32,
+    /// What dynamic komi adds to that.
+    extra: f32,
+    margin_weight: f32,
+    margin_scale: f32,
+}
+
+impl Goal {
+    /// 1, 1/2 or 0 at the true komi.
+    pub(super) fn win(&self, lead: i32, color: Color) -> f32 {
+        outcome(toward(color, lead as f32 - self.komi))
+    }
+
+    pub(super) fn reward(&self, lead: i32, color: Color) -> f32 {
+        let margin = toward(color, lead as f32 - self.komi - self.extra);
+        let by_margin = 0.5 + 0.5 * margin / (margin.abs() + self.margin_scale);
+        outcome(margin) + self.margin_weight * (by_margin - outcome(margin))
+    }
+}
+
+fn toward(color: Color, black_points: f32) -> f32 {
+    if color == Color::Black { black_points } else { -black_points }
+}
+
+fn outcome(margin: f32) -> f32 {
+    if margin == 0.0 { 0.5 } else { f32::from(margin > 0.0) }
+}
+
+/// The area lead at which the game is drawn.
+fn area_komi(game: &Game) -> f32 {
+    let komi =
+        game.komi().points() as f32 + game.rules().handicap_compensation(game.handicap()) as f32;
+    if !game.rules().counts_territory() {
+        return komi;
+    }
+    // Territory is area less one point for every stone played. Of the moves to come, the side to
+    // move plays as many as the other or one more.
+    let played =
+        |color: Color| (game.board().stones(color).len() as u32 + game.captured(color)) as f32;
+    komi + played(Color::Black) - played(Color::White) + toward(game.to_play(), 0.5)
+}
+
+/// Points that the search pretends to owe. With a large lead every move wins its playouts, and the
+/// search would idle the lead away; far behind, every move loses and it would flail.
+#[derive(Default)]
+pub(super) struct DynamicKomi {
+    /// In favour of White, on top of what the handicap calls for.
+    offset: f32,
+}
+
+impl DynamicKomi {
+    /// The share of the game still to come, for the purpose of catching up.
+    fn game_left(game: &Game) -> f32 {
+        (1.0 - game.moves().len() as f32 / (0.6 * game.size().points() as f32)).max(0.0)
+    }
+
+    pub(super) fn goal(&self, game: &Game, settings: &Settings) -> Goal {
+        let handicap = game.handicap().saturating_sub(1) as f32
+            * settings.dynamic_komi
+            * DynamicKomi::game_left(game);
+        Goal {
+            komi: area_komi(game),
+            extra: handicap + self.offset,
+            margin_weight: settings.margin_weight,
+            margin_scale: game.size().get() as f32,
+        }
+    }
+
+    /// Moves the offset after a search whose best move had this mean reward.
+    pub(super) fn adapt(&mut self, game: &Game, settings: &Settings, value: f32) {
+        if settings.dynamic_komi == 0.0 || game.handicap() < 2 {
+            return;
+        }
+        let step = game.size().get() as f32 / 2.0;
+        let mut owed = toward(game.to_play(), self.offset);
+        if value > COMFORT.1 {
+            owed += step * (value - COMFORT.1 + 0.1);
+        } else if value < COMFORT.0 {
+            owed -= step * (COMFORT.0 - value + 0.1);
+        }
+        if value < 0.55 {
+            // A lead that was only imagined must not be chased.
+            owed = owed.min(owed / 2.0);
+        }
+        // Hope runs out as the game does.
+        let credit = game.size().points() as f32 / 4.0 * DynamicKomi::game_left(game);
+        self.offset = toward(game.to_play(), owed.max(-credit));
+    }
+}
