@@ -105,17 +105,16 @@ impl Bitset {
     /// The points of `within` that can be reached from this set's points in it, without leaving it.
     pub fn flood(&self, within: Bitset) -> Bitset {
         let mut reached = *self & within;
-        loop {
+        let top = within.0.iter().rposition(|&row| row != 0).unwrap_or(0);
+        while !(reached.adjacent() & within).is_subset(reached) {
             // A sweep each way carries the flood along whole columns at once.
             let mut carried = 0;
-            for row in (0..ROWS).chain((0..ROWS - 1).rev()) {
+            for row in (0..top + 1).chain((0..top).rev()) {
                 carried = fill_row((reached.0[row] | carried) & within.0[row], within.0[row]);
                 reached.0[row] = carried;
             }
-            if (reached.adjacent() & within).is_subset(reached) {
-                return reached;
-            }
         }
+        reached
     }
 
     /// The set's connected parts, in the order of their first points.

@@ -81,6 +81,15 @@ impl Board {
         self.chain(point).adjacent() & self.empty()
     }
 
+    /// The empty points from which only stones of this colour can be reached.
+    pub fn enclosed(&self, color: Color) -> Bitset {
+        if self.stones(color).is_empty() {
+            return Bitset::EMPTY;
+        }
+        let empty = self.empty();
+        empty - self.stones(color.opponent()).adjacent().flood(empty)
+    }
+
     /// The stones of chains that have no liberty. Only set-up stones can leave any.
     pub fn stones_without_liberty(&self) -> Bitset {
         let by_empty = self.empty().adjacent();

@@ -1,5 +1,6 @@
-//! What is alive whatever happens: Benson's algorithm.
+//! What is alive whatever happens (Benson's algorithm), and what lives in seki.
 
+pub use crate::seki::seki;
 use crate::{Bitset, Board, Color};
 
 /// What one side keeps even if it passes for the rest of the game.

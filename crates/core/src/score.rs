@@ -1,6 +1,6 @@
 //! Counting a finished game, once its dead stones are known.
 
-use crate::{Bitset, Color, Game, Komi, Outcome, seki};
+use crate::{Bitset, Color, Game, Komi, Outcome, life};
 
 /// The count of a finished game, item by item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,10 +20,9 @@ pub fn count(game: &Game, dead: Bitset) -> Score {
     let rules = game.rules();
     let dead = dead & game.board().occupied();
     let board = game.board().without(dead);
-    let reach = Color::BOTH.map(|color| board.stones(color).adjacent().flood(board.empty()));
-    let mut territory = [reach[0] - reach[1], reach[1] - reach[0]];
+    let mut territory = Color::BOTH.map(|color| board.enclosed(color));
     if !rules.counts_eyes_in_seki() {
-        let in_seki = seki::eyes(&board, territory);
+        let in_seki = life::seki(&board);
         territory = territory.map(|points| points - in_seki);
     }
     let (mut stones, mut prisoners) = ([0; 2], [0; 2]);

@@ -1,13 +1,14 @@
-//! The eyes of groups in seki, which Japanese rules do not count.
+//! Groups that live in seki.
 
 use crate::{Bitset, Board, Color};
 
-/// The points of `territory` that belong to groups in seki, on a board with no dead stones.
+/// The stones and eyes of the groups in seki, on a board with no dead stones.
 ///
 /// A group that lives without two eyes is in seki if it shares a liberty with an enemy group of
 /// the same kind. Stones joined through neutral points count as one group, so that neutral points
 /// left unfilled put nothing in seki.
-pub(crate) fn eyes(board: &Board, territory: [Bitset; 2]) -> Bitset {
+pub fn seki(board: &Board) -> Bitset {
+    let territory = Color::BOTH.map(|color| board.enclosed(color));
     let neutral = board.empty() - territory[0] - territory[1];
     let short_of_eyes = Color::BOTH.map(|color| {
         let (stones, territory) = (board.stones(color), territory[color.index()]);

@@ -1,7 +1,7 @@
 //! Counting under each rule set.
 
 use oteai_core::Color::{Black, White};
-use oteai_core::{Bitset, Game, Komi, Rules, Size, score};
+use oteai_core::{Bitset, Game, Komi, Rules, Size, life, score};
 
 use crate::{play, points, position};
 
@@ -39,16 +39,21 @@ fn eyes_in_seki_count_under_all_rules_but_japanese() {
     assert_eq!(totals(&position(Rules::Japanese, diagram), ""), (10.0, 8.0));
     assert_eq!(totals(&position(Rules::Territory, diagram), ""), (11.0, 9.0));
     assert_eq!(totals(&position(Rules::Chinese, diagram), ""), (26.0, 21.0));
+    let seki = life::seki(position(Rules::Japanese, diagram).board());
+    assert_eq!(seki, points("A7 B7 A6 B6 C6 D7 D6 E6 F6 F7 E7"));
 }
 
 #[test]
 fn a_group_that_can_connect_through_a_neutral_point_is_not_in_seki() {
-    let game = position(Rules::Japanese, "
+    let game = position(
+        Rules::Japanese,
+        "
         - x O O -
         x x O - O
         - O O O O
         x x x x x
-        - - - - -");
+        - - - - -",
+    );
     assert_eq!(totals(&game, ""), (6.0, 2.0));
 }
 
