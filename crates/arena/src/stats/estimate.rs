@@ -17,7 +17,7 @@ pub(crate) enum Bound {
 
 impl Bound {
     /// The bound of an interval that has or lacks each end.
-    pub(super) fn from_ends(floor: bool, ceiling: bool) -> Option<Bound> {
+    pub(crate) fn from_ends(floor: bool, ceiling: bool) -> Option<Bound> {
         match (floor, ceiling) {
             (true, true) => None,
             (true, false) => Some(Bound::Lower),

@@ -1,0 +1,44 @@
+//! The `[tune]` kind of run: a search for the best values, then a fresh match to check them.
+//!
+//! | module | job |
+//! |---|---|
+//! | `settings`, `param`, `target` | the table, and what it refuses |
+//! | `rounds` | turns the trials of `crate::tune` into games, and games into scores |
+//! | `findings`, `calibrated` | the summary of a search, and of a calibration |
+
+mod calibrated;
+mod findings;
+mod param;
+mod rounds;
+mod settings;
+mod target;
+
+use std::sync::Arc;
+
+use self::settings::Tuning;
+use crate::error::Result;
+use crate::experiment::{Experiment, Plan, RunKind, Schedule};
+use crate::settings::Table;
+
+pub(super) const KIND: RunKind = RunKind {
+    table: "tune",
+    default_games: 1000,
+    may_change: &["confirm"],
+    read: |table, experiment| Ok(Arc::new(Tuning::read(table, experiment)?)),
+};
+
+impl Plan for Tuning {
+    fn to_table(&self) -> Table {
+        self.written()
+    }
+
+    fn columns(&self) -> Vec<String> {
+        let sides: &[&str] = if self.duel { &["param", "rival"] } else { &["param"] };
+        let side = |side| self.params.iter().map(move |param| format!("{side}_{}", param.name));
+        ["stage".to_owned()].into_iter().chain(sides.iter().flat_map(side)).collect()
+    }
+
+    fn schedule(&self, experiment: &Experiment) -> Result<Box<dyn Schedule>> {
+        Ok(Box::new(rounds::Rounds::new(self.clone(), experiment.clone())))
+    }
+}

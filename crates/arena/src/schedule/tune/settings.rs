@@ -1,0 +1,302 @@
+//! The `[tune]` table. Whatever could go wrong later is refused here, before any game.
+
+use super::{param::Param, target::Target};
+use crate::error::{Error, Result};
+use crate::experiment::Experiment;
+use crate::player::PlayerSpec;
+use crate::settings::{Section, Table, Value, count_value};
+use crate::stats::stones::{Scale, Terms};
+use crate::tune::space::Domain;
+use crate::tune::sweep;
+
+const MAX_PARAMS: usize = 200;
+/// Up to this many parameters, the model is the default.
+const FEW_PARAMS: usize = 8;
+/// The cost of the model's fit grows as the square of the parameters.
+const MAX_MODEL_PARAMS: usize = 30;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Method {
+    Model,
+    Spsa,
+    /// With so many values along each range.
+    Sweep(usize),
+    /// With the terms that make up for a target in stones.
+    Calibrate(Target, Option<Terms>),
+}
+
+impl Method {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Method::Model => "model",
+            Method::Spsa => "spsa",
+            Method::Sweep(_) => "sweep",
+            Method::Calibrate(..) => "calibrate",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Tuning {
+    /// The player as given, with any placeholders still in it.
+    pub(super) player: PlayerSpec,
+    /// The player with its starting values.
+    pub(super) untuned: PlayerSpec,
+    pub(super) params: Vec<Param>,
+    /// Empty in a duel.
+    pub(super) opponents: Vec<PlayerSpec>,
+    pub(super) duel: bool,
+    pub(super) method: Method,
+    /// Games chosen at a time: a multiple of four.
+    pub(super) round: u64,
+    /// How many of the experiment's games go to the confirming match.
+    pub(super) confirm: u64,
+}
+
+impl Tuning {
+    pub(super) fn read(table: &mut Section, experiment: &Experiment) -> Result<Tuning> {
+        let player = match table.text("player")? {
+            Some(name) => {
+                experiment.player(&name).map_err(|error| table.locate("player", error))?
+            }
+            None => experiment
+                .players
+                .first()
+                .ok_or_else(|| Error::input("there is no player to tune"))?,
+        };
+        let (names, duel) = (table.list("opponents")?, table.switch("duel")?.unwrap_or(false));
+        let (word, target) =
+            (table.choice("method", &["model", "spsa", "sweep"])?, table.get("target")?);
+        let steps = table.count("steps", 2..=1000)?;
+        let round = table.count("round", 4..=100_000)?.unwrap_or(32);
+        let confirm = table.count("confirm", 0..=experiment.games - 1)?;
+        let (params, start) = (table.section("params")?, table.section("start")?);
+        // A misspelt key explains a missing one, so it is reported first.
+        table.finish()?;
+        if round % 4 != 0 {
+            return Err(
+                table.error("round", format!("`round` must be a multiple of 4, not {round}"))
+            );
+        }
+
+        let params = read_params(params, start, player)?;
+        let values: Vec<_> =
+            params.iter().map(|param| (param.name.clone(), param.start.clone())).collect();
+        let untuned = if player.recipe().config().is_some() {
+            player.clone()
+        } else {
+            player.with_values(&values)?
+        };
+        untuned.refuse_placeholders()?;
+        let opponents = opponents(names, &untuned, experiment)
+            .map_err(|error| table.locate("opponents", error))?;
+        let fifth = if experiment.games < 4 { 0 } else { (experiment.games / 10 * 2).max(2) };
+        let mut tuning = Tuning {
+            player: player.clone(),
+            method: if params.len() <= FEW_PARAMS { Method::Model } else { Method::Spsa },
+            untuned,
+            params,
+            opponents,
+            duel,
+            round,
+            confirm: confirm.unwrap_or(fifth),
+        };
+        tuning.method = match (target, word) {
+            (Some(_), Some(_)) => {
+                Err(Error::input("a target has its own method").hint("leave `method` out"))
+            }
+            (Some(target), None) => tuning
+                .calibration(target, experiment)
+                .map_err(|error| table.locate("target", error)),
+            (None, Some("sweep")) => tuning
+                .sweep(steps.unwrap_or(5) as usize)
+                .map_err(|error| table.locate("steps", error)),
+            (None, Some("spsa")) => Ok(Method::Spsa),
+            (None, Some(_)) if tuning.params.len() > MAX_MODEL_PARAMS => {
+                Err(Error::input(format!("the model takes at most {MAX_MODEL_PARAMS} parameters"))
+                    .hint("use spsa"))
+            }
+            (None, Some(_)) => Ok(Method::Model),
+            (None, None) => Ok(tuning.method),
+        }
+        .map_err(|error| table.locate("method", error))?;
+        if steps.is_some() && !matches!(tuning.method, Method::Sweep(_)) {
+            return Err(table
+                .error("steps", "only a sweep has steps")
+                .hint("choose the method `sweep`"));
+        }
+        if duel {
+            tuning.start_duel().map_err(|error| table.locate("duel", error))?;
+        }
+        Ok(tuning)
+    }
+
+    pub(super) fn domains(&self) -> Vec<Domain> {
+        self.params.iter().map(|param| param.domain.clone()).collect()
+    }
+
+    /// Each parameter's name and its value at `point`.
+    pub(super) fn values(&self, point: &[f64]) -> Vec<(String, String)> {
+        self.params
+            .iter()
+            .zip(point)
+            .map(|(param, &x)| (param.name.clone(), param.domain.text(x)))
+            .collect()
+    }
+
+    /// The player with the values at `point`, named for its part in the run.
+    pub(super) fn player_at(&self, point: &[f64], part: &str) -> PlayerSpec {
+        let player = self.player.with_values(&self.values(point));
+        let player = player.expect("the player took both ends of each range, and each option");
+        player.renamed(&format!("{} ({part})", self.player.name()))
+    }
+
+    /// Whether the values at `point` are those that the player started with.
+    pub(super) fn is_untuned(&self, point: &[f64]) -> bool {
+        self.player_at(point, "tuned").recipe().to_table() == self.untuned.recipe().to_table()
+    }
+
+    fn sweep(&self, steps: usize) -> Result<Method> {
+        sweep::settings(&self.domains(), steps).map(|_| Method::Sweep(steps)).ok_or_else(|| {
+            Error::input(format!("this grid has more than {} settings", sweep::MAX_SETTINGS))
+                .hint("take fewer steps, or use the method `model` or `spsa`")
+        })
+    }
+
+    fn calibration(&self, target: Target, experiment: &Experiment) -> Result<Method> {
+        if !matches!(&self.params[..], [param] if param.domain.options().is_none()) {
+            return Err(Error::input("a target needs exactly one parameter, with a range")
+                .hint("for example playouts=10..10k:log"));
+        }
+        if self.opponents.len() != 1 {
+            return Err(Error::input("a target needs exactly one opponent"));
+        }
+        let Target::Stones(stones) = target else { return Ok(Method::Calibrate(target, None)) };
+        if experiment.handicap > 0 {
+            return Err(Error::input("a target in stones sets the handicap itself")
+                .hint("leave `handicap` out"));
+        }
+        let scale =
+            Scale::new(experiment.size, experiment.rules, experiment.komi).map_err(Error::input)?;
+        if stones.abs() > scale.largest() {
+            let cause =
+                format!("this board's largest handicap is worth {} stones", scale.largest());
+            return Err(Error::input(cause).hint("choose a nearer opponent"));
+        }
+        Ok(Method::Calibrate(target, (stones != 0.0).then(|| scale.terms(stones.abs()))))
+    }
+
+    fn start_duel(&mut self) -> Result<()> {
+        if !matches!(self.method, Method::Model | Method::Spsa) {
+            return Err(Error::input("only the methods `model` and `spsa` can duel"));
+        }
+        if self.opponents.drain(..).any(|opponent| opponent.name() != self.player.name()) {
+            return Err(Error::input(
+                "in a duel the candidates play each other, so there are no opponents",
+            ));
+        }
+        Ok(())
+    }
+
+    /// The table, with every default filled in.
+    pub(super) fn written(&self) -> Table {
+        let mut table = Table::new();
+        let mut put = |key: &str, value: Value| table.insert(key.to_owned(), value);
+        put("player", self.player.name().into());
+        put("opponents", self.opponents.iter().map(PlayerSpec::name).collect::<Vec<_>>().into());
+        put("duel", self.duel.into());
+        match self.method {
+            Method::Calibrate(target, _) => put("target", target.to_string().into()),
+            method => put("method", method.name().into()),
+        };
+        if let Method::Sweep(steps) = self.method {
+            put("steps", count_value(steps as u64));
+        }
+        put("round", count_value(self.round));
+        put("confirm", count_value(self.confirm));
+        let each = |value: fn(&Param) -> Value| {
+            self.params.iter().map(|p| (p.name.clone(), value(p))).collect::<Table>()
+        };
+        put("params", each(Param::written).into());
+        if self.player.recipe().config().is_none() {
+            put("start", each(|param| param.start.clone().into()).into());
+        }
+        table
+    }
+}
+
+fn read_params(
+    table: Option<Section>,
+    start: Option<Section>,
+    player: &PlayerSpec,
+) -> Result<Vec<Param>> {
+    let mut table = table.filter(|table| !table.keys().is_empty()).ok_or_else(|| {
+        Error::input("there is no parameter to tune")
+            .hint("add a [tune.params] table, with lines like playouts = \"100..1000\"")
+    })?;
+    let mut params: Vec<Param> = Vec::new();
+    for key in table.keys() {
+        if params.len() == MAX_PARAMS {
+            return Err(table.error(key, format!("a run may tune at most {MAX_PARAMS} parameters")));
+        }
+        let param = Param::read(&mut table, key, player)?;
+        if params.iter().any(|other| other.name == param.name) {
+            return Err(table.error(key, format!("`{}` is given twice", param.name)));
+        }
+        params.push(param);
+    }
+    let Some(mut start) = start else { return Ok(params) };
+    if let (Some(_), Some(key)) = (player.recipe().config(), start.keys().first()) {
+        let error = start.error(key, "a built-in player starts from its own values");
+        return Err(error.hint(format!("set `{key}` in its spec")));
+    }
+    for param in &mut params {
+        if let Some(text) = start.text(&param.name)? {
+            let checked = param
+                .set_start(&text)
+                .and_then(|()| player.with_values(&[(param.name.clone(), text)]));
+            checked.map_err(|error| start.locate(&param.name, error))?;
+        }
+    }
+    start.finish()?;
+    Ok(params)
+}
+
+/// The players named; else all the others; else the untuned player.
+fn opponents(
+    names: Option<Vec<String>>,
+    untuned: &PlayerSpec,
+    experiment: &Experiment,
+) -> Result<Vec<PlayerSpec>> {
+    let mut opponents = match names {
+        Some(names) => {
+            names.iter().map(|name| experiment.player(name).cloned()).collect::<Result<Vec<_>>>()?
+        }
+        None => experiment
+            .players
+            .iter()
+            .filter(|other| other.name() != untuned.name())
+            .cloned()
+            .collect(),
+    };
+    if opponents.is_empty() {
+        opponents.push(untuned.clone());
+    }
+    for opponent in &mut opponents {
+        if opponent.name() == untuned.name() {
+            *opponent = untuned.clone();
+        }
+        opponent.refuse_placeholders()?;
+        if ["candidate", "tuned"]
+            .iter()
+            .any(|part| opponent.name() == format!("{} ({part})", untuned.name()))
+        {
+            let cause = format!(
+                "the run needs the name `{}` for the player that it tunes",
+                opponent.name()
+            );
+            return Err(Error::input(cause).hint("give the opponent another name"));
+        }
+    }
+    Ok(opponents)
+}
