@@ -28,6 +28,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod cli;
+mod cluster;
 mod engine;
 mod error;
 mod experiment;

@@ -12,6 +12,7 @@ use crate::schedule::KINDS;
 use crate::settings::{Draft, Section};
 
 const MAX_PLAYERS: usize = 1000;
+const MAX_GAMES_IN_ALL: u64 = 1_000_000_000;
 const MAX_THREADS: u64 = 4096;
 
 impl Experiment {
@@ -72,6 +73,12 @@ impl Experiment {
         let plan = (kind.read)(&mut table, &experiment);
         experiment.plan = plan.map_err(|error| top.locate(kind.table, error))?;
         table.finish()?;
+        let games = experiment.schedule()?.length().games();
+        if games > MAX_GAMES_IN_ALL {
+            let cause =
+                format!("that makes {games} games, and a run may have at most {MAX_GAMES_IN_ALL}");
+            return Err(top.error("games", cause));
+        }
         Ok(experiment)
     }
 }

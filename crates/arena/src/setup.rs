@@ -1,5 +1,7 @@
 //! The order for one game: what a schedule hands to the referee.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+
 use oteai_core::{Color, Komi, Rules, Size};
 
 use crate::player::PlayerSpec;
@@ -48,34 +50,22 @@ impl GameSetup {
     }
 
     /// Equal to `GameRecord::key` for the record of this very game, and for no other.
-    pub(crate) fn key(&self) -> Key<'_> {
-        Key {
-            id_and_seed: (self.id, self.seed),
-            names: (self.black.name(), self.white.name()),
-            board: (self.size, self.komi, self.handicap, self.rules),
-            extra: &self.extra,
-        }
+    pub(crate) fn key(&self) -> u64 {
+        let board = (self.size, self.komi, self.handicap, self.rules);
+        key([self.id, self.seed], [self.black.name(), self.white.name()], board, &self.extra)
     }
 }
 
 impl GameRecord {
-    pub(crate) fn key(&self) -> Key<'_> {
-        Key {
-            id_and_seed: (self.game, self.seed),
-            names: (&self.black, &self.white),
-            board: (self.size, self.komi, self.handicap, self.rules),
-            extra: &self.extra,
-        }
+    pub(crate) fn key(&self) -> u64 {
+        let board = (self.size, self.komi, self.handicap, self.rules);
+        key([self.game, self.seed], [&self.black, &self.white], board, &self.extra)
     }
 }
 
-/// What a game's setup and its record have in common.
-#[derive(PartialEq, Eq, Hash)]
-pub(crate) struct Key<'a> {
-    id_and_seed: (u64, u64),
-    names: (&'a str, &'a str),
-    board: (Size, Komi, u32, Rules),
-    extra: &'a [String],
+/// A hash of what a game's setup and its record have in common. It is never stored.
+fn key(id_and_seed: [u64; 2], names: [&str; 2], board: impl Hash, extra: &[String]) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one((id_and_seed, names, board, extra))
 }
 
 /// A hash of a text that is the same in every release.

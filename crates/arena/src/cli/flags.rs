@@ -89,7 +89,7 @@ impl PlayFlags {
             shard: self.shard,
             base: self.base.clone(),
             verbose: true,
-            stop: stop_on_signals()?,
+            stop: Arc::default(),
         })
     }
 
@@ -97,6 +97,7 @@ impl PlayFlags {
         if self.dry_run {
             return output::print_summary(&describe(&sitting.forecast(experiment)?), self.json);
         }
+        stop_on_signals(&sitting.stop)?;
         let ending = sitting.run(experiment)?;
         // A part played on top of a base knows too little of the run to sum it up.
         if sitting.base.is_none() || self.json {
@@ -106,17 +107,16 @@ impl PlayFlags {
     }
 }
 
-/// A flag that Ctrl-C and SIGTERM set.
-pub(super) fn stop_on_signals() -> Result<Arc<AtomicBool>> {
-    let stop = Arc::default();
+/// Makes Ctrl-C and SIGTERM set `stop`.
+fn stop_on_signals(stop: &Arc<AtomicBool>) -> Result<()> {
     let failed = |cause| Error::failed(format!("cannot catch signals: {cause}"));
     for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, Arc::clone(&stop)).map_err(failed)?;
+        signal_hook::flag::register(signal, Arc::clone(stop)).map_err(failed)?;
     }
     // Caught, a limit on file size is an error like a full disk, rather than a silent death.
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default()).map_err(failed)?;
-    Ok(stop)
+    Ok(())
 }
 
 fn describe(Forecast { experiment, played, left }: &Forecast) -> Summary {

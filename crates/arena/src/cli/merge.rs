@@ -1,11 +1,38 @@
 //! `oteai merge`
 
+use std::path::PathBuf;
+
+use super::output;
+use crate::cluster;
 use crate::error::{Error, Result};
 
-/// Not written yet
+/// Join the shards of a run, and list the games that are missing
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "\
+Example:
+  oteai run experiments/quickstart.toml --shard 1/2 --out parts/1
+  oteai run experiments/quickstart.toml --shard 2/2 --out parts/2
+  oteai merge parts/1 parts/2 --out runs/whole")]
+pub(super) struct Args {
+    /// Run folders of one experiment; they are left as they are
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+    /// The folder to add their games to
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Exit with status 1 if the merged run is not finished
+    #[arg(long)]
+    require_all: bool,
+    /// Print one JSON document and nothing else
+    #[arg(long)]
+    json: bool,
+}
 
-pub(super) fn run(_args: Args) -> Result<()> {
-    Err(Error::failed("`merge` is not written yet"))
+pub(super) fn run(args: Args) -> Result<()> {
+    let (summary, finished) = cluster::merge(&args.folders, &args.out)?;
+    output::print_summary(&summary, args.json)?;
+    if args.require_all && !finished {
+        return Err(Error::failed("the run is not finished").at(args.out.display()));
+    }
+    Ok(())
 }

@@ -3,7 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::flags::PlayFlags;
+use super::output;
+use crate::cluster::{self, Dispatch};
 use crate::error::Result;
+use crate::runner::MAX_SHARDS;
 use crate::settings::Draft;
 use crate::store::{EXPERIMENT, GAMES};
 
@@ -21,14 +24,37 @@ pub(super) struct Args {
     file: PathBuf,
     #[command(flatten)]
     flags: PlayFlags,
+    /// Submit the missing games to Slurm as an array of N tasks, and a job that merges them
+    #[arg(long, value_name = "N", conflicts_with = "shard", value_parser = clap::value_parser!(u64).range(1..=MAX_SHARDS))]
+    slurm: Option<u64>,
+    /// Be the merge job of --slurm
+    #[arg(long, hide = true, requires = "slurm")]
+    after_round: bool,
+    /// Options for sbatch
+    #[arg(last = true, value_name = "SBATCH_OPTION", requires = "slurm")]
+    options: Vec<String>,
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
     let file = if args.file.is_dir() { args.file.join(EXPERIMENT) } else { args.file.clone() };
     let experiment = args.flags.experiment(Draft::open(&file)?)?;
     let mut sitting = args.flags.sitting(&experiment)?;
-    sitting.out.get_or_insert_with(|| default_folder(&file, &args.flags));
-    args.flags.play(&experiment, &sitting)
+    let out = &sitting.out.get_or_insert_with(|| default_folder(&file, &args.flags)).clone();
+    let Some(shards) = args.slurm else {
+        if !args.flags.dry_run {
+            cluster::gather(out)?;
+        }
+        return args.flags.play(&experiment, &sitting);
+    };
+    let dispatch = Dispatch { out, shards, options: &args.options };
+    let summary = if args.flags.dry_run {
+        dispatch.preview(&experiment)
+    } else if args.after_round {
+        dispatch.after_round(&experiment)
+    } else {
+        dispatch.submit(&experiment)
+    };
+    output::print_summary(&summary?, args.flags.json)
 }
 
 fn default_folder(file: &Path, flags: &PlayFlags) -> PathBuf {

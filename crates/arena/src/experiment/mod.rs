@@ -14,7 +14,7 @@ pub(crate) use plan::{Length, Plan, RunKind, Schedule, Unread};
 
 use crate::error::{Error, Result};
 use crate::player::PlayerSpec;
-use crate::referee::Conditions;
+use crate::referee::{Conditions, Referee};
 use crate::settings::{Table, Value, count_value};
 use crate::setup::{GameSetup, derive_seed};
 
@@ -128,6 +128,10 @@ impl Experiment {
             let names: Vec<&str> = self.players.iter().map(PlayerSpec::name).collect();
             Error::input(format!("no player is named `{name}`")).suggest(name, &names)
         })
+    }
+
+    pub(crate) fn referee(&self) -> Result<Referee> {
+        Referee::new(&self.conditions, self.size, self.rules, self.seed)
     }
 
     pub(crate) fn schedule(&self) -> Result<Box<dyn Schedule>> {

@@ -8,7 +8,9 @@ use oteai_core::{Game, Point};
 use super::contract::{Fault, Player, Start};
 use super::recipe::{Launch, PlayerKind, Recipe};
 use crate::error::{Error, Result};
+use crate::files;
 use crate::settings::{Section, Table, Value};
+use crate::setup::checksum;
 
 macro_rules! player_kind {
     ($name:literal, $kind:expr) => {
@@ -29,11 +31,16 @@ struct Builtin {
     name: &'static str,
     kind: Kind,
     config: Config,
+    /// Of the weights file, so that a run is not continued with other weights under one name.
+    checksum: Option<String>,
 }
+
+const CHECKSUM: &str = "weights_checksum";
+const MAX_WEIGHTS_BYTES: usize = 256 << 20;
 
 impl Builtin {
     fn new(name: &'static str, kind: Kind) -> Self {
-        Self { name, kind, config: Config::new(kind) }
+        Self { name, kind, config: Config::new(kind), checksum: None }
     }
 
     fn read_text(mut self, text: &str, base: &Path) -> Result<Arc<dyn Recipe>> {
@@ -53,9 +60,24 @@ impl Builtin {
     }
 
     fn read_table(mut self, table: &mut Section) -> Result<Arc<dyn Recipe>> {
-        for key in table.keys().into_iter().filter(|key| !key.eq_ignore_ascii_case("kind")) {
+        let stored = table.text(CHECKSUM)?;
+        for key in table
+            .keys()
+            .into_iter()
+            .filter(|&key| !key.eq_ignore_ascii_case("kind") && key != CHECKSUM)
+        {
             let value = table.text(key)?.unwrap_or_default();
-            self.set(key, &value, &table.base(key)).map_err(|error| table.locate(key, error))?;
+            let set = match table.is_archived() {
+                true => self.config.set(key, &value).map_err(Error::input),
+                false => self.set(key, &value, &table.base(key)),
+            };
+            set.map_err(|error| table.locate(key, error))?;
+        }
+        if table.is_archived() {
+            self.checksum = stored;
+        } else if stored.is_some() && stored != self.checksum {
+            return Err(table.error(CHECKSUM, "the weights file has changed since this was written")
+                .hint("put the old file back, or delete this line to start a new run with the new one"));
         }
         Ok(Arc::new(self))
     }
@@ -64,19 +86,17 @@ impl Builtin {
     fn set(&mut self, key: &str, value: &str, base: &Path) -> Result<()> {
         let before = self.config.weights_file().map(str::to_owned);
         self.config.set(key, value).map_err(Error::input)?;
-        if let Some(file) =
-            self.config.weights_file().filter(|&file| Some(file) != before.as_deref())
-        {
-            let path = base.join(file);
-            let unreadable = |cause: &dyn std::fmt::Display| {
-                Error::input(format!("cannot read the weights in {}: {cause}", path.display()))
-            };
-            let text = std::fs::read_to_string(&path).map_err(|cause| unreadable(&cause))?;
-            let weights: Weights = text.parse().map_err(|cause| unreadable(&cause))?;
-            let absolute = path.canonicalize().map_err(|cause| unreadable(&cause))?;
-            self.config.set(key, &absolute.to_string_lossy()).map_err(Error::input)?;
-            self.config.set_weights(Arc::new(weights));
-        }
+        let new = self.config.weights_file().filter(|&file| Some(file) != before.as_deref());
+        let Some(path) = new.map(|file| base.join(file)) else { return Ok(()) };
+        // The message names the weights file, so that the place can be the line that asks for it.
+        let bytes = files::read(&path, MAX_WEIGHTS_BYTES).map_err(Error::input)?;
+        let text = String::from_utf8_lossy(&bytes);
+        let unusable = |cause| Error::input(format!("{}: {cause}", path.display()));
+        let weights: Weights = text.parse().map_err(unusable)?;
+        let absolute = path.canonicalize().unwrap_or(path);
+        self.config.set(key, &absolute.to_string_lossy()).map_err(Error::input)?;
+        self.config.set_weights(Arc::new(weights));
+        self.checksum = Some(format!("{:012x}", checksum(&text)));
         Ok(())
     }
 }
@@ -107,7 +127,11 @@ impl Recipe for Builtin {
         };
         let values =
             self.config.values().into_iter().map(|(key, text)| (key.to_string(), typed(text)));
-        [("kind".to_owned(), self.name.into())].into_iter().chain(values).collect()
+        [("kind".to_owned(), self.name.into())]
+            .into_iter()
+            .chain(values)
+            .chain(self.checksum.clone().map(|sum| (CHECKSUM.to_owned(), sum.into())))
+            .collect()
     }
 
     fn with_values(&self, values: &[(String, String)]) -> Result<Arc<dyn Recipe>> {

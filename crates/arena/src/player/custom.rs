@@ -2,11 +2,8 @@
 
 use std::fmt;
 
-use oteai_core::Size;
-
 use super::contract::Player;
 use super::recipe::{Launch, Recipe};
-use crate::error::{Error, Result};
 use crate::settings::Table;
 
 /// The `kind` that experiment.toml gives such a player.
@@ -25,15 +22,7 @@ impl fmt::Debug for Custom {
 
 impl Recipe for Custom {
     fn build(&self, _: &Launch) -> Box<dyn Player> {
-        self.0.as_ref().expect("`check` refuses a player without code")()
-    }
-
-    fn check(&self, launch: &Launch, _: Size) -> Result<()> {
-        if self.0.is_some() {
-            return Ok(());
-        }
-        let cause = format!("player `{}` is an agent written in Rust", launch.name);
-        Err(Error::input(cause).hint("only the program that it is part of can play it"))
+        self.0.as_ref().expect("an archived experiment is never played")()
     }
 
     fn spec(&self) -> String {

@@ -2,10 +2,9 @@
 
 use std::fmt::Debug;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, atomic::AtomicBool};
+use std::sync::Arc;
 
 use crate::shim::Config;
-use oteai_core::Size;
 
 use super::contract::Player;
 use crate::error::{Error, Result};
@@ -23,12 +22,9 @@ pub(crate) struct PlayerKind {
 /// What a player is told when it is made.
 #[derive(Debug, Clone)]
 pub(crate) struct Launch {
-    pub(crate) name: String,
     /// The path, less an extension, of any log files: unique to this player and worker, and safe
     /// whatever the name. Its folder may not exist yet. `None` when the run has no folder.
     pub(crate) log: Option<PathBuf>,
-    /// Becomes true when the run is interrupted.
-    pub(crate) stop: Arc<AtomicBool>,
 }
 
 /// A player's checked settings, shared by all workers.
@@ -56,10 +52,5 @@ pub(crate) trait Recipe: Debug + Send + Sync {
     /// The parameters, if this is a built-in player.
     fn config(&self) -> Option<&Config> {
         None
-    }
-
-    /// Makes sure that the player can play at all. Called once, before its first game of a run.
-    fn check(&self, _launch: &Launch, _size: Size) -> Result<()> {
-        Ok(())
     }
 }

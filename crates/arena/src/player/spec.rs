@@ -63,7 +63,7 @@ impl PlayerSpec {
 
     /// Makes a player outside any run.
     pub(crate) fn build(&self) -> Box<dyn Player> {
-        self.recipe.build(&Launch { name: self.name.to_string(), log: None, stop: Arc::default() })
+        self.recipe.build(&Launch { log: None })
     }
 
     /// Splits `NAME=SPEC`. A name ends at the first `=` that a kind of player follows.
@@ -101,6 +101,12 @@ impl PlayerSpec {
             )
         })?;
         if word == custom::KIND {
+            if !table.is_archived() {
+                let cause = format!("player `{name}` is an agent written in Rust");
+                return Err(table
+                    .error("kind", cause)
+                    .hint("only the program that it is part of can play it"));
+            }
             return Ok(Self { name: name.into(), recipe: Arc::new(Custom(None)) });
         }
         let kind = kind(&word).map_err(|error| table.locate("kind", error))?;

@@ -13,10 +13,12 @@ mod shard;
 mod source;
 mod worker;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, atomic::AtomicBool};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use oteai_core::Game;
 pub(crate) use queue::Queue;
 pub(crate) use shard::{MAX_SHARDS, Shard};
 
@@ -61,22 +63,25 @@ pub(crate) struct Forecast {
 impl Sitting {
     pub(crate) fn forecast(&self, experiment: &Experiment) -> Result<Forecast> {
         let (experiment, source, _) = self.prepare(experiment)?;
-        Referee::new(&experiment.conditions, experiment.size, experiment.rules, experiment.seed)?;
+        experiment.referee()?;
         Ok(Forecast { experiment, played: source.queue.played, left: source.left() })
     }
 
     pub(crate) fn run(&self, experiment: &Experiment) -> Result<Ending> {
-        let referee = Referee::new(
-            &experiment.conditions,
-            experiment.size,
-            experiment.rules,
-            experiment.seed,
-        )?;
-        let claim = self.out.as_deref().map(Claim::take).transpose()?;
+        let referee = experiment.referee()?;
+        // A task that is sent again may start while the one that it replaces is still ending.
+        let take = |out| {
+            if self.base.is_some() {
+                Claim::wait_for(out, Duration::from_secs(10))
+            } else {
+                Claim::take(out)
+            }
+        };
+        let claim = self.out.as_deref().map(take).transpose()?;
         let (experiment, mut source, end) = self.prepare(experiment)?;
         let left = source.left();
         if left.games() > 0 {
-            check_players(&experiment, self.out.as_deref(), &self.stop)?;
+            check_players(&experiment, &referee, &Worker::new(0, self.out.as_deref(), &self.stop))?;
         }
         let mut writer = claim.map(|claim| claim.into_writer(&experiment, &end)).transpose()?;
         let workers = experiment.workers().min(left.games().max(1) as usize);
@@ -95,6 +100,7 @@ impl Sitting {
             ));
         }
 
+        source.queue.watch.finish().iter().for_each(warn);
         let summary = source.queue.schedule.summary();
         let in_haste = error.is_some() && source.queue.played > MAX_GAMES_OF_A_HASTY_REPORT;
         let mut reported = Ok(());
@@ -187,25 +193,16 @@ pub(crate) fn continue_in(folder: &Path, experiment: &Experiment) -> Result<Expe
     })
 }
 
-/// Makes sure that every player can play. One with placeholders is checked as it is first filled.
-fn check_players(
-    experiment: &Experiment,
-    folder: Option<&Path>,
-    stop: &Arc<AtomicBool>,
-) -> Result<()> {
+/// Makes sure that every player can start a game. One with placeholders is tried as the first
+/// round fills them in.
+fn check_players(experiment: &Experiment, referee: &Referee, worker: &Worker) -> Result<()> {
     let first = experiment.schedule()?.next_round();
-    let filled: Vec<_> = first.iter().flat_map(|setup| [&setup.black, &setup.white]).collect();
-    let worker = Worker::new(0, folder, stop);
-    for spec in &experiment.players {
-        let is_whole = |spec: &&crate::PlayerSpec| spec.recipe().placeholders().is_empty();
-        let namesakes = filled.iter().copied().filter(|other| other.name() == spec.name());
-        match std::iter::once(spec).chain(namesakes).find(is_whole) {
-            Some(spec) => spec.recipe().check(&worker.launch(spec), experiment.size)?,
-            None if experiment.plan.columns().is_empty() => spec.refuse_placeholders()?,
-            None => {}
-        }
-    }
-    Ok(())
+    let filled = first.iter().flat_map(|setup| [&setup.black, &setup.white]);
+    let game = Game::new(experiment.size, experiment.rules, experiment.komi);
+    let whole = experiment.players.iter().filter(|spec| spec.recipe().placeholders().is_empty());
+    let mut tried = HashSet::new();
+    (whole.chain(filled).filter(|spec| tried.insert(spec.name())))
+        .try_for_each(|spec| worker.check(referee, spec, &game))
 }
 
 /// What the games in a folder show, as its run would print it.

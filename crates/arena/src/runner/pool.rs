@@ -10,7 +10,7 @@ use super::source::Source;
 use super::worker::Worker;
 use crate::error::{Error, Result};
 use crate::record::{GameRecord, Reason, Winner};
-use crate::referee::{Referee, Watch};
+use crate::referee::Referee;
 use crate::setup::GameSetup;
 use crate::store::Writer;
 
@@ -22,7 +22,6 @@ const MAX_PANICS_IN_A_ROW: u32 = 10;
 struct Desk<'a> {
     source: &'a mut Source,
     writer: Option<&'a mut Writer>,
-    watch: Watch,
     playing: usize,
     workers: usize,
     panics_in_a_row: u32,
@@ -64,7 +63,6 @@ impl Pool<'_> {
         let desk = Desk {
             source,
             writer,
-            watch: Watch::default(),
             playing: 0,
             workers: threads.current_num_threads(),
             panics_in_a_row: 0,
@@ -167,7 +165,7 @@ impl Desk<'_> {
         if let Some(writer) = &mut self.writer {
             writer.add(&record, sgf.as_deref())?;
         }
-        let mut watched = self.watch.observe(&record);
+        let mut watched = self.source.queue.watch.observe(&record);
         let panicked = sgf.is_none() && record.winner == Winner::Void;
         self.panics_in_a_row = if panicked { self.panics_in_a_row + 1 } else { 0 };
         if panicked {

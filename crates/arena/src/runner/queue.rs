@@ -1,13 +1,13 @@
 //! The games still to play: a schedule, with the stored games replayed into it.
 
 use std::collections::{HashMap, VecDeque};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::error::{Error, Result};
 use crate::experiment::{Experiment, Schedule};
 use crate::record::GameRecord;
+use crate::referee::Watch;
 use crate::setup::GameSetup;
 use crate::store::{End, Folder, Rows};
 
@@ -18,6 +18,7 @@ pub(crate) struct Queue {
     pub(crate) stored: End,
     /// The games that count so far. An extended run may have stored others that no longer do.
     pub(crate) played: u64,
+    pub(super) watch: Watch,
     ready: VecDeque<GameSetup>,
     /// The ids of each round that is out, oldest first, if the schedule is adaptive.
     rounds: VecDeque<Vec<u64>>,
@@ -39,6 +40,7 @@ impl Queue {
             schedule: experiment.schedule()?,
             stored: End::default(),
             played: 0,
+            watch: Watch::default(),
             ready: VecDeque::new(),
             rounds: VecDeque::new(),
             results: HashMap::new(),
@@ -49,7 +51,12 @@ impl Queue {
             if queue.schedule.is_fixed() {
                 queue.load_fixed(experiment, folder, stop)?;
             } else {
-                queue.stored = Folder::rows_of(folder, experiment)?.finish()?;
+                let mut rows = Folder::rows_of(folder, experiment)?;
+                for record in &mut rows {
+                    queue.watch.recall(&record?);
+                    check(stop)?;
+                }
+                queue.stored = rows.finish()?;
                 let rows = Folder::rows_of(folder, experiment)?;
                 queue.replay = Some(Replay { rows, early: HashMap::new() });
             }
@@ -72,8 +79,9 @@ impl Queue {
         let mut sum = 0u64;
         for record in &mut rows {
             let record = record?;
-            sum = sum.wrapping_add(hash(record.key()));
+            sum = sum.wrapping_add(record.key());
             self.schedule.record(&record);
+            self.watch.recall(&record);
             check(stop)?;
         }
         self.stored = rows.finish()?;
@@ -81,7 +89,7 @@ impl Queue {
         self.played = ids.len();
         let expected = || {
             let games = experiment.fixed_games()?.filter(|setup| ids.contains(setup.id));
-            Ok(games.take(ids.len() as usize).map(|setup| (setup.id, hash(setup.key()))))
+            Ok(games.take(ids.len() as usize).map(|setup| (setup.id, setup.key())))
         };
         if expected()?.fold(0u64, |sum, (_, hash)| sum.wrapping_add(hash)) == sum {
             return Ok(());
@@ -89,7 +97,7 @@ impl Queue {
         let expected: HashMap<u64, u64> = expected()?.collect();
         let mut rows = Folder::rows_of(folder, experiment)?;
         while let Some(record) = rows.next().transpose()? {
-            if expected.get(&record.game) != Some(&hash(record.key())) {
+            if expected.get(&record.game) != Some(&record.key()) {
                 return Err(rows.locate(stranger(record.game)));
             }
         }
@@ -188,12 +196,6 @@ impl Replay {
             self.early.insert(record.game, (record, self.rows.line()));
         }
     }
-}
-
-fn hash(key: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    key.hash(&mut hasher);
-    hasher.finish()
 }
 
 fn stranger(game: u64) -> Error {

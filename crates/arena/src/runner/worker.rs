@@ -4,6 +4,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::{Arc, atomic::AtomicBool};
 
+use oteai_core::Game;
+
 use crate::error::Result;
 use crate::player::{Launch, Player, PlayerSpec};
 use crate::record::{GameRecord, Reason, Winner};
@@ -27,10 +29,15 @@ impl<'a> Worker<'a> {
         Self { number, folder, stop, kept: Vec::new() }
     }
 
-    pub(super) fn launch(&self, spec: &PlayerSpec) -> Launch {
+    fn launch(&self, spec: &PlayerSpec) -> Launch {
         let name = format!("{}-{}", file_name(spec.name()), self.number);
         let log = self.folder.map(|folder| folder.join("logs").join(name));
-        Launch { name: spec.name().to_owned(), log, stop: self.stop.clone() }
+        Launch { log }
+    }
+
+    pub(super) fn check(&self, referee: &Referee, spec: &PlayerSpec, game: &Game) -> Result<()> {
+        spec.refuse_placeholders()?;
+        referee.check(spec.name(), &mut *spec.recipe().build(&self.launch(spec)), game, self.stop)
     }
 
     fn player(&mut self, spec: &PlayerSpec) -> Result<Box<dyn Player>> {

@@ -1,16 +1,15 @@
 //! An experiment before it is checked: a TOML table, and the place of each key in it.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use toml::de::{DeTable, DeValue};
 
 use super::{Section, Table, Value};
 use crate::error::{Error, Result};
+use crate::files;
 
-const MAX_FILE_BYTES: u64 = 4 << 20;
+const MAX_FILE_BYTES: usize = 4 << 20;
 
 /// Where a value came from.
 #[derive(Debug, Clone)]
@@ -31,13 +30,7 @@ pub(crate) struct Draft {
 
 impl Draft {
     pub(crate) fn open(path: &Path) -> Result<Self> {
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|cause| Error::reading(path, cause))?;
-        if bytes.len() as u64 > MAX_FILE_BYTES {
-            return Err(Error::input("an experiment file may hold at most 4 MB").at(path.display()));
-        }
+        let bytes = files::read(path, MAX_FILE_BYTES)?;
         Self::parse(&decode(&bytes, path)?, path)
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::{EXPERIMENT, GAMES, Library, Rows};
+use super::{EXPERIMENT, GAMES, Library, Rows, SHARDS};
 use crate::error::{Error, Result};
 use crate::experiment::Experiment;
 use crate::settings::Draft;
@@ -39,6 +39,15 @@ impl Folder {
     /// The games in the folder at `path`, which need not exist yet.
     pub(crate) fn rows_of(path: &Path, experiment: &Experiment) -> Result<Rows> {
         Rows::open(&path.join(GAMES), &experiment.plan.columns())
+    }
+
+    /// The folders of Slurm tasks whose games have not been moved into the run at `path` yet.
+    pub(crate) fn shards(path: &Path) -> Vec<PathBuf> {
+        let entries = std::fs::read_dir(path.join(SHARDS)).into_iter().flatten().flatten();
+        let mut shards: Vec<PathBuf> =
+            entries.map(|entry| entry.path()).filter(|path| path.is_dir()).collect();
+        shards.sort();
+        shards
     }
 
     /// The SGF text of each of these games that has one.

@@ -21,9 +21,11 @@ pub(crate) use folder::Folder;
 pub(crate) use ids::IdSet;
 pub(crate) use row::unguard;
 pub(crate) use rows::{End, Rows};
-pub(crate) use writer::{Claim, Writer};
+pub(crate) use writer::{Claim, Writer, replace};
 
 pub(crate) const EXPERIMENT: &str = "experiment.toml";
 pub(crate) const GAMES: &str = "games.csv";
 /// The folder in which Slurm's tasks keep their games until they are merged.
-pub(crate) const SHARDS: &str = "shards";
+pub(crate) const SHARDS: &str = "slurm/shards";
+/// The folder of Slurm's scripts and logs.
+pub(crate) const SLURM: &str = "slurm";

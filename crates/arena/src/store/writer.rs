@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::archive::Archive;
 use super::rows::End;
-use super::{EXPERIMENT, Folder, GAMES, SHARDS, row};
+use super::{EXPERIMENT, Folder, GAMES, row};
 use crate::error::{Error, Result};
 use crate::experiment::Experiment;
 use crate::record::GameRecord;
@@ -60,6 +60,10 @@ impl Claim {
             }
         }
         Ok(Self { path: path.to_owned(), _lock: lock })
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
     }
 
     /// Stores the experiment and opens games.csv, whose reader came to `end`, for appending.
@@ -115,17 +119,28 @@ impl Folder {
         if path.join(PLAYED).is_file() {
             experiment = Experiment::read(&Draft::open(&path.join(PLAYED))?.archived())?;
         }
-        let mut rows = Self::rows_of(path, &experiment)?;
-        Ok((rows.next().is_some() || path.join(SHARDS).exists()).then_some(experiment))
+        let has_games = |path: &Path| {
+            Self::rows_of(path, &experiment).map_or(true, |mut rows| rows.next().is_some())
+        };
+        Ok((has_games(path) || Self::shards(path).iter().any(|shard| has_games(shard)))
+            .then_some(experiment))
+    }
+
+    /// Frees the space of a folder whose games are all stored elsewhere, as far as it can.
+    pub(crate) fn remove_games(path: &Path) {
+        let _ = fs::remove_dir_all(path.join("sgf"));
+        for name in [GAMES, EXPERIMENT, PLAYED, LOCK] {
+            let _ = fs::remove_file(path.join(name));
+        }
     }
 }
 
 /// Writes a file so that a reader, or a crash, sees all of the old text or all of the new.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+pub(crate) fn replace(path: &Path, text: &str) -> io::Result<()> {
     if fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
         return Ok(());
     }
-    let temporary = path.with_file_name(".new.toml");
+    let temporary = path.with_file_name(".new");
     let mut file = File::create(&temporary)?;
     file.write_all(text.as_bytes())?;
     file.sync_data()?;

@@ -1,0 +1,13 @@
+//! Spreading a run over machines, on engines that exist already.
+//!
+//! - `merge`: joins the folders of shards.
+//! - `dispatch`: sends what a run lacks to Slurm, and gathers what comes back.
+//! - `scripts`, `slurm`: the job scripts, and the calls to `sbatch`, `squeue` and `scancel`.
+
+mod dispatch;
+mod merge;
+mod scripts;
+mod slurm;
+
+pub(crate) use dispatch::{Dispatch, gather};
+pub(crate) use merge::merge;
