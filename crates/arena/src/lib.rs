@@ -45,7 +45,6 @@ mod runner;
 mod schedule;
 mod settings;
 mod setup;
-mod shim;
 pub mod stats;
 mod store;
 mod summary;
@@ -56,6 +55,7 @@ mod tune;
 #[doc(hidden)]
 pub use cli::main;
 pub use error::{Error, Result};
+pub use oteai_mcts::{Action, Decision, Request};
 pub use player::{Fault, Player, PlayerSpec, Start};
 pub use record::{GameRecord, Reason, Winner};
 pub use run::Run;

@@ -14,8 +14,8 @@ mod timing;
 use std::io::{self, BufRead, Write};
 use std::str::FromStr;
 
-use crate::shim::{Bot, Config};
 use oteai_core::{Game, Komi, Rules, Size};
+use oteai_mcts::{Bot, Config};
 
 use crate::gtp::wire::{self, Command, Response};
 use crate::time::Clock;

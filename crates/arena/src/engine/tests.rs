@@ -1,6 +1,6 @@
 use std::io::Cursor;
 
-use crate::shim::Kind;
+use oteai_mcts::Kind;
 
 use super::*;
 

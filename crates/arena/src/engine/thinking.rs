@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use crate::shim::{Action, Candidate, Request, ownership};
 use oteai_core::{Bitset, Color, Game, Move, score};
+use oteai_mcts::{Action, Candidate, Request, ownership};
 
 use super::inbox::Inbox;
 use super::{Engine, arg, done, syntax_error};

@@ -2,8 +2,8 @@
 
 use std::{path::Path, sync::Arc};
 
-use crate::shim::{Bot, Config, Decision, Kind, Request, Weights};
 use oteai_core::{Game, Point};
+use oteai_mcts::{Bot, Config, Decision, Kind, Request, Weights};
 
 use super::contract::{Fault, Player, Start};
 use super::recipe::{Launch, PlayerKind, Recipe};
@@ -152,10 +152,14 @@ impl Player for Bot {
     }
 
     fn place_handicap(&mut self, game: &Game, stones: u32) -> Result<Option<Vec<Point>>, Fault> {
-        Ok(Some(Bot::place_handicap(self, game.size(), stones as _)))
+        Ok(Some(Bot::place_handicap(self, game.size(), stones)))
     }
 
     fn choose(&mut self, game: &Game, request: &Request) -> Result<Decision, Fault> {
         Ok(self.think(game, request))
+    }
+
+    fn cpu_seconds(&mut self) -> Option<f64> {
+        Some(self.helper_cpu_seconds())
     }
 }

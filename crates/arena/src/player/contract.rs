@@ -3,8 +3,8 @@
 use std::sync::{Arc, atomic::AtomicBool};
 use std::time::Duration;
 
-use crate::shim::{Decision, Request};
 use oteai_core::{Bitset, Color, Game, Point};
+use oteai_mcts::{Decision, Request};
 
 use crate::record::Reason;
 use crate::time::{Clock, TimeControl};

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::shim::Config;
+use oteai_mcts::Config;
 
 use super::contract::Player;
 use crate::error::{Error, Result};

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::shim::{Action, Bot, Config, Kind, Request, ownership};
 use oteai_core::{Bitset, Color, Game, Move, Score, score, sgf::Note};
+use oteai_mcts::{Action, Bot, Config, Kind, Request, ownership};
 
 use super::counting;
 use super::seat::Seat;

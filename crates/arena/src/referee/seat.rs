@@ -1,7 +1,7 @@
 //! A player at the board, with its clock and its accounts.
 
-use crate::shim::{Decision, Request};
 use oteai_core::{Bitset, Game};
+use oteai_mcts::{Decision, Request};
 
 use super::stopwatch::Stopwatch;
 use crate::player::{Fault, Player};

@@ -2,8 +2,8 @@ use std::collections::VecDeque;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::shim::{Action, Decision, Request};
 use oteai_core::{Bitset, Komi, Move};
+use oteai_mcts::{Action, Decision, Request};
 
 use super::*;
 use crate::gtp::parse_vertices;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::shim::TimeLeft;
+use oteai_mcts::TimeLeft;
 
 use super::{Span, TimeControl};
 
@@ -50,7 +50,10 @@ impl Clock {
             TimeControl::Canadian { .. } => (Duration::ZERO, self.count),
             _ => (Duration::ZERO, self.count.min(1)),
         };
-        TimeLeft { main: span(self.main), increment, period: span(self.period), stones }
+        let mut left = TimeLeft::default();
+        (left.main, left.increment) = (span(self.main), increment);
+        (left.period, left.stones) = (span(self.period), stones);
+        left
     }
 
     /// The longest that the next move may take, lag included.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::shim::{Action, Decision, Request};
 use oteai_core::{Bitset, Board, Color, Game, Move, Point};
+use oteai_mcts::{Action, Decision, Request};
 
 use super::dialect;
 use super::log::Logs;
