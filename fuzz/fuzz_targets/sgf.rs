@@ -12,7 +12,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let again = sgf::read(written.as_bytes()).expect("what is written can be read");
         assert_eq!(again.moves(), game.moves());
         assert_eq!(again.komi, Some(game.komi()));
-        assert_eq!((again.info.black.as_ref(), again.info.result), (record.info.black.as_ref(), record.info.result));
+        assert_eq!(
+            (again.info.black.as_ref(), again.info.result),
+            (record.info.black.as_ref(), record.info.result)
+        );
         assert_eq!(again.replay_to(0).unwrap().board(), game.initial_board());
     }
 });

@@ -22,6 +22,7 @@
 //! | `time` | time controls and clocks |
 //! | `gtp` | the Go Text Protocol, as both of its ends use it |
 //! | `engine` | being a GTP engine |
+//! | `position` | one position, to count, show or play on |
 //! | `cli` | one thin file a command |
 
 // TEMPORARY while the modules are being joined up.
@@ -37,6 +38,7 @@ mod gtp;
 mod import;
 mod load;
 mod player;
+mod position;
 mod record;
 mod referee;
 mod report;

@@ -1,11 +1,93 @@
 //! `oteai score`
 
+use oteai_core::{Bitset, Color, Game, Score, score};
+use oteai_mcts::ownership;
+use serde_json::{Value, json};
+
+use super::output;
 use crate::error::{Error, Result};
+use crate::position::{Position, PositionFlags, text};
 
-/// Not written yet
+/// Count an SGF game or a diagram, finding the dead stones
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "\
+Examples:
+  oteai score game.sgf
+  oteai score game.sgf --rules japanese --komi 6.5 --json")]
+pub(super) struct Args {
+    #[command(flatten)]
+    position: PositionFlags,
+    /// Name the dead stones yourself: one of each dead chain, or "" for none
+    #[arg(long, value_name = "POINTS")]
+    dead: Option<String>,
+    /// Print one JSON document and nothing else
+    #[arg(long)]
+    json: bool,
+}
 
-pub(super) fn run(_args: Args) -> Result<()> {
-    Err(Error::failed("`score` is not written yet"))
+pub(super) fn run(args: Args) -> Result<()> {
+    let position = args.position.load()?;
+    let game = &position.game;
+    let score = match &args.dead {
+        Some(list) => score::count(game, chains(list, &position).map_err(|e| e.at("--dead"))?),
+        None => ownership::count(game),
+    };
+    for warning in position.warnings.iter().chain(&doubts(&position, &score)) {
+        output::note(format_args!("warning: {warning}"));
+    }
+    if !args.json {
+        return output::print(text::count(game, &score, position.coordinates));
+    }
+    output::print_json(&json!({
+        "black": number(score.points(Color::Black)),
+        "white": number(score.points(Color::White)),
+        "result": score.outcome().to_string(),
+        "dead": text::vertices(score.dead()),
+        "rules": game.rules().name(),
+        "komi": number(game.komi().points()),
+        "handicap": game.handicap(),
+        "territory_black": text::vertices(score.territory(Color::Black)),
+        "territory_white": text::vertices(score.territory(Color::White)),
+        "recorded_result": position.info.result.map(|result| result.to_string()),
+    }))
+}
+
+fn number(points: f64) -> Value {
+    if points.fract() == 0.0 { json!(points as i64) } else { json!(points) }
+}
+
+fn chains(list: &str, position: &Position) -> Result<Bitset> {
+    let board = position.game.board();
+    list.split([' ', ',']).filter(|word| !word.is_empty()).try_fold(Bitset::EMPTY, |dead, word| {
+        let mv = position.coordinates.parse_move(word, board.size()).map_err(Error::input)?;
+        let stone = mv.point().filter(|&point| board.get(point).is_some());
+        let stone = stone.ok_or_else(|| Error::input(format!("there is no stone at {word}")))?;
+        Ok(dead | board.chain(stone))
+    })
+}
+
+/// Reasons not to trust the count.
+fn doubts(position: &Position, score: &Score) -> Vec<String> {
+    let mut doubts = Vec::new();
+    if !position.assumed.is_empty() {
+        doubts
+            .push(format!("the file does not say, so assuming {}", position.assumed.join(" and ")));
+    }
+    if let open @ 1.. = unenclosed(&position.game, score) {
+        doubts.push(format!(
+            "the game looks unfinished: {open} points in open areas count for nobody"
+        ));
+    }
+    if let Some(recorded) = position.info.result.filter(|&recorded| recorded != score.outcome()) {
+        doubts.push(format!("the record's own result is {recorded}"));
+    }
+    doubts
+}
+
+/// The points of neutral areas that are too wide to be mere gaps between walls.
+fn unenclosed(game: &Game, score: &Score) -> usize {
+    let living = game.board().without(score.dead());
+    let neutral = living.empty() - score.territory(Color::Black) - score.territory(Color::White);
+    let inland = neutral - living.occupied().adjacent();
+    neutral.components().filter(|&area| (area & inland).len() > 1).map(|area| area.len()).sum()
 }

@@ -1,11 +1,87 @@
 //! `oteai show`
 
-use crate::error::{Error, Result};
+use oteai_core::diagram::{Coordinates, Diagram};
+use oteai_core::{Color, Move};
+use oteai_mcts::ownership::{self, Ownership};
+use serde_json::{Map, Value, json};
 
-/// Not written yet
+use super::output;
+use crate::error::Result;
+use crate::position::{Position, PositionFlags, svg, text};
+
+/// Print the position of an SGF game or a diagram
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "\
+Examples:
+  oteai show game.sgf --move 10
+  oteai show game.sgf --ownership --svg > game.svg")]
+pub(super) struct Args {
+    #[command(flatten)]
+    position: PositionFlags,
+    /// Show who is likely to own each point, and the dead stones
+    #[arg(long)]
+    ownership: bool,
+    /// The kind of diagram and its coordinates: classic or gtp [default: the file's own]
+    #[arg(long)]
+    style: Option<Coordinates>,
+    /// Print an SVG picture
+    #[arg(long, conflicts_with = "json")]
+    svg: bool,
+    /// Print one JSON document and nothing else
+    #[arg(long)]
+    json: bool,
+}
 
-pub(super) fn run(_args: Args) -> Result<()> {
-    Err(Error::failed("`show` is not written yet"))
+pub(super) fn run(args: Args) -> Result<()> {
+    let position = args.position.load()?;
+    position.warnings.iter().for_each(|warning| output::note(format_args!("warning: {warning}")));
+    let game = &position.game;
+    let coordinates = args.style.unwrap_or(position.coordinates);
+    let ownership = args.ownership.then(|| ownership::estimate(game));
+    if args.json {
+        return output::print_json(&describe(&position, ownership.as_ref()));
+    }
+    if args.svg {
+        return output::print(svg::draw(game, coordinates, ownership.as_ref()));
+    }
+    let mut diagram = Diagram::of(game, coordinates);
+    // Black to play goes without saying, so a diagram prints just as it was read.
+    diagram.to_play =
+        Some(game.to_play()).filter(|&color| color == Color::White || position.moves > 0);
+    if let Some(&(color, mv)) = game.moves().last() {
+        let name = coordinates.name(mv, game.size());
+        output::print(format_args!("Move {}: {} {name}", position.moves, color.name()))?;
+    }
+    match ownership {
+        Some(ownership) => output::print(text::ownership(&diagram, &ownership)),
+        None => output::print(diagram),
+    }
+}
+
+fn describe(position: &Position, ownership: Option<&Ownership>) -> Value {
+    let game = &position.game;
+    let mut value = json!({
+        "size": game.size().get(),
+        "moves": position.moves,
+        "black": text::vertices(game.board().stones(Color::Black)),
+        "white": text::vertices(game.board().stones(Color::White)),
+        "captured_black": game.captured(Color::Black),
+        "captured_white": game.captured(Color::White),
+        "to_play": game.to_play().to_string(),
+        "last_move": game.moves().last().map(|(_, mv)| Move::to_string(mv)),
+        "komi": game.komi().points(),
+        "handicap": game.handicap(),
+        "rules": game.rules().name(),
+        "black_player": position.info.black,
+        "white_player": position.info.white,
+    });
+    if let Some(ownership) = ownership {
+        let share =
+            |point| (f64::from(ownership.share(Color::Black, point)) * 100.0).round() / 100.0;
+        let shares =
+            game.size().area().iter().map(|point| (point.to_string(), json!(share(point))));
+        value["ownership"] = Map::from_iter(shares).into();
+        value["dead"] = text::vertices(ownership.dead()).into();
+    }
+    value
 }

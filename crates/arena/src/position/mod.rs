@@ -1,0 +1,12 @@
+//! One position, for a person to look at or play on.
+//!
+//! `source` reads it from an SGF record or a diagram, `text` and `svg` show it, and `session` is a
+//! game against a player at the terminal.
+
+mod session;
+mod source;
+pub(crate) mod svg;
+pub(crate) mod text;
+
+pub(crate) use session::Session;
+pub(crate) use source::{Position, PositionFlags};
