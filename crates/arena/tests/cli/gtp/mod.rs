@@ -1,0 +1,28 @@
+//! Both ends of GTP: `engine` is `oteai gtp`, `hosting` and `failures` host `mock.sh`, and `peers`
+//! host real programs.
+
+mod engine;
+mod failures;
+mod hosting;
+mod peers;
+
+use std::collections::HashMap;
+
+use crate::common::Sandbox;
+
+/// A scratch folder that holds the mock engine.
+fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("mock.sh", include_str!("mock.sh"));
+    sandbox
+}
+
+type Row = HashMap<String, String>;
+
+/// The rows of a run's games.csv, in order of game.
+fn games(sandbox: &Sandbox, run: &str) -> Vec<Row> {
+    let mut reader = csv::Reader::from_path(sandbox.path(run).join("games.csv")).unwrap();
+    let mut rows: Vec<Row> = reader.deserialize().map(Result::unwrap).collect();
+    rows.sort_by_key(|row| row["game"].parse::<u64>().unwrap());
+    rows
+}
