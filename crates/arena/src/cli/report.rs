@@ -1,11 +1,37 @@
 //! `oteai report`
 
-use crate::error::{Error, Result};
+use std::path::PathBuf;
 
-/// Not written yet
+use super::output;
+use crate::error::Result;
+use crate::store::Folder;
+use crate::{report, runner};
+
+/// Write a run's report.html again, also while the run goes on
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "\
+Examples:
+  oteai report runs/quickstart
+  oteai report runs/quickstart --svg figures")]
+pub(super) struct Args {
+    /// The run folder
+    dir: PathBuf,
+    /// Also write each chart to this folder, as an SVG file
+    #[arg(long, value_name = "DIR")]
+    svg: Option<PathBuf>,
+    /// Print the files written as one JSON document
+    #[arg(long)]
+    json: bool,
+}
 
-pub(super) fn run(_args: Args) -> Result<()> {
-    Err(Error::failed("`report` is not written yet"))
+pub(super) fn run(args: Args) -> Result<()> {
+    let folder = Folder::open(&args.dir)?;
+    let summary = runner::summarize(&folder)?;
+    let written = report::write_with_charts(&folder, &summary, args.svg.as_deref())?;
+    let paths: Vec<_> = written.iter().map(|path| path.to_string_lossy()).collect();
+    if args.json {
+        output::print_json(&serde_json::json!({ "report": paths[0], "charts": paths[1..] }))
+    } else {
+        output::print(paths.join("\n"))
+    }
 }
