@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use oteai_core::{Bitset, Color, Game, Move, score};
+use oteai_core::{Color, Game, Move, life};
 use oteai_mcts::{Action, Candidate, Request, ownership};
 
 use super::inbox::Inbox;
@@ -43,11 +43,6 @@ impl Engine {
         }
         Ok(spell(chosen))
     }
-
-    fn dead(&self) -> Bitset {
-        let removes = self.game.rules().removes_dead_stones();
-        if removes { ownership::dead_stones(&self.game) } else { Bitset::EMPTY }
-    }
 }
 
 fn spell(chosen: Option<Move>) -> String {
@@ -73,13 +68,13 @@ pub(super) fn set_random_seed(engine: &mut Engine, args: &[String]) -> Response 
 }
 
 pub(super) fn final_score(engine: &mut Engine, _: &[String]) -> Response {
-    Ok(score::count(&engine.game, engine.dead()).outcome().to_string())
+    Ok(ownership::count(&engine.game).outcome().to_string())
 }
 
 /// Lists the stones of one status, a chain to a line.
 pub(super) fn final_status_list(engine: &mut Engine, args: &[String]) -> Response {
-    let (board, dead) = (engine.game.board(), engine.dead());
-    let seki = Bitset::EMPTY;
+    let (board, dead) = (engine.game.board(), ownership::count(&engine.game).dead());
+    let seki = life::seki(&board.without(dead)) & (board.occupied() - dead);
     let listed = match arg::<String>(args, 0)?.to_lowercase().as_str() {
         "dead" => dead,
         "seki" => seki,

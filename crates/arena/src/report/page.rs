@@ -91,7 +91,8 @@ fn header(summary: &Summary, findings: &Findings) -> String {
         texts.filter(|text| !text.trim().is_empty()).take(20).map(paragraph).collect()
     };
     let rest = paragraphs("lede", &mut rest.lines());
-    let notes = &mut list(findings.json, "notes").iter().filter_map(|note| note.as_str());
+    let notes = ["warnings", "notes"].into_iter().flat_map(|key| list(findings.json, key));
+    let notes = &mut notes.filter_map(|note| note.as_str());
     let (notes, facts) = (paragraphs("note", notes), facts(findings));
     format!(
         "<header><p class=\"terms\"><span class=\"logo\">Oteai</span>{}</p><h1>{}</h1>{rest}{}{notes}\

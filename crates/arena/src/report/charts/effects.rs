@@ -11,16 +11,19 @@ use crate::report::plot::{Axis, Ink, Mark, Plot};
 const MOST_DOTS: usize = 12;
 
 pub(super) fn charts(findings: &Findings) -> Vec<Chart> {
-    let elo = match findings.json["effects_relative_to"].as_str() {
-        Some(base) => format!("Elo against {base}"),
-        None => "Elo".to_owned(),
-    };
+    let target = findings.json["target"]["aim_elo"].as_f64();
+    let base = if target.is_some() { "the opponent" } else { "the best value" };
+    let elo = format!("Elo against {base} on {}", findings.board());
     let chart = |effect: &Value| {
-        let (name, points) = (text(effect, "name"), list(effect, "points"));
-        let (plot, caption) = match points.first()?["value"].is_number() {
-            true => number(effect, &elo, findings.json["target"]["elo"].as_f64()),
-            false => choice(points, &elo),
+        let (name, points) = (text(effect, "name"), list(effect, "curve"));
+        points.first()?;
+        let (plot, mut caption) = match effect.get("choices") {
+            Some(_) => choice(points, &elo),
+            None => number(effect, &elo, target),
         };
+        if target.is_none() {
+            caption += " It comes from the games that chose the value, so it flatters that value.";
+        }
         let safe = |c: char| if c.is_alphanumeric() || c == '_' { c } else { '-' };
         Some(Chart {
             name: format!("effect-{}", name.chars().take(60).map(safe).collect::<String>()),
@@ -29,13 +32,14 @@ pub(super) fn charts(findings: &Findings) -> Vec<Chart> {
             plot,
         })
     };
-    list(findings.json, "effects").iter().filter_map(chart).take(100).collect()
+    list(findings.json, "params").iter().filter_map(chart).take(100).collect()
 }
 
 fn choice(points: &[Value], elo: &str) -> (Plot, String) {
     let row = |point| {
         let measure = Measure::read(point, "elo")?;
-        Some((text(point, "value").to_owned(), measure.words(0), measure))
+        let value = &point["value"];
+        Some((value.as_str().map_or_else(|| value.to_string(), str::to_owned), measure.words(0), measure))
     };
     forms::intervals(Axis::linear(elo), &points.iter().filter_map(row).collect::<Vec<_>>())
 }
@@ -48,7 +52,7 @@ fn number(effect: &Value, elo: &str, target: Option<f64>) -> (Plot, String) {
     };
     let mut plot = Plot::new(x, Axis::linear(elo));
     let point = |point: &Value| point["value"].as_f64().zip(Measure::read(point, "elo"));
-    let points: Vec<(f64, Measure)> = list(effect, "points").iter().filter_map(point).collect();
+    let points: Vec<(f64, Measure)> = list(effect, "curve").iter().filter_map(point).collect();
     let caption = if points.len() > MOST_DOTS {
         plot.add(Mark::Band { steps: points.iter().map(|(x, it)| (*x, it.low, it.high)).collect() });
         let through = points.iter().map(|(x, it)| (*x, it.value)).collect();

@@ -12,7 +12,7 @@ while read -r command first second rest; do
     echo "$command $first $second $rest" >> heard
     case $command in
     list_commands) answer "$COMMANDS" ;;
-    clear_board) moves=$MOVES; answer ;;
+    clear_board) [ -d refused ] || moves=$MOVES; answer ;;
     final_status_list) [ "$DEAD" = crash ] && exit 1; answer "$DEAD" ;;
     place_free_handicap) answer "$STONES" ;;
     refuse) printf '? not today\n\n' ;;
