@@ -36,6 +36,11 @@ pub trait Player: Send {
     fn cpu_seconds(&mut self) -> Option<f64> {
         None
     }
+
+    /// Whether the calling thread only relays another program's moves, and so is not charged.
+    fn is_relay(&self) -> bool {
+        false
+    }
 }
 
 /// What a player is told before a game.

@@ -68,6 +68,6 @@ impl<'a> Seat<'a> {
     }
 
     pub(super) fn cpu_seconds(&mut self) -> f64 {
-        self.inside + self.outside().max(0.0)
+        self.outside().max(0.0) + if self.player.is_relay() { 0.0 } else { self.inside }
     }
 }

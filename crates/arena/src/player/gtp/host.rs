@@ -223,6 +223,10 @@ impl Player for Host {
         let running = self.table.as_ref().and_then(|table| table.session.cpu_seconds());
         Some(self.earlier_cpu + running.unwrap_or_default())
     }
+
+    fn is_relay(&self) -> bool {
+        true
+    }
 }
 
 impl Drop for Host {
