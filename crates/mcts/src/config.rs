@@ -136,7 +136,7 @@ mod tests {
             );
         }
         assert!(
-            config.set("policy", "lite").unwrap_err().to_string().contains("did you mean `light`?")
+            config.set("policy", "ligt").unwrap_err().to_string().contains("did you mean `light`?")
         );
         assert!(Config::new(Kind::Random).set("playouts", "5").is_err());
     }

@@ -25,7 +25,8 @@ pub(crate) struct Playout {
     pub(crate) lead: i32,
     /// Passes included.
     pub(crate) moves: u32,
-    /// The points that each colour played before the other did.
+    /// The points that each colour played before the other did. Light playouts look only between
+    /// rounds: they count the stones they start with, and miss those captured at once.
     pub(crate) first: [Bitset; 2],
 }
 

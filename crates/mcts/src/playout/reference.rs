@@ -1,8 +1,7 @@
 //! The light playout written plainly, on a grid of cells, sharing no code with the kernels.
 
-use oteai_core::{Board, Color, Point};
+use oteai_core::{Color, Game, Point};
 
-use super::Playout;
 use crate::random::Random;
 
 #[derive(Clone, PartialEq)]
@@ -80,78 +79,82 @@ fn sides((col, row): (i32, i32)) -> [(i32, i32); 4] {
     [(col - 1, row), (col + 1, row), (col, row - 1), (col, row + 1)]
 }
 
-/// The small fast counting generator, in words of 16 bits up to 16x16 and of 32 above.
-struct Stream {
-    state: [u64; 4],
-    bits: u32,
+/// A playout in progress.
+#[derive(Clone)]
+pub(super) struct Reference {
+    plain: Plain,
+    pub(super) color: Color,
+    ko: Option<(i32, i32)>,
+    passes: u32,
+    pub(super) moves: u32,
 }
 
-impl Stream {
-    fn word(&mut self) -> u64 {
-        let (right, left, turn) = if self.bits == 16 { (5, 3, 6) } else { (9, 3, 21) };
-        let mask = (1 << self.bits) - 1;
-        let [a, b, c, counter] = self.state.map(|word| word & mask);
-        let output = (a + b + counter) & mask;
-        self.state = [
-            b ^ (b >> right),
-            c + (c << left),
-            ((c << turn) | (c >> (self.bits - turn))) + output,
-            counter + 1,
-        ];
-        output
-    }
-
-    fn below(&mut self, count: usize) -> usize {
-        let bits = if self.bits == 16 { self.word() | (self.word() << 16) } else { self.word() };
-        ((bits * count as u64) >> 32) as usize
-    }
-}
-
-pub(super) fn playout(board: &Board, mut color: Color, ko: Option<Point>, seed: u64) -> Playout {
-    let size = board.size().get();
-    let mut plain = Plain(
-        (0..size)
-            .map(|row| (0..size).map(|col| board.get(Point::new(col, row))).collect())
-            .collect(),
-    );
-    let mut seeder = Random::new(seed);
-    let mut stream =
-        Stream { state: [(); 4].map(|()| seeder.bits()), bits: if size <= 16 { 16 } else { 32 } };
-    let mut ko = ko.map(|point| (point.col() as i32, point.row() as i32));
-    let (mut result, mut passes) = (Playout::default(), 0);
-    while passes < 2 && (result.moves as usize) < 3 * size * size {
-        let mut choices = plain.points();
-        choices.retain(|&point| {
-            plain.at(point.0, point.1) == Some(None)
-                && !plain.is_eye(point, color)
-                && Some(point) != ko
-        });
-        ko = None;
-        passes += 1;
-        loop {
-            let drawn = stream.below(choices.len());
-            if choices.is_empty() {
-                break;
-            }
-            let point = choices.remove(drawn);
-            if let Some(next) = plain.after(point, color) {
-                // It is a ko if the opponent could bring the last board back at once.
-                let emptied =
-                    sides(point).into_iter().filter(|&(c, r)| next.at(c, r) != plain.at(c, r));
-                ko = emptied
-                    .into_iter()
-                    .find(|&side| next.after(side, color.opponent()).as_ref() == Some(&plain));
-                let point = Point::new(point.0 as usize, point.1 as usize);
-                if !result.first[color.opponent().index()].contains(point) {
-                    result.first[color.index()].insert(point);
-                }
-                (plain, passes) = (next, 0);
-                break;
-            }
+impl Reference {
+    pub(super) fn new(game: &Game) -> Reference {
+        let size = game.size().get();
+        let cells = (0..size)
+            .map(|row| (0..size).map(|col| game.board().get(Point::new(col, row))).collect());
+        Reference {
+            plain: Plain(cells.collect()),
+            color: game.to_play(),
+            ko: game.ko().map(pair),
+            passes: 0,
+            moves: 0,
         }
-        result.moves += 1;
-        color = color.opponent();
     }
-    result.lead = plain.lead();
-    result
+
+    pub(super) fn get(&self, point: Point) -> Option<Color> {
+        self.plain.0[point.row()][point.col()]
+    }
+
+    /// Whether the point is empty, no own eye and no ko: a move, unless it is a suicide.
+    pub(super) fn is_open(&self, point: Point) -> bool {
+        self.get(point).is_none()
+            && !self.plain.is_eye(pair(point), self.color)
+            && self.ko != Some(pair(point))
+    }
+
+    pub(super) fn is_move(&self, point: Point) -> bool {
+        self.is_open(point) && self.plain.after(pair(point), self.color).is_some()
+    }
+
+    pub(super) fn play(&mut self, point: Option<Point>) {
+        (self.ko, self.passes, self.moves) = (None, self.passes + 1, self.moves + 1);
+        if let Some(point) = point.map(pair) {
+            let next = self.plain.after(point, self.color).unwrap();
+            // It is a ko if the opponent could bring the last board back at once.
+            let mut emptied =
+                sides(point).into_iter().filter(|&(c, r)| next.at(c, r) != self.plain.at(c, r));
+            self.ko = emptied.find(|&side| {
+                next.after(side, self.color.opponent()).as_ref() == Some(&self.plain)
+            });
+            (self.plain, self.passes) = (next, 0);
+        }
+        self.color = self.color.opponent();
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.passes == 2 || self.moves as usize == 3 * self.plain.0.len().pow(2)
+    }
+
+    /// Black's area less White's.
+    pub(super) fn lead(&self) -> i32 {
+        self.plain.lead()
+    }
+
+    pub(super) fn play_out(&mut self, random: &mut Random) {
+        while !self.is_over() {
+            let points = self
+                .plain
+                .points()
+                .into_iter()
+                .map(|(col, row)| Point::new(col as usize, row as usize));
+            let moves: Vec<Point> = points.filter(|&point| self.is_move(point)).collect();
+            self.play(moves.get(random.below(moves.len())).copied());
+        }
+    }
+}
+
+fn pair(point: Point) -> (i32, i32) {
+    (point.col() as i32, point.row() as i32)
 }

@@ -206,12 +206,21 @@ impl Position {
 
     /// The points that hold this kind of cell.
     pub(crate) fn all(&self, cell: Cell) -> Bitset {
+        const ONES: u64 = 0x0101_0101_0101_0101;
         let size = self.size().get();
         let mut rows = [0; 19];
         for (row, bits) in rows.iter_mut().enumerate().take(size) {
             let start = usize::from(Spot::of(Point::new(0, row)).0);
-            let cells = self.cells.0[start..start + size].iter();
-            *bits = cells.rev().fold(0, |bits, &here| bits << 1 | u32::from(here == cell));
+            for (part, cells) in
+                self.cells.0[start..].as_chunks::<8>().0.iter().enumerate().take(size.div_ceil(8))
+            {
+                // Eight cells at once: the product gathers the low bit of each byte into the top byte.
+                let different =
+                    u64::from_le_bytes(cells.map(|cell| cell as u8)) ^ (ONES * cell as u64);
+                let same = !(different | different >> 1) & ONES;
+                *bits |= ((same.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32) << (8 * part);
+            }
+            *bits &= (1 << size) - 1;
         }
         Bitset::from_rows(rows)
     }

@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 
 use oteai_core::Size;
 
-use super::step::Games;
+use super::games::Games;
 use super::x86::{NIBBLE_ONES, register_lanes};
 use super::{Lanes, Playouts};
 

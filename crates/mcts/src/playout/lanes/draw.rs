@@ -19,7 +19,7 @@ impl<L: Lanes> Streams<L> {
     }
 
     #[inline(always)]
-    fn next(&mut self) -> L {
+    pub(super) fn next(&mut self) -> L {
         let (right, left, turn) = if L::BITS == 16 { (5, 3, 6) } else { (9, 3, 21) };
         let [a, b, c, counter] = self.0;
         let output = a.plus(b).plus(counter);

@@ -1,17 +1,19 @@
 //! Light playouts in vector lanes: one game a lane, one board row a vector.
 //!
-//! `step` is the playout, written once over the [`Lanes`] trait. `avx512`, `avx2` and `portable`
-//! supply that trait's few primitives, `draw` the random numbers, and `queue` moves games in and
-//! out of the lanes.
+//! `games` holds the boards and plays them in rounds of move `attempt`s, with a `settle` between
+//! rounds. All three are written once, over the [`Lanes`] trait; `avx512`, `avx2` and `portable`
+//! supply its few primitives. `draw` has the random numbers, and `queue` moves games in and out.
 
+mod attempt;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod draw;
+mod games;
 mod portable;
 mod queue;
-mod step;
+mod settle;
 #[cfg(test)]
 mod tests;
 #[cfg(target_arch = "x86_64")]
@@ -56,8 +58,8 @@ trait Lanes:
     /// One bit for each lane of a mask.
     fn bitmap(self) -> u32;
 
-    /// Calls [`step::Games::play`], compiled for this type's instruction set.
-    fn run(games: &mut step::Games<Self>) -> u32 {
+    /// Calls [`games::Games::play`], compiled for this type's instruction set.
+    fn run(games: &mut games::Games<Self>) -> u32 {
         games.play()
     }
 

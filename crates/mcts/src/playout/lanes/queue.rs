@@ -3,19 +3,80 @@
 use oteai_core::{Bitset, Color, Size};
 
 use super::Lanes;
-use super::step::{Games, MOST_ROWS};
+use super::games::{Games, MOST_ROWS};
 use crate::playout::{Playout, Playouts};
 use crate::position::{Cell, Position, Spot};
 
 type Rows = [u32; MOST_ROWS];
 
+/// What a lane needs to start a playout.
 #[derive(Clone, Copy)]
-struct Job {
+pub(super) struct Start {
     own: Bitset,
     enemy: Bitset,
     ko: Spot,
     to_play: Color,
     seed: u64,
+}
+
+impl Start {
+    #[inline(always)]
+    pub(super) fn new(position: &Position, seed: u64) -> Start {
+        let to_play = position.to_play();
+        let (own, enemy) =
+            (position.all(Cell::of(to_play)), position.all(Cell::of(to_play.opponent())));
+        Start { own, enemy, ko: position.ko(), to_play, seed }
+    }
+}
+
+impl<L: Lanes> Games<L> {
+    pub(super) fn start(&mut self, lane: usize, start: &Start) {
+        for (index, row) in self.rows[..self.size.min(MOST_ROWS)].iter_mut().enumerate() {
+            row.own.set_lane(lane, start.own.row(index));
+            row.enemy.set_lane(lane, start.enemy.row(index));
+            for plane in [
+                &mut row.immortal,
+                &mut row.filled,
+                &mut row.barred,
+                &mut row.black_first,
+                &mut row.white_first,
+            ] {
+                plane.set_lane(lane, 0);
+            }
+        }
+        if start.ko != Spot::NONE {
+            let ko = start.ko.point();
+            self.rows[ko.row()].barred.set_lane(lane, 1 << ko.col());
+        }
+        self.streams.seed(lane, start.seed);
+        for mask in [&mut self.busy, &mut self.playing, &mut self.barring] {
+            mask.set_lane(lane, !0);
+        }
+        self.black.set_lane(lane, if start.to_play == Color::Black { !0 } else { 0 });
+        self.passed.set_lane(lane, 0);
+        self.moves.set_lane(lane, 0);
+    }
+
+    fn finish(&mut self, lane: usize) -> Playout {
+        let [mut own, mut enemy, mut black_first, mut white_first]: [Rows; 4] = Default::default();
+        for (index, row) in self.rows[..self.size.min(MOST_ROWS)].iter().enumerate() {
+            (own[index], enemy[index]) = (row.own.lane(lane), row.enemy.lane(lane));
+            (black_first[index], white_first[index]) =
+                (row.black_first.lane(lane), row.white_first.lane(lane));
+        }
+        self.busy.set_lane(lane, 0);
+        let lead = area_lead(&own, &enemy, self.size);
+        Playout {
+            lead: if self.black.lane(lane) == 0 { -lead } else { lead },
+            moves: self.moves.lane(lane),
+            first: [Bitset::from_rows(black_first), Bitset::from_rows(white_first)],
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Job {
+    start: Start,
     result: Option<Playout>,
 }
 
@@ -34,14 +95,7 @@ pub(super) struct Queue<L> {
 
 impl<L: Lanes> Queue<L> {
     pub(super) fn new(size: Size, depth: usize) -> Queue<L> {
-        let job = Job {
-            own: Bitset::EMPTY,
-            enemy: Bitset::EMPTY,
-            ko: Spot::NONE,
-            to_play: Color::Black,
-            seed: 0,
-            result: None,
-        };
+        let job = Job { start: Start::new(&Position::new(size), 0), result: None };
         Queue {
             games: Games::new(size.get()),
             jobs: vec![job; depth.next_power_of_two()],
@@ -57,50 +111,6 @@ impl<L: Lanes> Queue<L> {
     fn slot(&self, count: usize) -> usize {
         count & (self.jobs.len() - 1)
     }
-
-    fn start(&mut self, lane: usize) {
-        let slot = self.slot(self.started);
-        self.started += 1;
-        self.slots[lane] = slot;
-        self.free &= !(1 << lane);
-        let (job, games) = (&self.jobs[slot], &mut self.games);
-        for (index, row) in games.rows[..games.size].iter_mut().enumerate() {
-            row.own.set_lane(lane, job.own.row(index));
-            row.enemy.set_lane(lane, job.enemy.row(index));
-            row.barred.set_lane(lane, 0);
-            row.played.set_lane(lane, 0);
-            row.black_first.set_lane(lane, 0);
-        }
-        if job.ko != Spot::NONE {
-            let ko = job.ko.point();
-            games.rows[ko.row()].barred.set_lane(lane, 1 << ko.col());
-        }
-        games.streams.seed(lane, job.seed);
-        games.busy.set_lane(lane, !0);
-        games.barring.set_lane(lane, !0);
-        games.black.set_lane(lane, if job.to_play == Color::Black { !0 } else { 0 });
-        games.passed.set_lane(lane, 0);
-        games.moves.set_lane(lane, 0);
-    }
-
-    fn finish(&mut self, lane: usize) {
-        let games = &mut self.games;
-        let [mut own, mut enemy, mut black_first, mut white_first]: [Rows; 4] = Default::default();
-        for (index, row) in games.rows[..games.size.min(MOST_ROWS)].iter().enumerate() {
-            own[index] = row.own.lane(lane);
-            enemy[index] = row.enemy.lane(lane);
-            black_first[index] = row.black_first.lane(lane);
-            white_first[index] = row.played.lane(lane) ^ black_first[index];
-        }
-        let lead = area_lead(&own, &enemy, games.size);
-        self.jobs[self.slots[lane]].result = Some(Playout {
-            lead: if games.black.lane(lane) == 0 { -lead } else { lead },
-            moves: games.moves.lane(lane),
-            first: [Bitset::from_rows(black_first), Bitset::from_rows(white_first)],
-        });
-        games.busy.set_lane(lane, 0);
-        self.free |= 1 << lane;
-    }
 }
 
 impl<L: Lanes> Playouts for Queue<L> {
@@ -110,10 +120,9 @@ impl<L: Lanes> Playouts for Queue<L> {
 
     fn submit(&mut self, position: &mut Position, seed: u64) {
         assert!(self.submitted - self.collected < self.depth, "the queue is full");
-        let (slot, to_play) = (self.slot(self.submitted), position.to_play());
-        let (own, enemy) =
-            (position.all(Cell::of(to_play)), position.all(Cell::of(to_play.opponent())));
-        self.jobs[slot] = Job { own, enemy, ko: position.ko(), to_play, seed, result: None };
+        let slot = self.slot(self.submitted);
+        self.jobs[slot].start = Start::new(position, seed);
+        self.jobs[slot].result = None;
         self.submitted += 1;
     }
 
@@ -125,11 +134,16 @@ impl<L: Lanes> Playouts for Queue<L> {
                 return playout;
             }
             while self.free != 0 && self.started < self.submitted {
-                self.start(self.free.trailing_zeros() as usize);
+                let (lane, slot) = (self.free.trailing_zeros() as usize, self.slot(self.started));
+                self.games.start(lane, &self.jobs[slot].start);
+                (self.slots[lane], self.started) = (slot, self.started + 1);
+                self.free &= self.free - 1;
             }
             let mut ended = L::run(&mut self.games);
+            self.free |= ended;
             while ended != 0 {
-                self.finish(ended.trailing_zeros() as usize);
+                let lane = ended.trailing_zeros() as usize;
+                self.jobs[self.slots[lane]].result = Some(self.games.finish(lane));
                 ended &= ended - 1;
             }
         }
@@ -139,30 +153,26 @@ impl<L: Lanes> Playouts for Queue<L> {
 /// The first side's area less the second's.
 fn area_lead(own: &Rows, enemy: &Rows, size: usize) -> i32 {
     let full = (1 << size) - 1;
-    // Rows shifted by one, so that each has a row before and after it.
-    let [mut own_reach, mut enemy_reach] = [[0; MOST_ROWS + 2]; 2];
-    own_reach[1..=MOST_ROWS].copy_from_slice(own);
-    enemy_reach[1..=MOST_ROWS].copy_from_slice(enemy);
-    // After two passes every empty point touches a stone of one colour only, and one round settles
-    // it. The move limit can leave larger regions.
-    let (mut empty_before, mut wide) = (0, false);
-    loop {
-        let mut grew = false;
-        for index in 0..size.min(MOST_ROWS) {
-            let empty = full & !(own[index] | enemy[index]);
-            wide |= empty & (empty >> 1 | empty_before) != 0;
-            empty_before = empty;
-            for reach in [&mut own_reach, &mut enemy_reach] {
-                let here = reach[index + 1];
-                reach[index + 1] |=
-                    (here << 1 | here >> 1 | reach[index] | reach[index + 2]) & empty;
-                grew |= reach[index + 1] != here;
-            }
-        }
-        if !(wide && grew) {
-            let count =
-                |reach: &[u32]| reach.iter().map(|row| row.count_ones() as i32).sum::<i32>();
-            return count(&own_reach[1..]) - count(&enemy_reach[1..]);
-        }
+    let (mut lead, mut own_before, mut enemy_before, mut empty_before, mut wide) = (0, 0, 0, 0, 0);
+    for index in 0..size.min(MOST_ROWS) {
+        let empty = full & !(own[index] | enemy[index]);
+        let reach = |rows: &Rows, before: u32| {
+            let here = rows[index];
+            (here | (here << 1 | here >> 1 | before | rows.get(index + 1).unwrap_or(&0)) & empty)
+                .count_ones() as i32
+        };
+        lead += reach(own, own_before) - reach(enemy, enemy_before);
+        wide |= empty & (empty >> 1 | empty_before);
+        (own_before, enemy_before, empty_before) = (own[index], enemy[index], empty);
     }
+    if wide == 0 {
+        return lead;
+    }
+    // Only the move limit leaves empty regions of more than one point.
+    let (own, enemy) = (Bitset::from_rows(*own), Bitset::from_rows(*enemy));
+    let empty = Bitset::from_rows(std::array::from_fn(|row| if row < size { full } else { 0 }))
+        - own
+        - enemy;
+    let area = |stones: Bitset| (stones | stones.adjacent().flood(empty)).len() as i32;
+    area(own) - area(enemy)
 }

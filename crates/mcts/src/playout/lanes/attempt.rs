@@ -1,0 +1,168 @@
+//! The light playout, one move attempt at a time in every lane.
+//!
+//! An attempt draws a point among those that are empty, no own eye and not barred, puts a stone
+//! there and floods life from the liberties. Enemy stones that the flood misses are captured. If it
+//! misses only own stones the move is a suicide: the point is barred and the lane draws again. A
+//! draw therefore ends uniformly among the legal moves.
+
+use super::Lanes;
+use super::draw::nth_bit;
+use super::games::{Games, eyes, full_row, spread};
+use crate::playout::MOVES_PER_POINT;
+
+/// What a flood has not reached, joined over all rows.
+#[derive(Clone, Copy)]
+struct Unreached<L> {
+    /// The new stone or its neighbours.
+    near: L,
+    near_enemy: L,
+    /// Stones that the flood could still enter.
+    frontier: L,
+}
+
+impl<L: Lanes> Games<L> {
+    #[inline(always)]
+    pub(super) fn attempt(&mut self, size: usize) {
+        let count = self.count_choices(size);
+        let bit = self.choose(size, count) & self.playing;
+        let enclosed = self.try_stone(size, bit);
+        self.seed(size);
+        let unreached = self.flood(size);
+        let captures = L::splat(!0).without(unreached.near_enemy.is_zero());
+        let legal = captures | unreached.near.is_zero();
+        self.commit(size, legal, captures, enclosed);
+
+        let (passes, limit) = (count.is_zero(), L::splat((MOVES_PER_POINT * size * size) as u32));
+        self.black = self.black ^ legal;
+        self.moves = self.moves.minus(legal & self.playing);
+        self.playing = self.playing.without((passes & self.passed) | self.moves.equals(limit));
+        self.passed = passes | self.passed.without(legal);
+    }
+
+    #[inline(always)]
+    fn count_choices(&mut self, size: usize) -> L {
+        let (full, barring) = (full_row::<L>(size), self.barring);
+        let (mut count, mut before) = (L::ZERO, 1);
+        for index in 0..size {
+            let after = if index + 1 < size { index + 1 } else { size - 2 };
+            let (a, b, c) = (&self.rows[before], &self.rows[index], &self.rows[after]);
+            let eyes = eyes(size, [a.own, b.own, c.own], [a.enemy, c.enemy]);
+            before = index;
+            let row = &mut self.rows[index];
+            row.choices = full.without(row.own | row.enemy | eyes | (row.barred & barring));
+            count = count.plus(row.choices.count_ones());
+            row.running_count = count;
+        }
+        count
+    }
+
+    /// Draws one of the choices. Marks its row in `Row::stone` and returns its bit, or 0 for a pass.
+    #[inline(always)]
+    fn choose(&mut self, size: usize, count: L) -> L {
+        let rank = self.streams.below(count);
+        let (mut choices, mut before, mut found, mut count_before) =
+            (L::ZERO, L::ZERO, L::ZERO, L::ZERO);
+        for row in &mut self.rows[..size] {
+            let reached = row.running_count.exceeds(rank);
+            row.stone = reached ^ found;
+            choices = choices | (row.choices & row.stone);
+            before = before | (count_before & row.stone);
+            (found, count_before) = (reached, row.running_count);
+        }
+        nth_bit(choices, rank.minus(before), size)
+    }
+
+    /// Puts the stone down. Returns the mask of lanes where all its neighbours are enemies.
+    #[inline(always)]
+    fn try_stone(&mut self, size: usize, bit: L) -> L {
+        let sides = (bit.plus(bit) | bit.down(1)) & full_row(size);
+        let (mut here, mut here_before, mut open) = (self.rows[0].stone, L::ZERO, L::ZERO);
+        for index in 0..size {
+            let here_after = self.rows[index + 1].stone;
+            let row = &mut self.rows[index];
+            let neighbours = (bit & (here_before | here_after)) | (sides & here);
+            open = open | neighbours.without(row.enemy);
+            row.stone = bit & here;
+            (row.own, row.near) = (row.own | row.stone, neighbours | row.stone);
+            (here_before, here) = (here, here_after);
+        }
+        open.is_zero()
+    }
+
+    /// Starts the flood at the empty points, and makes its first sweep.
+    #[inline(always)]
+    fn seed(&mut self, size: usize) {
+        let full = full_row::<L>(size);
+        let mut empty = full.without(self.rows[0].own | self.rows[0].enemy);
+        let (mut empty_before, mut own_before, mut alive) = (L::ZERO, L::ZERO, L::ZERO);
+        for index in 0..size {
+            let empty_after = full.without(self.rows[index + 1].own | self.rows[index + 1].enemy);
+            let row = &mut self.rows[index];
+            // An enemy beside an empty point is alive anyway, so a link between the two is harmless.
+            (row.links, row.cuts) =
+                (full.down(1).without(row.own ^ row.own.down(1)), row.own ^ own_before);
+            let breathing = empty | empty.plus(empty) | empty.down(1) | empty_before | empty_after;
+            alive = spread(breathing | row.immortal | alive.without(row.cuts), row.links);
+            row.alive = alive;
+            (empty_before, own_before, empty) = (empty, row.own, empty_after);
+        }
+    }
+
+    /// Sweeps back and forth until, in every lane, the flood has reached the stone and all its
+    /// neighbours or can go no further.
+    #[inline(always)]
+    fn flood(&mut self, size: usize) -> Unreached<L> {
+        loop {
+            let unreached = self.sweep::<true>(size);
+            if !unreached.frontier.without(unreached.near.is_zero()).any() {
+                return unreached;
+            }
+            let unreached = self.sweep::<false>(size);
+            if !unreached.frontier.without(unreached.near.is_zero()).any() {
+                return unreached;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn sweep<const BACKWARD: bool>(&mut self, size: usize) -> Unreached<L> {
+        let mut unreached = Unreached { near: L::ZERO, near_enemy: L::ZERO, frontier: L::ZERO };
+        let (mut previous, mut previous_cuts) = (L::ZERO, L::splat(!0));
+        self.rows[0].cuts = previous_cuts;
+        for count in 0..size {
+            let row = &mut self.rows[if BACKWARD { size - 1 - count } else { count }];
+            let cuts = if BACKWARD { previous_cuts } else { row.cuts };
+            let alive = spread(row.alive | previous.without(cuts), row.links);
+            row.alive = alive;
+            let near = row.near.without(alive);
+            unreached.near = unreached.near | near;
+            unreached.near_enemy = unreached.near_enemy | (near & row.enemy);
+            let frontier =
+                alive.without(previous | cuts) | (alive.down(1) & row.links).without(alive);
+            unreached.frontier = unreached.frontier | frontier;
+            (previous, previous_cuts) = (alive, row.cuts);
+        }
+        unreached.frontier = unreached.frontier & full_row::<L>(size);
+        unreached
+    }
+
+    /// Makes the legal moves and hands the turn over; bars the suicides.
+    #[inline(always)]
+    fn commit(&mut self, size: usize, legal: L, captures: L, enclosed: L) {
+        let illegal = L::splat(!0).without(legal);
+        let (mut columns, mut rows_untouched) = (L::ZERO, L::ZERO);
+        for row in &mut self.rows[..size] {
+            let taken = row.enemy.without(row.alive) & captures;
+            let (own, enemy) = (row.own ^ (row.stone & illegal), row.enemy ^ taken);
+            let swap = (own ^ enemy) & legal;
+            (row.own, row.enemy) = (own ^ swap, enemy ^ swap);
+            row.barred = taken | illegal.without(row.choices ^ row.stone);
+            columns = columns | taken;
+            rows_untouched = rows_untouched.minus(taken.is_zero());
+        }
+        let one = L::splat(1);
+        let took_one = (columns & columns.minus(one)).is_zero()
+            & rows_untouched.equals(L::splat(size as u32 - 1));
+        self.barring = illegal | (took_one & enclosed);
+    }
+}

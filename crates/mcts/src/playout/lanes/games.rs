@@ -1,0 +1,139 @@
+//! The games in the lanes, and the rounds in which they are played.
+
+use super::Lanes;
+use super::draw::Streams;
+
+pub(super) const MOST_ROWS: usize = 19;
+
+/// One row of every lane's board. `own` is the side to move.
+#[derive(Clone, Copy)]
+pub(super) struct Row<L> {
+    pub(super) own: L,
+    pub(super) enemy: L,
+    /// Stones that can never be captured.
+    pub(super) immortal: L,
+    /// Those of them that nobody played: see `settle`.
+    pub(super) filled: L,
+    /// The ko, or the suicides tried this turn. It counts only in the lanes of `Games::barring`.
+    pub(super) barred: L,
+    /// The points whose first stone seen between rounds was white, and black.
+    pub(super) white_first: L,
+    pub(super) black_first: L,
+
+    // The rest is worked out afresh by each attempt.
+    pub(super) choices: L,
+    /// The choices in this row and those before it.
+    pub(super) running_count: L,
+    /// The stone being tried.
+    pub(super) stone: L,
+    /// That stone and its neighbours.
+    pub(super) near: L,
+    /// Bit `c` joins points `c` and `c + 1`.
+    pub(super) links: L,
+    /// The points that are not joined to the same column of the row before.
+    pub(super) cuts: L,
+    /// Empty points and stones known to reach one.
+    pub(super) alive: L,
+}
+
+pub(super) struct Games<L> {
+    pub(super) size: usize,
+    /// One more than the board has, full of own stones, so that each row can look at the next.
+    pub(super) rows: [Row<L>; MOST_ROWS + 1],
+    pub(super) streams: Streams<L>,
+    /// Masks: the lanes that hold a game, whose game goes on, that have Black to move, whose `barred`
+    /// counts, and whose last move was a pass.
+    pub(super) busy: L,
+    pub(super) playing: L,
+    pub(super) black: L,
+    pub(super) barring: L,
+    pub(super) passed: L,
+    pub(super) moves: L,
+}
+
+impl<L: Lanes> Games<L> {
+    pub(super) fn new(size: usize) -> Games<L> {
+        let zero = L::ZERO;
+        let row = Row {
+            own: zero,
+            enemy: zero,
+            immortal: zero,
+            filled: zero,
+            barred: zero,
+            white_first: zero,
+            black_first: zero,
+            choices: zero,
+            running_count: zero,
+            stone: zero,
+            near: zero,
+            links: zero,
+            cuts: zero,
+            alive: zero,
+        };
+        let mut rows = [row; MOST_ROWS + 1];
+        rows[size].own = full_row(size);
+        Games {
+            size,
+            rows,
+            streams: Streams::NEW,
+            busy: zero,
+            playing: zero,
+            black: zero,
+            barring: zero,
+            passed: zero,
+            moves: zero,
+        }
+    }
+
+    /// The attempts in a round. Games start only between rounds, so a game goes the same way
+    /// whatever the other lanes hold.
+    pub(super) const ROUND: usize = if L::BITS == 16 { 12 } else { 16 };
+
+    /// Plays rounds until a game has ended, and returns a bit for each lane where one has. A lane
+    /// must be busy.
+    #[inline(always)]
+    pub(super) fn play(&mut self) -> u32 {
+        let size = self.size.clamp(2, MOST_ROWS);
+        loop {
+            for _ in 0..Self::ROUND {
+                self.attempt(size);
+            }
+            self.settle(size);
+            let ended = self.busy.without(self.playing);
+            if ended.any() {
+                return ended.bitmap();
+            }
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn full_row<L: Lanes>(size: usize) -> L {
+    L::splat((1 << size) - 1)
+}
+
+/// The rows before and after a row. At the edge the one row beside it stands for both, which gives
+/// the right eyes: there one bad diagonal counts as two.
+#[inline(always)]
+pub(super) fn beside(index: usize, size: usize) -> (usize, usize) {
+    (index.abs_diff(1), if index + 1 < size { index + 1 } else { size - 2 })
+}
+
+/// The points of a row whose neighbours are all own and that have at most one bad diagonal, or none
+/// on the edge. `own` is for the rows before, here and after; `bad` for those before and after.
+#[inline(always)]
+pub(super) fn eyes<L: Lanes>(size: usize, own: [L; 3], bad: [L; 2]) -> L {
+    let (first, last) = (L::splat(1), L::splat(1 << (size - 1)));
+    let (wall, flawed) = (own[1].without(bad[0] & bad[1]), bad[0] | bad[1]);
+    let ringed = (wall.plus(wall) | first) & (wall.down(1) | last) & own[0] & own[2];
+    ringed.without((flawed.plus(flawed) | first) & (flawed.down(1) | last))
+}
+
+/// Spreads a flood along a row: all the way towards the high bits, and three points towards the low.
+#[inline(always)]
+pub(super) fn spread<L: Lanes>(flood: L, links: L) -> L {
+    // Adding a seed to its run of links carries to the run's end, so one addition fills upwards.
+    let upwards = (flood & links).plus(links) ^ links;
+    let one = flood | (flood.down(1) & links);
+    one | upwards | (one.down(2) & (links & links.down(1)))
+}
