@@ -1,6 +1,6 @@
 //! The search turned around: the value of one parameter at which a player has a wanted strength.
 //!
-//! Games go to the present guess and to either side of it, about 140 Elo away. A parabola through
+//! Games go to the present guess and to either side of it, about 140 Elo away. A cubic through
 //! the games nearby gives the next guess, so only the curve's shape near the target matters, and
 //! it may rise or fall.
 
@@ -68,7 +68,7 @@ impl Calibration {
     }
 
     fn curve(&self) -> Curve {
-        let mut basis = Basis::new(std::slice::from_ref(&self.domain), 2);
+        let mut basis = Basis::new(std::slice::from_ref(&self.domain), 3);
         (basis.centre[0], basis.scale[0]) = (self.centre, self.radius);
         let near = self
             .trials
@@ -76,8 +76,8 @@ impl Calibration {
             .filter(|trial| (trial.point[0] - self.centre).abs() <= WINDOW * self.radius);
         let rows =
             Rows { basis: &basis, opponents: 1, trials: near.map(|trial| (trial, 1.0)).collect() };
-        let fit =
-            rows.fit([4.0, 0.7].map(|deviation| Prior { mean: 0.0, deviation }).to_vec(), None);
+        let fit = rows
+            .fit([4.0, 0.7, 0.15].map(|deviation| Prior { mean: 0.0, deviation }).to_vec(), None);
         Curve { basis, reading: Reading::new(fit) }
     }
 
@@ -91,7 +91,7 @@ impl Calibration {
     }
 
     fn nearest(&self, curve: &Curve, places: impl Iterator<Item = f64>) -> f64 {
-        // Of a parabola's two crossings, the nearer is the one that the games support.
+        // Of several crossings, the nearest is the one that the games support.
         let miss = |x: f64| {
             (curve.elo(x).value - self.target).abs() + 2.0 * (x - self.centre).abs() / self.radius
         };
@@ -132,7 +132,14 @@ impl Calibration {
     fn interval(&self, curve: &Curve) -> Option<Estimate> {
         let places: Vec<f64> = self.places(WINDOW, PLACES).collect();
         let allowed = |&index: &usize| curve.elo(places[index]).allows(self.target);
-        let (first, last) = ((0..PLACES).find(allowed)?, (0..PLACES).rfind(allowed)?);
+        let off_centre = |&index: &usize| (places[index] - self.centre).abs();
+        let inner =
+            (0..PLACES).filter(allowed).min_by(|a, b| off_centre(a).total_cmp(&off_centre(b)))?;
+        // A second crossing far out is the cubic's doing, not the player's.
+        let (first, last) = (
+            (0..=inner).rev().take_while(allowed).last()?,
+            (inner..PLACES).take_while(allowed).last()?,
+        );
         // Beyond the window the fit says nothing, so an interval that reaches it is open.
         let (floor, ceiling) = (first > 0, last + 1 < PLACES);
         Some(Estimate {

@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `space` | ranges and choices, as coordinates |
 //! | `search` | the trait that every method implements |
-//! | `model`, `region` | local quadratic logistic regression |
+//! | `model`, `region`, `priors` | local quadratic logistic regression |
 //! | `spsa` | simultaneous perturbation |
 //! | `sweep` | a race over a grid |
 //! | `calibrate` | the value that gives a wanted strength |
@@ -21,6 +21,7 @@
 pub(crate) mod calibrate;
 pub(crate) mod effects;
 pub(crate) mod model;
+mod priors;
 mod region;
 pub(crate) mod search;
 #[cfg(test)]

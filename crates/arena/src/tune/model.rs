@@ -30,7 +30,7 @@ impl Model {
         Model { domains, field, rng, trials: Vec::new(), region, fitted: 0, proposed: 0 }
     }
 
-    /// Two values of one parameter, mostly on opposite sides of the centre.
+    /// Two values of one parameter, mostly on opposite sides of the aim.
     fn sides(&mut self, axis: usize) -> (f64, f64) {
         let (domain, rng) = (&self.domains[axis], &mut self.rng);
         if domain.options().is_some() {
@@ -45,11 +45,11 @@ impl Model {
             };
             return (option(), option());
         }
-        let (centre, radius) = (self.region.centre[axis], self.region.radius[axis]);
+        let (aim, radius) = (self.region.aim[axis], self.region.radius[axis]);
         let shift = if rng.random() { radius } else { -radius };
-        // Only games at the centre show how much the surface bends.
+        // Only games in the middle show how much the surface bends.
         let back = if rng.random_bool(0.15) { 0.0 } else { shift };
-        let sides = (domain.snap(centre + shift), domain.snap(centre - back));
+        let sides = (domain.snap(aim + shift), domain.snap(aim - back));
         if rng.random() { sides } else { (sides.1, sides.0) }
     }
 }

@@ -3,12 +3,12 @@
 //! Each refit weighs the trials by how near they are, fits a quadratic, moves the centre to its
 //! peak, and sets each radius so that a step of that size costs a little more than the noise.
 
+use super::priors::Priors;
 use super::search::Trial;
 use super::space::{Domain, Point};
 use super::surface::{Basis, Rows, Term};
 use crate::stats::distribution::normal_below;
 use crate::stats::linalg::Matrix;
-use crate::stats::logistic::Prior;
 
 /// The first and largest radius. The range runs from -1 to 1.
 const WIDEST: f64 = 0.6;
@@ -19,10 +19,14 @@ pub(crate) struct Region {
     /// Centred on the starting values, so that the priors hold a parameter there until the games
     /// give a reason to move it.
     basis: Basis,
-    widths: Widths,
+    priors: Priors,
     coefficients: Option<Vec<f64>>,
+    /// The best values so far.
     pub(crate) centre: Point,
-    /// For a range, how far from the centre to play.
+    /// The middle of the next games. It lies beyond the centre as seen from the games so far, or
+    /// those games would hold the centre back long after it should have moved on.
+    pub(crate) aim: Point,
+    /// For a range, how far from the aim to play.
     pub(crate) radius: Vec<f64>,
     /// For a choice, how often to play each option, relative to the others.
     pub(crate) shares: Vec<Vec<f64>>,
@@ -34,10 +38,11 @@ impl Region {
         basis.centre = start.to_vec();
         Region {
             domains: domains.to_vec(),
+            priors: Priors::new(&basis),
             basis,
-            widths: Widths::default(),
             coefficients: None,
             centre: start.to_vec(),
+            aim: start.to_vec(),
             radius: vec![WIDEST; domains.len()],
             shares: domains.iter().map(|domain| vec![1.0; domain.options().unwrap_or(0)]).collect(),
         }
@@ -61,13 +66,15 @@ impl Region {
         let weighted = trials.iter().map(|trial| (trial, self.weight(trial)));
         let trials = weighted.filter(|&(_, weight)| weight > 0.01).collect();
         let rows = Rows { basis: &self.basis, opponents, trials };
-        let fit = rows.fit(self.widths.priors(&self.basis), self.coefficients.as_deref());
+        let fit = rows.fit(self.priors.each(), self.coefficients.as_deref());
         let covariance = fit.precision.inverse();
-        self.widths.learn(&self.basis, &fit.coefficients, &covariance);
+        self.priors.learn(&fit.coefficients, &covariance);
 
         // Noise falls as games come, and the quadratic's misfit only as the region shrinks. This
         // power of the noise balances the two on a smooth, lopsided peak.
         let cost = 1.6 * rows.noise(&fit).powf(2.0 / 3.0);
+        // A low hill may still have a narrow top, so even a flat region shrinks in the end.
+        let widest = WIDEST * (1.0 + rows.trials.len() as f64 / 500.0).powf(-0.15);
         let mut peaked = fit.coefficients.clone();
         let mut radius = self.radius.clone();
         for (index, &term) in self.basis.terms.iter().enumerate() {
@@ -78,13 +85,17 @@ impl Region {
                     2.0 * (peaked[index] + bend) * (self.centre[axis] - self.basis.centre[axis]);
                 peaked[index] = -bend;
                 radius[axis] =
-                    (cost / bend).sqrt().clamp(0.8 * radius[axis], 1.25 * radius[axis]).min(WIDEST);
+                    (cost / bend).sqrt().clamp(0.8 * radius[axis], 1.25 * radius[axis]).min(widest);
             }
         }
+        let middles: Vec<f64> = (0..radius.len()).map(|axis| rows.middle(axis)).collect();
         self.centre = self.climb(&peaked);
         for axis in 0..self.domains.len() {
             self.radius[axis] = radius[axis].max(self.domains[axis].step(self.centre[axis]));
             self.choose(axis, &peaked, &covariance);
+            let (centre, reach) = (self.centre[axis], self.radius[axis] / 2.0);
+            self.aim[axis] =
+                (centre + (2.0 * (centre - middles[axis])).clamp(-reach, reach)).clamp(-1.0, 1.0);
         }
         self.coefficients = Some(fit.coefficients);
     }
@@ -128,53 +139,4 @@ fn positive_mean(mean: f64, deviation: f64) -> f64 {
     let z = (mean / deviation).max(-4.0);
     let density = (-z * z / 2.0).exp() / std::f64::consts::TAU.sqrt();
     deviation * (z + density / normal_below(z))
-}
-
-/// How much the parameters matter, singly and in pairs, in log odds over half a range. Both are
-/// learned from the games, so that terms which do not matter add little noise.
-#[derive(Clone)]
-struct Widths([f64; 2]);
-
-impl Default for Widths {
-    fn default() -> Widths {
-        Widths([0.5, 0.2])
-    }
-}
-
-impl Widths {
-    /// Which width a term goes by, and its prior in units of that width.
-    fn shape(term: Term) -> (usize, Prior) {
-        match term {
-            // People choose ranges that hold a peak, so a steep slope goes with a sharp bend.
-            // Erring on the sharp side makes for short steps, which noise misleads less.
-            Term::Power { degree: 2, .. } => (0, Prior { mean: -2.2, deviation: 0.6 }),
-            Term::Product(..) => (1, Prior { mean: 0.0, deviation: 1.0 }),
-            _ => (0, Prior { mean: 0.0, deviation: 1.0 }),
-        }
-    }
-
-    fn priors(&self, basis: &Basis) -> Vec<Prior> {
-        let scaled = |(kind, prior): (usize, Prior)| Prior {
-            mean: prior.mean * self.0[kind],
-            deviation: prior.deviation * self.0[kind],
-        };
-        basis.terms.iter().map(|&term| scaled(Widths::shape(term))).collect()
-    }
-
-    /// MacKay's update: the coefficients' squares over the number that the games have settled.
-    fn learn(&mut self, basis: &Basis, coefficients: &[f64], covariance: &Matrix) {
-        // The defaults count as half a coefficient, so that no width falls to zero.
-        let pseudo = 0.5;
-        let mut squares = Widths::default().0.map(|width| pseudo * width * width);
-        let mut settled = [pseudo; 2];
-        for (index, &term) in basis.terms.iter().enumerate() {
-            let (kind, prior) = Widths::shape(term);
-            let width = self.0[kind];
-            let known = 1.0 - covariance[(index, index)] / (prior.deviation * width).powi(2);
-            let excess = coefficients[index].powi(2) - (1.0 - known) * (prior.mean * width).powi(2);
-            squares[kind] += excess.max(0.0) / (prior.mean.powi(2) + prior.deviation.powi(2));
-            settled[kind] += known;
-        }
-        self.0 = [0, 1].map(|kind| (squares[kind] / settled[kind]).sqrt());
-    }
 }

@@ -13,6 +13,9 @@ use super::space::{Domain, Point};
 /// About half the distance at which the best values are expected, on a range from -1 to 1.
 const GAIN: f64 = 0.22;
 
+/// How much of a trend is left after one more comparison.
+const MEMORY: f64 = 0.99;
+
 pub(crate) struct Spsa {
     domains: Vec<Domain>,
     field: Field,
@@ -20,9 +23,13 @@ pub(crate) struct Spsa {
     /// A range has one coordinate. A choice has a merit for each option, and plays the highest.
     position: Vec<Vec<f64>>,
     average: Vec<Vec<f64>>,
+    /// For each range, the recent leads of its higher side, in standard errors.
+    trend: Vec<f64>,
     proposed: usize,
     /// How many nudges have been compared with their opposites.
     compared: f64,
+    /// The recent mean square of the leads.
+    variance: f64,
 }
 
 impl Spsa {
@@ -35,15 +42,17 @@ impl Spsa {
             None => vec![x],
         };
         let position: Vec<_> = domains.iter().zip(start).map(place).collect();
-        let rng = Pcg64Mcg::seed_from_u64(seed);
+        let (rng, trend) = (Pcg64Mcg::seed_from_u64(seed), vec![0.0; domains.len()]);
         Spsa {
             domains,
             field,
             rng,
             average: position.clone(),
             position,
+            trend,
             proposed: 0,
             compared: 0.0,
+            variance: 1.0,
         }
     }
 
@@ -74,7 +83,10 @@ impl Spsa {
     /// Moves towards `plus` by `lead`, a score whose variance between equals is 1.
     fn step(&mut self, plus: &[f64], minus: &[f64], lead: f64) {
         self.compared += 1.0;
-        let stride = lead * GAIN / (self.compared + 100.0).sqrt();
+        // Against a much stronger or weaker opponent few games differ, so each must count for more.
+        let surprise = lead / self.variance.max(0.1).sqrt();
+        let stride = surprise * GAIN / (self.compared + 100.0).sqrt();
+        self.variance += (lead * lead - self.variance) / 50.0;
         // Late positions weigh more, so that the average forgets the climb from the start.
         let weight = 3.0 / (self.compared + 2.0);
         for (i, domain) in self.domains.iter().enumerate() {
@@ -83,7 +95,12 @@ impl Spsa {
                 place[plus[i] as usize] += stride;
                 place[minus[i] as usize] -= stride;
             } else if plus[i] != minus[i] {
-                place[0] = (place[0] + stride * (plus[i] - minus[i]).signum()).clamp(-1.0, 1.0);
+                let side = (plus[i] - minus[i]).signum();
+                // A parameter that keeps pulling one way is far from its best, and may hurry.
+                let hurry = (self.trend[i] / 1.5).powi(2).clamp(1.0, 4.0);
+                place[0] = (place[0] + hurry * stride * side).clamp(-1.0, 1.0);
+                self.trend[i] =
+                    MEMORY * self.trend[i] + (1.0 - MEMORY * MEMORY).sqrt() * surprise * side;
             }
             for (mean, x) in self.average[i].iter_mut().zip(place.iter()) {
                 *mean += weight * (x - *mean);

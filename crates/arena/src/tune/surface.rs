@@ -90,6 +90,17 @@ impl Rows<'_> {
         logistic::fit(self, &priors, start)
     }
 
+    /// The weighted mean of the values played along one axis.
+    pub(crate) fn middle(&self, axis: usize) -> f64 {
+        let played = self
+            .trials
+            .iter()
+            .flat_map(|&(trial, weight)| trial.points().map(move |point| (point[axis], weight)));
+        let (sum, total) =
+            played.fold((0.0, 0.0), |(sum, total), (x, weight)| (sum + weight * x, total + weight));
+        if total > 0.0 { sum / total } else { self.basis.centre[axis] }
+    }
+
     /// The standard error of the mean log odds: how finely these rows measure one strength.
     pub(crate) fn noise(&self, fit: &Fit) -> f64 {
         let mut information = 1.0;

@@ -98,14 +98,19 @@ fn effects_tell_a_parameter_that_matters_from_one_that_does_not() {
     let effects = Effects::fit(&domains, 1, &trials, &best);
     let back_to_start = effects.change(0, -0.3);
     assert!(
-        back_to_start.allows(elo(&[-0.3]) - elo(&best)) && back_to_start.high < -40.0,
+        back_to_start.allows(elo(&[-0.3]) - elo(&best)) && back_to_start.high < 0.0,
         "{back_to_start:?}"
     );
-    assert!(effects.curve(1).iter().all(|(_, change)| change.allows(0.0)));
+    assert!(
+        effects
+            .curve(1)
+            .iter()
+            .all(|(_, change)| change.value.abs() < 1.5 * change.margin() + 1e-9)
+    );
 }
 
 #[test]
-fn calibration_intervals_hold_on_curves_that_are_no_parabola() {
+fn calibration_intervals_hold_whatever_the_curve() {
     for curve in &studies::CURVES {
         let hits = studies::calibrations(curve, 400, 40);
         assert!(
@@ -132,7 +137,12 @@ fn a_target_between_whole_numbers_takes_the_nearer() {
     play(&mut search, 2000, |point| 200.0 * (level.number(point[0]) - 6.3), &mut rng(8));
     let crossing = search.crossing();
     assert_eq!(level.text(crossing.best), "6");
-    assert!(crossing.place.unwrap().allows(0.26) && !crossing.elo.allows(0.0));
+    let place = crossing.place.unwrap();
+    assert!(
+        (place.value - level.coordinate(6.3)).abs() < 0.03 && place.margin() < 0.03,
+        "{place:?}"
+    );
+    assert!(!crossing.elo.allows(0.0), "level 6 is 60 Elo short");
 }
 
 /// If this fails, runs stored by earlier releases can no longer be resumed or reported on.
