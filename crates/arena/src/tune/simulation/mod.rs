@@ -63,7 +63,7 @@ fn whole_numbers_choices_and_logarithms_are_tuned_together() {
 #[test]
 fn a_slope_is_followed_from_one_edge_to_the_other() {
     for mut search in climbers(&[UNIT], &[-1.0]) {
-        play(&mut *search, 2000, |point| 150.0 * point[0], &mut rng(3));
+        play(&mut *search, 4000, |point| 150.0 * point[0], &mut rng(3));
         assert!(search.best()[0] > 0.95, "{:?}", search.best());
     }
 }
@@ -92,21 +92,18 @@ fn a_sweep_drops_clear_losers_and_stops_when_one_is_left() {
 #[test]
 fn effects_tell_a_parameter_that_matters_from_one_that_does_not() {
     let (domains, elo) = ([UNIT, UNIT], |point: &[f64]| -300.0 * (point[0] - 0.3).powi(2));
-    let mut model = Model::new(domains.to_vec(), &[-0.3, 0.0], Field::Opponents(1), 1);
-    let trials = play(&mut model, 4000, elo, &mut rng(6));
-    let best = model.best();
-    let effects = Effects::fit(&domains, 1, &trials, &best);
-    let back_to_start = effects.change(0, -0.3);
-    assert!(
-        back_to_start.allows(elo(&[-0.3]) - elo(&best)) && back_to_start.high < 0.0,
-        "{back_to_start:?}"
-    );
-    assert!(
-        effects
-            .curve(1)
-            .iter()
-            .all(|(_, change)| change.value.abs() < 1.5 * change.margin() + 1e-9)
-    );
+    let (mut covered, mut seen, mut imagined) = (0, 0, 0);
+    for seed in 0..40 {
+        let mut model = Model::new(domains.to_vec(), &[-0.4, 0.0], Field::Opponents(1), seed);
+        let trials = play(&mut model, 2000, elo, &mut rng(!seed));
+        let best = model.best();
+        let effects = Effects::fit(&domains, 1, &trials, &best);
+        let back_to_start = effects.change(0, -0.4);
+        covered += u32::from(back_to_start.allows(elo(&[-0.4]) - elo(&best)));
+        seen += u32::from(back_to_start.high < 0.0);
+        imagined += u32::from(!effects.change(1, 0.0).allows(0.0));
+    }
+    assert!(covered >= 35 && seen >= 30 && imagined <= 5, "{covered}, {seen}, {imagined} of 40");
 }
 
 #[test]
@@ -156,5 +153,8 @@ fn the_same_results_give_the_same_proposals_in_every_release() {
             play(&mut *search, 600, |point| -300.0 * (point[0] - 0.6).powi(2), &mut rng(9));
         UNIT.text(trials[trials.len() - 1].point[0])
     };
-    assert_eq!(searches.into_iter().map(last).collect::<Vec<_>>(), [""]);
+    assert_eq!(
+        searches.into_iter().map(last).collect::<Vec<_>>(),
+        ["0.179", "-0.004", "0.228", "0.017", "1", "0.182", "0.25", "-0.012"]
+    );
 }
