@@ -5,19 +5,29 @@
 //! | `tally` | games folded into counts |
 //! | `rating` | Elo for everyone from a tally, and the standings |
 //! | `score` | Elo between two players |
+//! | `sprt` | the sequential test |
 //! | `stones` | handicap and komi as an advantage in stones |
+//! | `curve` | the win curve against that advantage, and its even point |
+//! | `search` | where to play next to find the even point, and when to stop |
+//! | `ladder` | one scale of stones from the gaps between pairs |
 //! | `ranks` | steps from an anchor as kyu and dan |
 //! | `estimate`, `columns` | intervals, and tables of text |
 //! | `logistic`, `linalg`, `distribution` | the mathematics underneath |
 
 pub(crate) mod columns;
+pub(crate) mod curve;
 pub(crate) mod distribution;
 mod estimate;
+pub(crate) mod ladder;
 pub(crate) mod linalg;
 pub(crate) mod logistic;
 pub(crate) mod ranks;
 pub(crate) mod rating;
 mod score;
+pub(crate) mod search;
+#[cfg(test)]
+mod simulation;
+pub(crate) mod sprt;
 pub(crate) mod stones;
 mod tally;
 

@@ -1,0 +1,224 @@
+//! The win curve: a player's chance against the advantage that it is given, and the even point.
+//!
+//! The fitted shape is logistic, `log odds = slope (advantage - even)`. The interval holds the even
+//! points that a likelihood-ratio test lets stand, whatever the slope. Real curves are not quite
+//! logistic, so games far from even are left out once they would add more bias than knowledge,
+//! and the interval is widened for the bias that remains.
+
+use super::{
+    Bound, Estimate, Score,
+    distribution::{Z95, boundary},
+    logistic::{chance_and_likelihood, sigmoid},
+};
+
+/// The slope, in log odds a stone, that is believed before any game. The belief is weak (a gamma
+/// distribution of shape 2): it only keeps the slope positive and finite.
+const USUAL_SLOPE: f64 = 1.5;
+
+/// How far the true log odds may bend from a line, as the factor of their square.
+const BEND: f64 = 0.05;
+
+/// Results by advantage in stones, in ascending order.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Levels(Vec<(f64, Score)>);
+
+impl Levels {
+    pub(crate) fn add(&mut self, advantage: f64, score: Score) {
+        let place = self.0.partition_point(|level| level.0 < advantage - 1e-9);
+        match self.0.get_mut(place) {
+            Some(level) if level.0 < advantage + 1e-9 => level.1 += score,
+            _ => self.0.insert(place, (advantage, score)),
+        }
+    }
+
+    pub(crate) fn all(&self) -> &[(f64, Score)] {
+        &self.0
+    }
+
+    pub(crate) fn games(&self) -> u64 {
+        self.0.iter().map(|level| level.1.games()).sum()
+    }
+
+    /// The fitted curve, if there is a game to fit.
+    pub(crate) fn fit(&self) -> Option<Curve<'_>> {
+        let whole = self.fit_whole()?;
+        let near = whole.best_window();
+        if near.len() == self.0.len() {
+            return Some(whole);
+        }
+        Some(Curve { played: whole.played, ..Curve::through(near, whole.even, whole.slope) })
+    }
+
+    /// The plain fit of every game, however far from even.
+    pub(super) fn fit_whole(&self) -> Option<Curve<'_>> {
+        let middle = self.0.get(self.0.len() / 2)?.0;
+        Some(Curve::through(&self.0, middle, USUAL_SLOPE))
+    }
+}
+
+/// A logistic curve fitted to some levels.
+#[derive(Clone, Debug)]
+pub(crate) struct Curve<'a> {
+    levels: &'a [(f64, Score)],
+    /// The least and the greatest advantage that any game had.
+    pub(crate) played: (f64, f64),
+    /// The advantage at which half the games are won. Outside `played`, it is only a direction.
+    pub(crate) even: f64,
+    /// In log odds a stone.
+    pub(crate) slope: f64,
+    peak: f64,
+}
+
+/// The log posterior of the line `lift + slope (advantage - centre)`, with its gradient and
+/// curvature in `lift` and `slope`.
+struct Local {
+    height: f64,
+    by_lift: f64,
+    by_slope: f64,
+    curvature: [f64; 3],
+}
+
+fn local(levels: &[(f64, Score)], centre: f64, lift: f64, slope: f64) -> Local {
+    let mut sum = Local {
+        height: slope.ln() - slope / USUAL_SLOPE,
+        by_lift: 0.0,
+        by_slope: 1.0 / slope - 1.0 / USUAL_SLOPE,
+        curvature: [1e-9, 0.0, slope.powi(-2)],
+    };
+    for &(advantage, score) in levels {
+        let (x, points, games) = (advantage - centre, score.points(), score.games() as f64);
+        let (chance, likelihood) = chance_and_likelihood(lift + slope * x, points, games);
+        let (surprise, weight) = (points - games * chance, games * chance * (1.0 - chance));
+        sum.height += likelihood;
+        sum.by_lift += surprise;
+        sum.by_slope += surprise * x;
+        sum.curvature[0] += weight;
+        sum.curvature[1] += weight * x;
+        sum.curvature[2] += weight * x * x;
+    }
+    sum
+}
+
+/// Newton's method from a line through `centre`. With `pinned`, the line keeps that even point.
+/// Gives the lift, the slope and the height.
+fn climb(levels: &[(f64, Score)], centre: f64, mut slope: f64, pinned: bool) -> (f64, f64, f64) {
+    let (mut lift, mut length) = (0.0, 1.0);
+    let mut here = local(levels, centre, lift, slope);
+    for _ in 0..100 {
+        let Local { by_lift, by_slope, curvature: [a, b, c], .. } = here;
+        let step = match pinned {
+            true => [0.0, by_slope / c],
+            false => [c * by_lift - b * by_slope, a * by_slope - b * by_lift]
+                .map(|x| x / (a * c - b * b)),
+        };
+        if length * (step[0] * by_lift + step[1] * by_slope) < 1e-5 {
+            break;
+        }
+        let next = (lift + length * step[0], slope + length * step[1]);
+        match (next.1 > 0.0).then(|| local(levels, centre, next.0, next.1)) {
+            Some(there) if there.height >= here.height => {
+                ((lift, slope), here, length) = (next, there, 1.0);
+            }
+            _ => length /= 3.0,
+        }
+    }
+    (lift, slope, here.height)
+}
+
+impl<'a> Curve<'a> {
+    fn through(levels: &'a [(f64, Score)], even: f64, slope: f64) -> Curve<'a> {
+        let played = (levels[0].0, levels[levels.len() - 1].0);
+        let centre = even.clamp(played.0, played.1);
+        let (lift, slope, peak) = climb(levels, centre, slope, false);
+        Curve { levels, played, even: centre - lift / slope, slope, peak }
+    }
+
+    pub(crate) fn chance(&self, advantage: f64) -> f64 {
+        sigmoid(self.slope * (advantage - self.even))
+    }
+
+    /// What a level tells of the curve's height, and that times its squared log odds.
+    fn weight(&self, &(advantage, score): &(f64, Score)) -> [f64; 2] {
+        let chance = self.chance(advantage);
+        let weight = score.games() as f64 * chance * (1.0 - chance);
+        [weight, weight * (self.slope * (advantage - self.even)).powi(2)]
+    }
+
+    fn weights(&self) -> [f64; 2] {
+        self.levels.iter().map(|level| self.weight(level)).fold([1e-9, 0.0], sum_of)
+    }
+
+    /// A quarter for each game played at even odds, and less for the others.
+    pub(super) fn information(&self) -> f64 {
+        self.weights()[0]
+    }
+
+    /// The levels around the even point that promise the smallest error, bias included.
+    fn best_window(&self) -> &'a [(f64, Score)] {
+        let error = |[weight, moment]: [f64; 2]| {
+            // Too narrow a window cannot tell the slope, and the interval grows without limit.
+            let sureness = 1.0 - Z95 * Z95 / moment;
+            (1.0 / weight + (BEND * moment / weight).powi(2)) / sureness.max(0.0)
+        };
+        let (mut window, mut weights) = (self.levels, self.weights());
+        let mut best = (window, error(weights));
+        while let [first, .., last] = window {
+            let (dropped, rest) = match self.even - first.0 > last.0 - self.even {
+                true => (first, &window[1..]),
+                false => (last, &window[..window.len() - 1]),
+            };
+            if !(rest[0].0 < self.even && self.even < rest[rest.len() - 1].0) {
+                break;
+            }
+            (window, weights) = (rest, sum_of(weights, self.weight(dropped).map(|part| -part)));
+            if error(weights) < best.1 {
+                best = (window, error(weights));
+            }
+        }
+        best.0
+    }
+
+    /// How many standard errors the games put between the fit and this even point.
+    pub(super) fn distance_to(&self, even: f64) -> f64 {
+        let (.., height) = climb(self.levels, even, self.slope, true);
+        (2.0 * (self.peak - height)).max(0.0).sqrt()
+    }
+
+    /// The least that the interval's half-width can be. It is much cheaper than the interval.
+    pub(super) fn least_margin(&self) -> f64 {
+        0.9 * Z95 / (self.slope * self.information().sqrt())
+    }
+
+    /// The likelihood-ratio interval, on trust that the curve is logistic. It may reach beyond
+    /// what was played.
+    pub(super) fn plain_interval(&self) -> Estimate {
+        const FAR: f64 = 64.0;
+        let [low, high] = [-FAR, FAR].map(|far| {
+            boundary(self.even, self.even + far, 1e-3, |even| self.distance_to(even) < Z95)
+        });
+        Estimate { value: self.even, low, high, bound: None }
+    }
+
+    /// That interval, widened for the bend that the curve may have.
+    pub(super) fn interval(&self) -> Estimate {
+        let [weight, moment] = self.weights();
+        let bias = Z95 * BEND * (moment / weight).min(4.0) / self.slope;
+        self.plain_interval().minus(Estimate::around(0.0, bias))
+    }
+
+    /// The even point, never extrapolated: an end beyond the games played is open.
+    pub(crate) fn even_point(&self) -> Estimate {
+        let (Estimate { value, low, high, .. }, (least, most)) = (self.interval(), self.played);
+        let [value, floor, ceiling] = [value, low, high].map(|each| each.clamp(least, most));
+        Estimate {
+            value,
+            low: floor,
+            high: ceiling,
+            bound: Bound::from_ends(low >= least, high <= most),
+        }
+    }
+}
+
+fn sum_of(left: [f64; 2], right: [f64; 2]) -> [f64; 2] {
+    [left[0] + right[0], left[1] + right[1]]
+}

@@ -1,0 +1,140 @@
+//! One scale of stones for many players, from the gaps measured between pairs.
+
+use super::{
+    Estimate,
+    distribution::{Z95, chi_squared_above},
+    linalg::Matrix,
+};
+
+/// How many stones player `upper` is above player `lower`. It may be negative, or a bound.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rung {
+    pub(crate) upper: usize,
+    pub(crate) lower: usize,
+    pub(crate) stones: Estimate,
+}
+
+/// Whether the gaps agree with one scale.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Additivity {
+    /// The chance of at least this much disagreement if stones do add up.
+    pub(crate) p_value: f64,
+    pub(crate) checks: usize,
+}
+
+impl Additivity {
+    pub(crate) fn holds(&self) -> bool {
+        self.p_value >= 0.05
+    }
+}
+
+/// The weighted least-squares fit of the measured gaps. Gaps that are only bounds split the ladder
+/// into parts, whose places relative to each other are bounds too.
+pub(crate) struct Ladder {
+    heights: Vec<f64>,
+    covariance: Matrix,
+    /// For each player, the first player of its part.
+    parts: Vec<usize>,
+    bounds: Vec<Rung>,
+    /// How much intervals are widened because the gaps disagree.
+    widening: f64,
+    pub(crate) additivity: Option<Additivity>,
+}
+
+impl Ladder {
+    pub(crate) fn fit(players: usize, rungs: &[Rung]) -> Ladder {
+        let (measured, bounds): (Vec<Rung>, Vec<Rung>) =
+            rungs.iter().partition(|rung| rung.stones.bound.is_none());
+        let weight = |rung: &Rung| (Z95 / rung.stones.margin().max(1e-3)).powi(2);
+        let (mut normal, mut pull) = (Matrix::zeros(players), vec![0.0; players]);
+        let mut parts: Vec<usize> = (0..players).collect();
+        let mut checks = 0;
+        for rung in &measured {
+            let &Rung { upper, lower, stones } = rung;
+            normal.add_outer(&[(upper.min(lower), 1.0), (upper.max(lower), -1.0)], weight(rung));
+            pull[upper] += weight(rung) * stones.value;
+            pull[lower] -= weight(rung) * stones.value;
+            let (kept, merged) = (parts[upper].min(parts[lower]), parts[upper].max(parts[lower]));
+            checks += usize::from(kept == merged);
+            parts.iter_mut().filter(|part| **part == merged).for_each(|part| *part = kept);
+        }
+        // The last player of each part is explained by the others, and so stays at zero.
+        let factor = normal.cholesky_skipping(1e-9);
+        let heights = factor.solve(&pull);
+        let miss = |rung: &Rung| rung.stones.value - (heights[rung.upper] - heights[rung.lower]);
+        let misfit: f64 = measured.iter().map(|rung| weight(rung) * miss(rung).powi(2)).sum();
+        let additivity =
+            (checks > 0).then(|| Additivity { p_value: chi_squared_above(misfit, checks), checks });
+        let widening = match additivity {
+            Some(additivity) if !additivity.holds() => (misfit / checks as f64).sqrt(),
+            _ => 1.0,
+        };
+        Ladder { heights, covariance: factor.inverse(), parts, bounds, widening, additivity }
+    }
+
+    fn within_part(&self, one: usize, other: usize) -> Estimate {
+        let weights = [(one, 1.0), (other, -1.0)];
+        let error = self.covariance.form(&weights, &weights).max(0.0).sqrt();
+        Estimate::around(self.heights[one] - self.heights[other], Z95 * self.widening * error)
+    }
+
+    /// Each player's stones above `origin`, or `None` if no chain of gaps leads there.
+    pub(crate) fn above(&self, origin: usize) -> Vec<Option<Estimate>> {
+        let mut places = vec![None; self.parts.len()];
+        let mut entry = Some((origin, Estimate::around(0.0, 0.0)));
+        while let Some((gate, height)) = entry {
+            for player in (0..places.len()).filter(|&p| self.parts[p] == self.parts[gate]) {
+                places[player] = Some(height.minus(self.within_part(gate, player)));
+            }
+            let crossings =
+                self.bounds.iter().filter_map(|&Rung { upper, lower, stones }| {
+                    match (places[upper], places[lower]) {
+                        (Some(known), None) => Some((lower, known.minus(stones))),
+                        (None, Some(known)) => Some((upper, known.minus(stones.times(-1.0)))),
+                        _ => None,
+                    }
+                });
+            let ends = |height: &Estimate| height.floor().or(height.ceiling()).is_some();
+            entry = crossings.min_by_key(|(_, height)| !ends(height));
+        }
+        places
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::Bound;
+
+    fn rung(upper: usize, lower: usize, stones: f64) -> Rung {
+        Rung { upper, lower, stones: Estimate::around(stones, 0.3) }
+    }
+
+    fn described(ladder: &Ladder, origin: usize) -> Vec<String> {
+        ladder.above(origin).iter().map(|place| place.unwrap().range(2)).collect()
+    }
+
+    #[test]
+    fn a_triangle_shares_its_disagreement_equally() {
+        let ladder = Ladder::fit(3, &[rung(1, 0, 1.0), rung(2, 1, 2.0), rung(2, 0, 3.3)]);
+        // Each side takes a third of the 0.3, and keeps two thirds of its variance.
+        assert_eq!(described(&ladder, 0), ["0.00 to 0.00", "0.86 to 1.34", "2.96 to 3.44"]);
+        assert!((ladder.additivity.unwrap().p_value - 0.2578).abs() < 1e-3);
+    }
+
+    #[test]
+    fn stones_that_do_not_add_up_are_noticed_and_widen_the_scale() {
+        let ladder = Ladder::fit(3, &[rung(1, 0, 1.0), rung(2, 1, 2.0), rung(2, 0, 4.5)]);
+        assert!(!ladder.additivity.unwrap().holds());
+        assert!(ladder.above(0)[2].unwrap().margin() > 1.0);
+    }
+
+    #[test]
+    fn everyone_across_a_gap_too_wide_to_measure_is_a_bound() {
+        let wide = Estimate::around(8.5, 0.0).with_bound(Bound::Lower);
+        let ladder = Ladder::fit(3, &[Rung { upper: 1, lower: 0, stones: wide }, rung(2, 1, 2.0)]);
+        assert_eq!(described(&ladder, 0), ["0.00 to 0.00", "8.50 or more", "10.20 or more"]);
+        assert_eq!(described(&ladder, 2), ["-10.20 or less", "-2.30 to -1.70", "0.00 to 0.00"]);
+        assert!(ladder.additivity.is_none());
+    }
+}

@@ -1,0 +1,64 @@
+//! Finding the even point by playing: where the next games tell most, and when to stop.
+//!
+//! Where to play never depends on the precision or the budget, so a run can be extended.
+
+use super::curve::{Curve, Levels};
+
+/// Fewer games than this can look like a sharp curve by luck.
+const FEWEST_GAMES: u64 = 24;
+
+/// The standard errors by which a gap must exceed the board to end the search. The search looks
+/// after every round, so the usual two would often end it by luck.
+const SURELY_BEYOND: f64 = 3.0;
+
+/// The advantages, in stones, that a search can give.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Search {
+    pub(crate) least: f64,
+    /// Where the first round is played.
+    pub(crate) start: f64,
+    pub(crate) most: f64,
+}
+
+impl Search {
+    /// The size of the next round: at least `round`, and growing as each game matters less.
+    pub(crate) fn round_size(played: u64, round: u64) -> u64 {
+        round.max(played / 32 * 2)
+    }
+
+    /// The advantages for a round of `games` games.
+    pub(crate) fn next(&self, curve: Option<&Curve>, games: u64) -> Vec<f64> {
+        let Some(curve) = curve else { return vec![self.start; games as usize] };
+        let centre = curve.even.clamp(self.least, self.most);
+        let edge = centre.clamp(curve.played.0, curve.played.1);
+        let end = if centre > edge { self.most } else { self.least };
+        let place = |game: u64| {
+            if (centre - edge).abs() > 0.1 / curve.slope {
+                // Nothing has turned the tide yet: spread out over what is left.
+                return edge + (end - edge) * (game + 1) as f64 / games as f64;
+            }
+            // Games at the even point find it best, but games to each side are needed to tell the
+            // slope, and with it the interval. The best offset shrinks with the fourth root of
+            // what is known.
+            let offset = (SPREAD / curve.information()).powf(0.25).min(WIDEST) / curve.slope;
+            centre + if game % 2 == 0 { -offset } else { offset }
+        };
+        (0..games).map(|game| place(game).clamp(self.least, self.most)).collect()
+    }
+
+    /// Whether the even point is known to within `precision`, or lies beyond reach.
+    pub(crate) fn is_done(&self, levels: &Levels, curve: &Curve, precision: f64) -> bool {
+        let reach = curve.even.clamp(self.least, self.most);
+        let tried = (curve.played.0 - 0.05..=curve.played.1 + 0.05).contains(&reach);
+        let beyond = || reach != curve.even && curve.distance_to(reach) > SURELY_BEYOND;
+        let precise =
+            || curve.least_margin() <= precision && curve.interval().margin() <= precision;
+        levels.games() >= FEWEST_GAMES && tried && (beyond() || precise())
+    }
+}
+
+const SPREAD: f64 = 6.0;
+const WIDEST: f64 = 1.3;
+
+#[cfg(test)]
+mod tests;
