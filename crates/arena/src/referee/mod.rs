@@ -21,7 +21,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(crate) use conditions::{ConditionFlags, Conditions};
 use oteai_core::{Color, Game, Outcome, Rules, Size, Victory, handicap, sgf};
-pub(crate) use watch::Watch;
+pub(crate) use watch::{Watch, is_mishap};
 
 use crate::error::{Error, Result};
 use crate::gtp::vertices;

@@ -42,7 +42,7 @@ impl Watch {
         if (record.winner, record.reason) == (Winner::Void, Reason::Crash) {
             return Ok(None);
         }
-        if is_mishap(record) {
+        if is_mishap(record.reason) {
             self.blame(record)?;
             self.mishaps += 1;
             let more = if self.mishaps == WARNINGS { " (see games.csv for any more)" } else { "" };
@@ -74,7 +74,9 @@ impl Watch {
     }
 
     fn is_repeat(&mut self, record: &GameRecord) -> bool {
-        let Some(moves) = record.fingerprint.filter(|_| !is_mishap(record)) else { return false };
+        let Some(moves) = record.fingerprint.filter(|_| !is_mishap(record.reason)) else {
+            return false;
+        };
         let game = (moves, &record.black, &record.white, record.komi.half_points(), &record.extra);
         let key = BuildHasherDefault::<DefaultHasher>::default().hash_one(game);
         let repeat = self.seen.contains(&key);
@@ -110,6 +112,7 @@ impl Watch {
     }
 }
 
-fn is_mishap(record: &GameRecord) -> bool {
-    !matches!(record.reason, Reason::Score | Reason::Resign)
+/// Whether a game that ended like this was forfeited or void.
+pub(crate) fn is_mishap(reason: Reason) -> bool {
+    !matches!(reason, Reason::Score | Reason::Resign)
 }

@@ -20,6 +20,12 @@ impl<T: AsRef<str>> Display for Text<T> {
     }
 }
 
+/// A paragraph of this class for each of the first texts.
+pub(super) fn paragraphs<'a>(class: &str, texts: impl Iterator<Item = &'a str>) -> String {
+    let paragraph = |text| format!("<p class=\"{class}\">{}</p>", Text(shorten(text, 2000)));
+    texts.filter(|text| !text.trim().is_empty()).take(30).map(paragraph).collect()
+}
+
 /// JSON that cannot end the `<script>` element that holds it.
 pub(super) fn script_json(value: &serde_json::Value) -> String {
     value.to_string().replace('<', "\\u003c")

@@ -2,7 +2,7 @@
 
 use super::charts::{Chart, Part};
 use super::findings::{Findings, list};
-use super::markup::{Text, grouped, percent, shorten, significant};
+use super::markup::{Text, grouped, paragraphs, percent, shorten, significant};
 use super::{WIDTH, games, tables};
 use crate::error::Result;
 use crate::record::Reason;
@@ -78,7 +78,11 @@ fn header(summary: &Summary, findings: &Findings) -> String {
         _ if experiment.players.len() == 2 => "Match",
         _ => "Tournament",
     };
-    let mut terms = vec![kind.to_owned(), findings.board(), format!("{} rules", experiment.rules)];
+    let mut terms = vec![
+        kind.to_owned(),
+        findings.board(),
+        format!("{} rules", capitalised(experiment.rules.name())),
+    ];
     if experiment.kind.table != "handicap" {
         terms.push(format!("komi {}", significant(experiment.komi.points())));
     }
@@ -86,14 +90,11 @@ fn header(summary: &Summary, findings: &Findings) -> String {
         terms.push(format!("handicap {}", experiment.handicap));
     }
     let (first, rest) = headline(summary);
-    let paragraphs = |class: &str, texts: &mut dyn Iterator<Item = &str>| -> String {
-        let paragraph = |text| format!("<p class=\"{class}\">{}</p>", Text(shorten(text, 2000)));
-        texts.filter(|text| !text.trim().is_empty()).take(20).map(paragraph).collect()
-    };
-    let rest = paragraphs("lede", &mut rest.lines());
-    let notes = ["warnings", "notes"].into_iter().flat_map(|key| list(findings.json, key));
-    let notes = &mut notes.filter_map(|note| note.as_str());
-    let (notes, facts) = (paragraphs("note", notes), facts(findings));
+    let rest = paragraphs("lede", rest.lines());
+    let repeats = survey.watch.finish();
+    let warnings = list(findings.json, "warnings").iter().filter_map(|warning| warning.as_str());
+    let notes = paragraphs("note warning", repeats.as_deref().into_iter().chain(warnings));
+    let facts = facts(findings);
     format!(
         "<header><p class=\"terms\"><span class=\"logo\">Oteai</span>{}</p><h1>{}</h1>{rest}{}{notes}\
          </header>\n",
@@ -101,6 +102,11 @@ fn header(summary: &Summary, findings: &Findings) -> String {
         Text(shorten(first, 2000)),
         if survey.games > 0 { &facts } else { "" },
     )
+}
+
+fn capitalised(name: &str) -> String {
+    let word = |word: &str| word[..1].to_uppercase() + &word[1..];
+    name.split('-').map(word).collect::<Vec<_>>().join("-")
 }
 
 fn facts(findings: &Findings) -> String {

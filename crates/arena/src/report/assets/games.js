@@ -21,6 +21,9 @@ function addElement(parent, tag, properties) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
 
+// A spec may wrap after its punctuation, which keeps its numbers whole on a phone.
+const wrappable = (text) => text.match(/[^:=,]*[:=,]?/g).flatMap((part) => [part, document.createElement("wbr")]);
+
 function drawList() {
   const words = inList("input").value.toLowerCase().split(/\s+/);
   const matches = (game) => words.every((word) => `${game.black} ${game.white} ${game.result}`.toLowerCase().includes(word));
@@ -38,7 +41,7 @@ function drawList() {
     for (const { key, style = "" } of columns) {
       const cell = addElement(row, "td", { className: key === winner ? `${style} won` : style });
       if (key === "id") addElement(cell, "a", { href: `#game-${game.id}`, textContent: game.id });
-      else cell.textContent = game[key];
+      else cell.append(...wrappable(String(game[key])));
     }
   }
   inList(".more button").hidden = list.rows >= list.games.length;

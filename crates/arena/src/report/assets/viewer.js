@@ -26,7 +26,8 @@ function goTo(wanted) {
   $("white").textContent = `${game.white}, ${lost.black} captured`;
   let words = `Move ${number} of ${last}`;
   if (move) words += `: ${move.color} ${vertex(move.point, game.size)}`;
-  if (rates[number] != null) words += `. Black's chance: ${rates[number]}%`;
+  const rate = rates[number] ?? rates[number - 1];
+  if (rate != null) words += `. Black's chance: ${rate}%`;
   if (dead.length) words += ". Faint stones are dead";
   $("position").textContent = game.record ? words : "The run folder has no SGF record of this game.";
   drawGraph();

@@ -81,6 +81,7 @@ pub(super) fn histogram(
         *bars.entry(if value < 0 { -1 - bar } else { bar }).or_default() += count;
     }
     let mut plot = Plot::new(Axis::linear(title), Axis::count("Games"));
+    plot.depth = 160.0;
     for (bar, count) in bars {
         let (from, to) = (bar as f64 * width, (bar + 1) as f64 * width);
         let tip = format!("{} to {}: {}", significant(from), significant(to), grouped(count));

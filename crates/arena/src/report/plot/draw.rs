@@ -52,12 +52,12 @@ struct Canvas {
 pub(super) fn svg(plot: &Plot, title: &str, width: f64) -> String {
     let spots: Vec<Spot> = plot.marks.iter().flat_map(Mark::spots).collect();
     let (rows, narrow) = (plot.y.row_texts(), width < NARROW);
-    let y = plot.y.fit(spots.iter().map(|spot| spot.1), 6.0);
+    let y = plot.y.fit(spots.iter().map(|spot| spot.1), plot.depth / 36.0);
     let widest = |column: usize| rows.iter().map(|row| width_of(&row[column])).fold(0.0, f64::max);
     let (left, right, depth) = match rows.len() as f64 {
         0.0 => {
             let ticks = y.ticks.iter().map(|(_, text)| width_of(text)).fold(0.0, f64::max);
-            (ticks + 34.0, 14.0, if narrow { 230.0 } else { 290.0 })
+            (ticks + 34.0, 14.0, plot.depth * if narrow { 0.8 } else { 1.0 })
         }
         count if narrow => (12.0, 12.0, count * 44.0),
         count => (widest(0).min(width * 0.3) + 20.0, widest(1) + 16.0, count * 30.0),

@@ -16,6 +16,8 @@ pub(super) struct Plot {
     x: Axis,
     y: Axis,
     marks: Vec<Mark>,
+    /// The height in pixels of the area that holds the marks, unless rows decide it.
+    pub(super) depth: f64,
 }
 
 /// What a mark is drawn in. The colours stay apart for colour-blind readers.
@@ -97,7 +99,7 @@ impl Mark {
 
 impl Plot {
     pub(super) fn new(x: Axis, y: Axis) -> Self {
-        Self { x, y, marks: Vec::new() }
+        Self { x, y, marks: Vec::new(), depth: 290.0 }
     }
 
     /// Adds a mark, over those that are there.

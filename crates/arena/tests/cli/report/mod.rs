@@ -1,0 +1,118 @@
+//! report.html and its charts as files. `browser` opens the page in Chromium.
+
+mod browser;
+
+use crate::common::Sandbox;
+
+/// The names of a run's charts, each of which must be a sound SVG file and be on the page too.
+fn charts(sandbox: &Sandbox, run: &str) -> Vec<String> {
+    let written = sandbox.json(&format!("report {run} --svg {run}-svg"));
+    let page = sandbox.read(written["report"].as_str().unwrap());
+    let name = |path: &serde_json::Value| {
+        let svg = sandbox.read(path.as_str().unwrap());
+        assert!(svg.starts_with("<svg xmlns=") && page.contains(&svg), "{path}");
+        assert!(!svg.contains("NaN") && !svg.contains("inf"), "{path}: {svg}");
+        path.as_str().unwrap().rsplit('/').next().unwrap().replace(".svg", "")
+    };
+    written["charts"].as_array().unwrap().iter().map(name).collect()
+}
+
+/// The games that the page lists.
+fn listed(page: &str) -> Vec<serde_json::Value> {
+    let data = page.split_once("id=\"data\">").unwrap().1.split_once("</script>").unwrap().0;
+    serde_json::from_str::<serde_json::Value>(data).unwrap()["games"].as_array().unwrap().clone()
+}
+
+#[test]
+fn each_kind_of_run_opens_with_its_answer_and_has_its_charts() {
+    let sandbox = Sandbox::new();
+    let players = "a=random b=heuristic c=mcts:playouts=16";
+    for (run, (command, first)) in [
+        (format!("match {players} --games 4"), "ratings cost"),
+        ("match heuristic random --sprt 0,100 --games 40".into(), "sprt ratings cost"),
+        (format!("handicap {players} --games 96"), "ladder handicap-1"),
+        (
+            "tune mcts:playouts=8 --param playouts=4..32 --param policy=light,pattern --games 60"
+                .into(),
+            "effect-playouts effect-policy",
+        ),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let printed = sandbox.ok(&format!("{command} --size 7 --out {run}")).stdout;
+        let page = sandbox.read(&format!("{run}/report.html"));
+        assert!(
+            page.contains(&format!("<h1>{}</h1>", printed.lines().next().unwrap())),
+            "{command}"
+        );
+        let names = charts(&sandbox, &run.to_string()).join(" ");
+        assert!(names.starts_with(first) && names.ends_with("lengths"), "{command}: {names}");
+        assert!(
+            page == sandbox.read(&format!("{run}/report.html")),
+            "`report` gives the same page"
+        );
+    }
+}
+
+#[test]
+fn a_perfect_score_is_drawn_as_a_bound_and_not_as_a_rating() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("match mcts:playouts=200,policy=light,resign=0 random --size 7 --games 6 --out run");
+    charts(&sandbox, "run");
+    let svg = sandbox.read("run-svg/ratings.svg");
+    assert!(
+        svg.contains("at least") && svg.contains("at most") && !svg.contains("<circle"),
+        "{svg}"
+    );
+}
+
+#[test]
+fn void_games_and_repeats_are_shown() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("match random heuristic --games 3 --move-limit 10 --out void");
+    assert_eq!(charts(&sandbox, "void"), ["lengths"]);
+    assert!(sandbox.read("void/report.html").contains("3 of 3 games: move-limit 3."));
+    sandbox.ok("match random heuristic --size 2 --games 200 --out tiny");
+    assert!(sandbox.read("tiny/report.html").contains("of the games repeated an earlier one"));
+}
+
+#[test]
+fn a_run_with_no_games_or_no_records_still_has_a_report() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("match random heuristic --size 5 --games 2 --out run");
+    std::fs::remove_dir_all(sandbox.path("run/sgf")).unwrap();
+    sandbox.ok("report run");
+    assert_eq!(listed(&sandbox.read("run/report.html")).len(), 2);
+    sandbox.write(
+        "run/games.csv",
+        format!("{}\n", sandbox.read("run/games.csv").lines().next().unwrap()),
+    );
+    assert!(charts(&sandbox, "run").is_empty());
+    sandbox.refused("report nowhere", &["nowhere", "not a run folder"]);
+}
+
+/// Plays this many random games, and checks that the page is small and says what it left out.
+fn assert_sampled(size: u32, games: u64, total: &str) {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("match a=random b=random --size {size} --games {games} --out run"));
+    let page = sandbox.read("run/report.html");
+    assert!(page.len() < 5_000_000, "{} bytes", page.len());
+    assert!(page.contains(&format!("sample of 1,500 of the {total} games")));
+    let listed = listed(&page);
+    assert!(listed.iter().all(|game| game["record"]["moves"].is_string()));
+    let late = listed.iter().filter(|game| game["id"].as_u64().unwrap() >= games / 2).count();
+    assert!((650..850).contains(&late), "{late} of the sample are from the second half");
+    eprintln!("{total} games on {size}x{size}: {} bytes", page.len());
+}
+
+#[test]
+fn a_long_list_is_sampled_evenly_and_says_so() {
+    assert_sampled(5, 3000, "3,000");
+}
+
+#[test]
+#[ignore = "plays 100,000 games on 19x19"]
+fn a_hundred_thousand_games_stay_under_five_megabytes() {
+    assert_sampled(19, 100_000, "100,000");
+}
