@@ -1,11 +1,68 @@
 //! `oteai rate`
 
+use std::path::PathBuf;
+
+use super::output;
 use crate::error::{Error, Result};
+use crate::stats::Ratings;
+use crate::stats::rating::{Conversion, Pin};
+use crate::{import, terminal};
 
-/// Not written yet
+/// Rate the players of run folders, CSV files and SGF files
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "\
+A CSV file needs the columns black, white, and winner or result (B+R, W+3.5, 0).
+The columns size, komi, handicap, rules, opening and game are used if they are there.
 
-pub(super) fn run(_args: Args) -> Result<()> {
-    Err(Error::failed("`rate` is not written yet"))
+Examples:
+  oteai rate runs/monday runs/tuesday
+  oteai rate club.csv games/ --anchor gnugo=8k")]
+pub(super) struct Args {
+    /// Run folders, CSV files, SGF files, or folders of any of these
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// A player of known rank (gnugo=8k) or Elo (gnugo=1800)
+    #[arg(long, value_name = "NAME=RANK")]
+    anchor: Option<String>,
+    /// The Elo between ranks [default: from the games' handicap stones, or else 70]
+    #[arg(long, value_name = "ELO", requires = "anchor", value_parser = rate_of_exchange)]
+    elo_per_rank: Option<f64>,
+    /// The ranks that a stone is worth [default: 361 divided by the board's points]
+    #[arg(long, value_name = "RANKS", requires = "anchor", conflicts_with = "elo_per_rank",
+        value_parser = rate_of_exchange)]
+    ranks_per_stone: Option<f64>,
+    /// Print one JSON document and nothing else
+    #[arg(long)]
+    json: bool,
+}
+
+fn rate_of_exchange(text: &str) -> Result<f64, &'static str> {
+    let number = text.parse().ok().filter(|number| (0.01..=10_000.0).contains(number));
+    number.ok_or("give a number from 0.01 to 10000")
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let at_anchor = |error: Error| error.at("--anchor");
+    let pin = args.anchor.map(|text| text.parse::<Pin>()).transpose().map_err(at_anchor)?;
+    let imported = import::read(&args.paths)?;
+    imported.warnings.iter().for_each(terminal::warn);
+    if imported.duplicates > 0 {
+        let games = terminal::counted(imported.duplicates, "game");
+        terminal::note(format_args!("note: left out {games} that had been given before"));
+    }
+    if imported.tally.names().is_empty()
+        && !args.paths.iter().any(|path| crate::store::Folder::is_one(path))
+    {
+        return Err(
+            Error::input("there is no game to rate").hint("a game needs two names and a result")
+        );
+    }
+    let mut ratings = Ratings::of(&imported.tally);
+    if let Some(pin) = &pin {
+        let (elo_per_rank, ranks_per_stone) = (args.elo_per_rank, args.ranks_per_stone);
+        ratings.pin(pin, Conversion { elo_per_rank, ranks_per_stone }).map_err(at_anchor)?;
+    }
+    let mut summary = ratings.summary();
+    summary.json["duplicates"] = imported.duplicates.into();
+    output::print_summary(&summary, args.json)
 }

@@ -1,1 +1,125 @@
-//! Results from elsewhere: CSV and SGF files.
+//! Results from anywhere, folded into one tally: run folders, SGF files and anyone's CSV.
+//!
+//! - This file: which files a path stands for, and run folders.
+//! - `sheet`: finds the table in a CSV file; `columns` reads a game from each of its rows.
+//! - `records`: SGF.
+//! - `ledger`: counts each game once, however often it is given.
+
+mod columns;
+mod ledger;
+mod records;
+mod sheet;
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use self::ledger::{Entry, Ledger};
+use crate::error::{Error, Result};
+use crate::stats::{Setting, Tally};
+use crate::store::Folder;
+
+/// Everything that some paths hold.
+pub(crate) struct Imported {
+    pub(crate) tally: Tally,
+    /// Games that were left out because they had been given before.
+    pub(crate) duplicates: u64,
+    pub(crate) warnings: Vec<String>,
+}
+
+/// In the order of reading. An SGF file says least of a game, so another copy should come first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Source {
+    Run,
+    Sheet,
+    /// A CSV file that was not named but found in a folder, and may be about anything.
+    FoundSheet,
+    Sgf,
+}
+
+pub(crate) fn read(paths: &[PathBuf]) -> Result<Imported> {
+    let mut sources = Vec::new();
+    for path in paths {
+        let before = sources.len();
+        if !path.is_dir() {
+            sources.push((
+                if records::is_sgf(path) { Source::Sgf } else { Source::Sheet },
+                path.clone(),
+            ));
+            continue;
+        }
+        search(path, &mut sources, &mut BTreeSet::new())?;
+        if sources.len() == before {
+            let cause = "this folder holds no run, no .csv file and no .sgf file";
+            return Err(Error::input(cause).at(path.display()));
+        }
+    }
+    sources.sort_by_key(|(source, _)| *source);
+    let mut ledger = Ledger::default();
+    for (source, path) in &sources {
+        let read = match source {
+            Source::Run => read_run(path, &mut ledger),
+            Source::Sheet | Source::FoundSheet => {
+                sheet::read(path, *source == Source::Sheet, &mut ledger)
+            }
+            Source::Sgf => records::read(path, &mut ledger),
+        };
+        read.map_err(|error| error.at(path.display()))?;
+        ledger.end_file();
+    }
+    let mut imported = ledger.close();
+    imported.warnings.extend(lookalikes(imported.tally.names()));
+    Ok(imported)
+}
+
+fn search(
+    folder: &Path,
+    found: &mut Vec<(Source, PathBuf)>,
+    seen: &mut BTreeSet<PathBuf>,
+) -> Result<()> {
+    let unreadable = |cause| Error::reading(folder, cause);
+    // A link may lead back up the tree.
+    if !seen.insert(folder.canonicalize().map_err(unreadable)?) {
+        return Ok(());
+    }
+    if Folder::is_one(folder) {
+        found.push((Source::Run, folder.to_owned()));
+        return Ok(());
+    }
+    let entries = folder.read_dir().map_err(unreadable)?.map(|entry| Ok(entry?.path()));
+    for path in entries.collect::<std::io::Result<BTreeSet<_>>>().map_err(unreadable)? {
+        let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        match extension.to_str() {
+            _ if hidden => {}
+            _ if path.is_dir() => search(&path, found, seen)?,
+            Some("csv" | "tsv") => found.push((Source::FoundSheet, path)),
+            Some("sgf" | "sgfs") => found.push((Source::Sgf, path)),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn read_run(path: &Path, ledger: &mut Ledger) -> Result<()> {
+    for record in Folder::open(path)?.records()? {
+        let record = record?;
+        let (black, white, setting) = (&*record.black, &*record.white, Setting::of(&record));
+        let entry = Entry { black, white, setting, winner: record.winner, opening: record.opening };
+        let identity = match record.fingerprint {
+            Some(moves) => ledger::by_moves(record.game, moves),
+            None => ledger::by_seed(record.game, record.seed, record.moves.into()),
+        };
+        ledger.add(&entry, identity)?;
+    }
+    Ok(())
+}
+
+/// Names are taken as written, but two that differ only in case or spacing are likely one player.
+fn lookalikes(names: &[String]) -> Vec<String> {
+    let mut plain: HashMap<String, &String> = HashMap::new();
+    let twins = names.iter().filter_map(|name| {
+        let first = plain.insert(name.to_lowercase().split_whitespace().collect(), name)?;
+        Some(format!("`{first}` and `{name}` are rated as two players"))
+    });
+    twins.take(10).collect()
+}

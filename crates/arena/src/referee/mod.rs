@@ -177,7 +177,7 @@ fn write_down(setup: &GameSetup, mut bout: Bout, ending: Ending, mut record: Gam
 }
 
 /// An FNV-1a hash of the set-up stones and the moves. Stored runs hold these: never change it.
-fn fingerprint(game: &Game) -> u64 {
+pub(crate) fn fingerprint(game: &Game) -> u64 {
     let stones = Color::BOTH.into_iter().flat_map(|color| {
         game.initial_board().stones(color).iter().map(move |point| (color, point.into()))
     });

@@ -1,4 +1,4 @@
-//! Plain text for the terminal: aligned tables and counted nouns.
+//! Plain text for the terminal: aligned tables, lists and paragraphs.
 
 use unicode_width::UnicodeWidthStr;
 
@@ -23,11 +23,6 @@ pub(crate) fn table(align: &str, rows: &[Vec<String>]) -> String {
 /// A row of fixed words.
 pub(crate) fn header(words: &[&str]) -> Vec<String> {
     words.iter().map(|word| word.to_string()).collect()
-}
-
-/// `1 game`, `2 games`.
-pub(crate) fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// `a, b and c`, or the first few of a long list.

@@ -137,6 +137,29 @@ impl<'a> Curve<'a> {
         sigmoid(self.slope * (advantage - self.even))
     }
 
+    /// Points to draw the curve by, over the games that it was fitted to.
+    pub(crate) fn outline(&self) -> impl DoubleEndedIterator<Item = (f64, f64)> {
+        const STEPS: u32 = 60;
+        let (first, last) = (self.levels[0].0, self.levels[self.levels.len() - 1].0);
+        let across = (0..=STEPS).filter(move |_| first < last);
+        across.map(move |step| {
+            let advantage = first + (last - first) * f64::from(step) / f64::from(STEPS);
+            (advantage, self.chance(advantage))
+        })
+    }
+
+    /// The slope, with an interval that is symmetric in its logarithm.
+    pub(crate) fn steepness(&self) -> Estimate {
+        let [a, b, c] = local(self.levels, self.even, 0.0, self.slope).curvature;
+        let factor = (Z95 / (self.slope * (c - b * b / a).sqrt())).exp();
+        Estimate {
+            value: self.slope,
+            low: self.slope / factor,
+            high: self.slope * factor,
+            bound: None,
+        }
+    }
+
     /// What a level tells of the curve's height, and that times its squared log odds.
     fn weight(&self, &(advantage, score): &(f64, Score)) -> [f64; 2] {
         let chance = self.chance(advantage);

@@ -4,9 +4,9 @@ use serde_json::json;
 
 use super::findings::{Run, curve_json, param_json};
 use super::target::Target;
-use crate::stats::columns::counted;
 use crate::stats::{Estimate, stones::Terms};
 use crate::summary::Summary;
+use crate::terminal::counted;
 use crate::tune::{calibrate::Crossing, space::Domain};
 
 /// An interval of coordinates as values of the parameter, with the decimals to show them in.

@@ -4,9 +4,10 @@ use oteai_core::Size;
 use serde_json::{Map, Value, json};
 
 use super::{param::Param, rounds::Results, settings::Tuning};
-use crate::stats::columns::{counted, header, paragraphs, table};
+use crate::stats::columns::{header, paragraphs, table};
 use crate::stats::{Estimate, fixed};
 use crate::summary::Summary;
+use crate::terminal::counted;
 use crate::tune::{effects::Effects, space::Domain};
 
 /// A best value lies on the edge when it is within a fortieth of the range from an end.

@@ -3,10 +3,11 @@
 use super::{Effect, Gap, Ratings, Term, spread::FEWEST_OPENINGS};
 use crate::stats::{
     Bound, Setting,
-    columns::{counted, listed, paragraphs},
+    columns::{listed, paragraphs},
     fixed,
 };
 use crate::summary::Summary;
+use crate::terminal::counted;
 
 impl Ratings {
     pub(crate) fn summary(&self) -> Summary {

@@ -1,0 +1,151 @@
+//! The games of each pair, and how an advantage in stones becomes a game and back.
+
+use oteai_core::Komi;
+
+use super::Settings;
+use crate::experiment::{Experiment, MAX_GAMES};
+use crate::record::GameRecord;
+use crate::setup::GameSetup;
+use crate::stats::{Score, curve::Levels, search::Search, stones::Terms};
+
+/// No fair komi is further from zero than this, on any board.
+const WIDEST_KOMI: usize = 49;
+
+/// One pair, or one player against itself.
+pub(super) struct Contest {
+    pub(super) first: usize,
+    pub(super) second: usize,
+    /// The first player's results, by the advantage that it had. Against itself: Black's.
+    pub(super) levels: Levels,
+    /// Games handed out so far.
+    pub(super) asked: u64,
+    /// Whether its gap is being measured. Other pairs play only the games that sort the players.
+    pub(super) chosen: bool,
+}
+
+/// Every contest of a run. An added player's come last, so the others keep their games' ids.
+pub(super) struct Field {
+    pub(super) settings: Settings,
+    pub(super) experiment: Experiment,
+    pub(super) contests: Vec<Contest>,
+    pub(super) void: u64,
+}
+
+impl Field {
+    pub(super) fn new(settings: Settings, experiment: Experiment) -> Field {
+        let contest = |first, second| Contest {
+            first,
+            second,
+            levels: Levels::default(),
+            asked: 0,
+            chosen: settings.fair_komi,
+        };
+        let opponents = |second| if settings.fair_komi { second..second + 1 } else { 0..second };
+        let contests = (0..experiment.players.len())
+            .flat_map(|second| opponents(second).map(move |first| contest(first, second)))
+            .collect();
+        Field { settings, experiment, contests, void: 0 }
+    }
+
+    pub(super) fn name(&self, player: usize) -> &str {
+        self.experiment.players[player].name()
+    }
+
+    /// The number of the contest between two different players.
+    pub(super) fn between(one: usize, other: usize) -> usize {
+        let (first, second) = (one.min(other), one.max(other));
+        second * (second - 1) / 2 + first
+    }
+
+    pub(super) fn games(&self) -> u64 {
+        self.contests.iter().map(|contest| contest.levels.games()).sum()
+    }
+
+    /// The points of komi that make a stone.
+    pub(super) fn points_per_stone(&self) -> f64 {
+        2.0 * self.settings.scale.fair.points()
+    }
+
+    /// The komi at which Black has this advantage without handicap stones.
+    pub(super) fn komi_for(&self, advantage: f64) -> f64 {
+        self.points_per_stone() * (0.5 - advantage)
+    }
+
+    pub(super) fn search(&self) -> Search {
+        let scale = &self.settings.scale;
+        if !self.settings.fair_komi {
+            return Search { least: -scale.largest(), start: 0.0, most: scale.largest() };
+        }
+        let reach = (scale.size.points().min(WIDEST_KOMI) as f64 + 0.5) / self.points_per_stone();
+        let (least, most) = (0.5 - reach, 0.5 + reach);
+        Search { least, start: 0f64.clamp(least, most), most }
+    }
+
+    /// The precision wanted, in stones.
+    pub(super) fn precision(&self) -> f64 {
+        self.settings.precision
+            / if self.settings.fair_komi { self.points_per_stone() } else { 1.0 }
+    }
+
+    pub(super) fn is_settled(&self, contest: &Contest) -> bool {
+        let (levels, precision) = (&contest.levels, self.precision());
+        levels.fit().is_some_and(|curve| self.search().is_done(levels, &curve, precision))
+    }
+
+    /// The next game of a contest, with this advantage for its first player.
+    pub(super) fn game_at(&mut self, contest: usize, advantage: f64) -> GameSetup {
+        if self.settings.fair_komi {
+            let komi = Komi::from_half_points((2.0 * self.komi_for(advantage)).round() as i32);
+            return self.game(contest, Terms { handicap: 0, komi }, true);
+        }
+        let terms = self.settings.scale.terms(advantage.abs());
+        let even = self.settings.scale.advantage(terms.handicap, terms.komi) == 0.0;
+        let first_is_black =
+            if even { self.contests[contest].asked.is_multiple_of(2) } else { advantage > 0.0 };
+        self.game(contest, terms, first_is_black)
+    }
+
+    pub(super) fn game(&mut self, number: usize, terms: Terms, first_is_black: bool) -> GameSetup {
+        let contest = &mut self.contests[number];
+        let [first, second] =
+            [contest.first, contest.second].map(|at| &self.experiment.players[at]);
+        let (black, white) = if first_is_black { (first, second) } else { (second, first) };
+        let mut setup =
+            self.experiment.game(number as u64 * MAX_GAMES + contest.asked, black, white);
+        // The curve takes games as independent, so each gets an opening of its own.
+        (setup.handicap, setup.komi, setup.opening) = (terms.handicap, terms.komi, contest.asked);
+        contest.asked += 1;
+        setup
+    }
+
+    pub(super) fn record(&mut self, record: &GameRecord) {
+        let Some(contest) = self.contests.get_mut((record.game / MAX_GAMES) as usize) else {
+            return;
+        };
+        let Some(score) = Score::of_black(record.winner) else { return self.void += 1 };
+        let advantage = self.settings.scale.advantage(record.handicap, record.komi);
+        if record.black == self.experiment.players[contest.first].name() {
+            contest.levels.add(advantage, score);
+        } else {
+            contest.levels.add(-advantage, score.reversed());
+        }
+    }
+
+    /// Remarks on games that did not count, and on searches that have not reached their precision.
+    pub(super) fn shortfalls(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        let mut chosen = self.contests.iter().filter(|contest| contest.chosen);
+        if self.settings.grid.is_empty() && chosen.any(|contest| !self.is_settled(contest)) {
+            let unit = if self.settings.fair_komi { "points" } else { "stones" };
+            let precision = self.settings.precision;
+            notes.push(format!("The precision of {precision} {unit} is not reached: more games continue the search."));
+        }
+        if self.void > 0 {
+            notes.push(format!(
+                "Not counted: {}.",
+                crate::terminal::counted(self.void, "void game")
+            ));
+        }
+        notes
+    }
+}

@@ -1,0 +1,169 @@
+//! The two schedules: a search for each even point, and a fixed grid of handicaps.
+
+use oteai_core::Komi;
+
+use super::contest::Field;
+use super::{gaps, komi};
+use crate::experiment::{Length, Schedule};
+use crate::record::GameRecord;
+use crate::setup::GameSetup;
+use crate::stats::{search::Search, stones::Terms};
+use crate::summary::Summary;
+
+/// Sorts the players by a round of even games, measures neighbours, and then the pairs that check
+/// them. Whenever the results change the order, the new neighbours are measured too.
+///
+/// A pair's games depend on its own results alone. So more games, a finer precision or another
+/// player may change which pairs play and for how long, but never a game that was played.
+pub(super) struct Searching {
+    field: Field,
+}
+
+impl Searching {
+    pub(super) fn new(mut field: Field) -> Self {
+        if let [only] = &mut field.contests[..] {
+            only.chosen = true;
+        }
+        Self { field }
+    }
+
+    fn games_due(&mut self) -> Vec<GameSetup> {
+        let field = &mut self.field;
+        let mut games = Vec::new();
+        for number in 0..field.contests.len() {
+            let contest = &field.contests[number];
+            let left = field.experiment.games - contest.asked;
+            if left == 0 || (contest.asked > 0 && !contest.chosen) || field.is_settled(contest) {
+                continue;
+            }
+            let size = Search::round_size(contest.asked, field.settings.round);
+            let advantages = field.search().next(contest.levels.fit().as_ref(), size);
+            games.extend(
+                advantages.into_iter().take(left as usize).map(|at| field.game_at(number, at)),
+            );
+        }
+        games
+    }
+
+    /// Chooses the pairs that the order of the players now calls for, and says if any is new.
+    fn choose(&mut self) -> bool {
+        let field = &mut self.field;
+        if field.settings.fair_komi {
+            return false;
+        }
+        let order = gaps::order(field);
+        let is_new = |contest: &usize| !field.contests[*contest].chosen;
+        let mut new: Vec<usize> =
+            order.windows(2).map(|pair| Field::between(pair[0], pair[1])).filter(is_new).collect();
+        if new.is_empty() && field.settings.check {
+            // A check tells nothing unless it and both of its parts can be measured.
+            let within_reach = |trio: &&[usize]| {
+                gaps::sum_of_steps(field, trio)
+                    .is_some_and(|sum| sum.value < field.settings.scale.largest())
+            };
+            let trios = order.windows(3).filter(within_reach);
+            new = trios.map(|trio| Field::between(trio[0], trio[2])).filter(is_new).collect();
+        }
+        new.iter().for_each(|&contest| field.contests[contest].chosen = true);
+        !new.is_empty()
+    }
+}
+
+impl Schedule for Searching {
+    fn next_round(&mut self) -> Vec<GameSetup> {
+        loop {
+            let games = self.games_due();
+            if !games.is_empty() || !self.choose() {
+                return games;
+            }
+        }
+    }
+
+    fn record(&mut self, record: &GameRecord) {
+        self.field.record(record);
+    }
+
+    /// Every result improves the next choice, and that saves more than an idle core costs.
+    fn rounds_ahead(&self) -> usize {
+        1
+    }
+
+    fn length(&self) -> Length {
+        Length::AtMost(self.field.contests.len() as u64 * self.field.experiment.games)
+    }
+
+    fn status(&self) -> String {
+        if self.field.settings.fair_komi {
+            self.summary().answer
+        } else {
+            gaps::status(&self.field)
+        }
+    }
+
+    fn summary(&self) -> Summary {
+        if self.field.settings.fair_komi {
+            komi::summary(&self.field)
+        } else {
+            gaps::summary(&self.field)
+        }
+    }
+}
+
+/// Players who are next to each other in the experiment go through the grid in turn.
+pub(super) struct Grid {
+    field: Field,
+}
+
+impl Grid {
+    pub(super) fn new(mut field: Field) -> Self {
+        let reach = if field.settings.check { 2 } else { 1 };
+        for contest in &mut field.contests {
+            contest.chosen = contest.second - contest.first <= reach;
+        }
+        Self { field }
+    }
+}
+
+impl Schedule for Grid {
+    fn next_round(&mut self) -> Vec<GameSetup> {
+        let field = &mut self.field;
+        let levels = field.settings.grid.len() as u64;
+        let mut games = Vec::new();
+        for number in 0..field.contests.len() {
+            let (contest, most) = (&field.contests[number], field.experiment.games);
+            if !contest.chosen {
+                continue;
+            }
+            for game in contest.asked..most.min(contest.asked + levels) {
+                let (lap, stones) = (game / levels, field.settings.grid[(game % levels) as usize]);
+                let handicap = if stones.abs() >= 2 { stones.unsigned_abs() } else { 0 };
+                let komi =
+                    if stones == 0 { field.settings.scale.fair } else { Komi::from_half_points(1) };
+                let first_is_black = stones > 0 || (stones == 0 && lap.is_multiple_of(2));
+                games.push(field.game(number, Terms { handicap, komi }, first_is_black));
+            }
+        }
+        games
+    }
+
+    fn record(&mut self, record: &GameRecord) {
+        self.field.record(record);
+    }
+
+    fn is_fixed(&self) -> bool {
+        true
+    }
+
+    fn length(&self) -> Length {
+        let pairs = self.field.contests.iter().filter(|contest| contest.chosen).count();
+        Length::Exactly(pairs as u64 * self.field.experiment.games)
+    }
+
+    fn status(&self) -> String {
+        gaps::status(&self.field)
+    }
+
+    fn summary(&self) -> Summary {
+        gaps::summary(&self.field)
+    }
+}
