@@ -18,6 +18,7 @@
 //! | `cluster` | shards, merging and Slurm |
 //! | `stats`, `tune` | mathematics: pure functions of results |
 //! | `import` | other people's results, as CSV or SGF |
+//! | `bench`, `corpus` | timing playouts; finding games to learn from |
 //! | `report` | the HTML report |
 //! | `time` | time controls and clocks |
 //! | `gtp` | the Go Text Protocol, as both of its ends use it |
@@ -28,8 +29,10 @@
 // TEMPORARY while the modules are being joined up.
 #![allow(dead_code, unused_imports)]
 
+mod bench;
 mod cli;
 mod cluster;
+mod corpus;
 mod engine;
 mod error;
 mod experiment;

@@ -65,7 +65,7 @@ impl Bot {
                 Decision {
                     action,
                     win_rate: Some(verdict.win_rate.into()),
-                    playouts: verdict.playouts,
+                    playouts: verdict.sample.playouts,
                 }
             }
         }
@@ -83,7 +83,8 @@ impl Bot {
         let hopeless = verdict.win_rate < settings.resign_below
             && verdict.value < 2.0 * settings.resign_below + settings.margin_weight;
         let streak = &mut self.hopeless[game.to_play().index()];
-        *streak = if hopeless && verdict.playouts >= PLAYOUTS_TO_RESIGN { *streak + 1 } else { 0 };
+        *streak =
+            if hopeless && verdict.sample.playouts >= PLAYOUTS_TO_RESIGN { *streak + 1 } else { 0 };
         let gives_stones = game.handicap() >= 2 && game.to_play() == Color::White;
         let earliest = game.size().points() * if gives_stones { 6 } else { 3 } / 10;
         settings.resign

@@ -2,46 +2,64 @@
 
 use std::time::{Duration, Instant};
 
-use oteai_core::{Komi, Size};
+use oteai_core::{Game, Komi, Rules, Size};
 
 use crate::config::Config;
+use crate::params::Auto;
+pub use crate::playout::Sample;
 use crate::position::Position;
 use crate::random::Random;
+use crate::request::Request;
+use crate::search::Search;
 
 /// Playouts between looks at the clock.
 const CHECK_EVERY: u64 = 32;
 
-/// What a number of playouts came to.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Sample {
-    /// Playouts finished.
-    pub playouts: u64,
-    /// Their moves, passes included.
-    pub moves: u64,
-    /// Those that Black won, with a draw as a half.
-    pub black_wins: f64,
+/// Plays the empty board out again and again for about so long, through the same queue that a search
+/// with this configuration uses, on as many threads as it has.
+pub fn playouts(config: &Config, size: Size, komi: Komi, seed: u64, time: Duration) -> Sample {
+    let mut seeds = Random::new(seed);
+    std::thread::scope(|scope| {
+        let threads = (1..config.settings.threads).map(|_| {
+            let seed = seeds.bits();
+            scope.spawn(move || on_one_thread(config, size, komi, seed, time))
+        });
+        let threads: Vec<_> = threads.collect();
+        let own = on_one_thread(config, size, komi, seeds.bits(), time);
+        threads
+            .into_iter()
+            .map(|thread| thread.join().expect("a playout does not panic"))
+            .chain([own])
+            .sum()
+    })
 }
 
-/// Plays the empty board out again and again for about so long, on this thread, through the same
-/// queue that a search with this configuration uses.
-pub fn playouts(config: &Config, size: Size, komi: Komi, seed: u64, time: Duration) -> Sample {
+fn on_one_thread(config: &Config, size: Size, komi: Komi, seed: u64, time: Duration) -> Sample {
     let mut queue = crate::playout::queue(&config.settings, config.weights(), size);
     let (empty, mut position) = (Position::new(size), Position::new(size));
     let (mut sample, mut random, mut waiting) = (Sample::default(), Random::new(seed), 0);
     let (began, mut more) = (Instant::now(), true);
     while more || waiting > 0 {
         while more && waiting < queue.depth() {
-            position.load(&empty);
+            if position.empties().len() < size.points() {
+                position.load(&empty);
+            }
             queue.submit(&mut position, random.bits());
             waiting += 1;
         }
-        let playout = queue.collect();
+        sample.add(&queue.collect(), komi.points() as f32);
         waiting -= 1;
-        sample.playouts += 1;
-        sample.moves += u64::from(playout.moves);
-        sample.black_wins += f64::from((2 * playout.lead - komi.half_points()).signum() + 1) / 2.0;
         more = more && (!sample.playouts.is_multiple_of(CHECK_EVERY) || began.elapsed() < time);
     }
     sample
+}
+
+/// Searches the empty board for so long. The moves counted are those after the tree.
+pub fn search(config: &Config, size: Size, komi: Komi, seed: u64, time: Duration) -> Sample {
+    let mut config = config.clone();
+    let settings = &mut config.settings;
+    (settings.playouts, settings.seconds, settings.stop_early) =
+        (Auto(None), Auto(Some(time.as_secs_f32())), false);
+    let game = Game::new(size, Rules::Chinese, komi);
+    Search::default().choose(&config, &game, &Request::default(), &mut Random::new(seed)).sample
 }

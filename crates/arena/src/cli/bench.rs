@@ -1,11 +1,145 @@
 //! `oteai bench`
 
+use std::path::PathBuf;
+use std::time::Duration;
+
+use oteai_core::{Komi, Size};
+use oteai_mcts::{Kernel, Policy};
+use serde_json::json;
+
+use super::output::{print, print_json};
+use crate::bench::{self, Case, Measurement, compare};
 use crate::error::{Error, Result};
 
-/// Not written yet
+/// Measure playouts a second on this machine
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "\
+Examples:
+  oteai bench
+  oteai bench --size 9 --kernel all --threads 1,2
+  oteai bench --search --policy light,pattern --save before.json
+  oteai bench --compare before.json")]
+pub(super) struct Args {
+    /// Board sizes [default: 9,13,19]
+    #[arg(long, value_delimiter = ',')]
+    size: Vec<Size>,
+    /// The komi at which Black's wins are counted
+    #[arg(long, default_value = "7.5", allow_negative_numbers = true)]
+    komi: Komi,
+    /// light, pattern or both [default: light, or pattern with --search]
+    #[arg(long, value_delimiter = ',')]
+    policy: Vec<Policy>,
+    /// Kernels of light playouts: auto, avx512, avx2, portable, scalar, or all [default: auto]
+    #[arg(long, value_delimiter = ',')]
+    kernel: Vec<String>,
+    /// Thread counts; with --search the threads share one tree [default: 1]
+    #[arg(long, value_delimiter = ',', value_parser = clap::value_parser!(u32).range(1..=1024))]
+    threads: Vec<u32>,
+    /// The time for each row
+    #[arg(long, default_value = "2", value_parser = seconds)]
+    seconds: Duration,
+    /// Time whole searches from the empty board, each an eighth of the row's time
+    #[arg(long)]
+    search: bool,
+    /// Seeds the playouts
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Also write the figures to this file
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Show the change since --save wrote this file; with no other flag, time what it timed
+    #[arg(long, value_name = "FILE")]
+    compare: Option<PathBuf>,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+}
 
-pub(super) fn run(_args: Args) -> Result<()> {
-    Err(Error::failed("`bench` is not written yet"))
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds: &f64| *seconds > 0.0 && *seconds <= 86_400.0);
+    seconds.map(Duration::from_secs_f64).ok_or("it is a number above 0, and at most 86400")
+}
+
+fn or_default<T: Clone>(given: &[T], default: &[T]) -> Vec<T> {
+    if given.is_empty() { default } else { given }.to_vec()
+}
+
+impl Args {
+    fn names_cases(&self) -> bool {
+        self.search
+            || self.size.len() + self.policy.len() + self.kernel.len() + self.threads.len() > 0
+    }
+
+    fn cases(&self) -> Result<Vec<Case>> {
+        let mut kernels = Vec::new();
+        for name in or_default(&self.kernel, &["auto".to_owned()]) {
+            match name.parse() {
+                Ok(Kernel::Auto) => kernels.push(Kernel::Auto.resolve()),
+                Ok(kernel) => kernels.push(kernel),
+                Err(_) if name.eq_ignore_ascii_case("all") => kernels.extend(Kernel::available()),
+                Err(cause) => return Err(Error::input(cause).at("--kernel")),
+            }
+        }
+        let sizes = [9, 13, 19].map(|lines| Size::new(lines).expect("these are sizes"));
+        let mut cases = Vec::new();
+        for size in or_default(&self.size, &sizes) {
+            for policy in or_default(
+                &self.policy,
+                &[if self.search { Policy::Pattern } else { Policy::Light }],
+            ) {
+                for &kernel in
+                    if policy == Policy::Light { &kernels[..] } else { &[Kernel::Scalar] }
+                {
+                    let case = |threads: u32| Case {
+                        size,
+                        komi: self.komi,
+                        policy,
+                        kernel,
+                        threads,
+                        search: self.search,
+                    };
+                    cases.extend(or_default(&self.threads, &[1]).into_iter().map(case));
+                }
+            }
+        }
+        Ok(cases)
+    }
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let saved = args.compare.as_deref().map(Measurement::open).transpose()?;
+    let cases = match &saved {
+        Some(saved) if !args.names_cases() => saved.cases(),
+        _ => args.cases()?,
+    };
+    if let Some(case) = cases.iter().find(|case| case.kernel.resolve() != case.kernel) {
+        let names: Vec<String> = Kernel::available().iter().map(Kernel::to_string).collect();
+        let error = Error::input(format!("this processor cannot run the {} kernel", case.kernel));
+        return Err(error.hint(format!("it can run {}", names.join(", "))));
+    }
+    if let Some(path) =
+        args.save.as_deref().filter(|path| path.metadata().is_ok_and(|file| file.len() > 0))
+    {
+        Measurement::open(path)
+            .map_err(|error| error.hint("--save replaces only a saved benchmark"))?;
+    }
+
+    let measurement = bench::measure(&cases, args.seconds, args.seed);
+    let mut document = json!(measurement);
+    let stored = format!("{document:#}\n");
+    let changes = saved.map(|saved| measurement.since(&saved));
+    if args.json {
+        if let Some(changes) = &changes {
+            document["changes"] = json!(changes);
+        }
+        print_json(&document)?;
+    } else {
+        print(&measurement)?;
+        changes
+            .iter()
+            .try_for_each(|changes| print(format_args!("\n{}", compare::describe(changes))))?;
+    }
+    args.save.iter().try_for_each(|path| {
+        std::fs::write(path, &stored).map_err(|cause| Error::writing(path, cause))
+    })
 }

@@ -1,11 +1,123 @@
 //! `oteai learn`
 
+use std::path::{Path, PathBuf};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use oteai_mcts::learn::{self, Options};
+use serde_json::json;
+
+use super::output::{print, print_json};
+use crate::corpus;
 use crate::error::{Error, Result};
+use crate::stats::distribution::student_95;
 
-/// Not written yet
+/// Fit move weights to games, for `weights=FILE`
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "\
+Example:
+  oteai learn games/ runs/ladder --out my.weights
+  oteai match heuristic:weights=my.weights heuristic")]
+pub(super) struct Args {
+    /// SGF files, folders of them, or run folders
+    #[arg(required = true)]
+    paths: Vec<PathBuf>,
+    /// The weights file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Passes over the games
+    #[arg(long, default_value_t = Options::default().epochs, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    epochs: u32,
+    /// The times that a shape larger than 3x3 must be played to get a weight
+    #[arg(long, default_value_t = Options::default().min_count, value_parser = clap::value_parser!(u32).range(1..))]
+    min_count: u32,
+    /// Chooses the held-out games
+    #[arg(long, default_value_t = Options::default().seed)]
+    seed: u64,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+}
 
-pub(super) fn run(_args: Args) -> Result<()> {
-    Err(Error::failed("`learn` is not written yet"))
+pub(super) fn run(args: Args) -> Result<()> {
+    check_out(&args.out)?;
+    let (games, skipped) = corpus::games(&args.paths)?;
+    let mut options = Options::default();
+    (options.epochs, options.min_count, options.seed) = (args.epochs, args.min_count, args.seed);
+    let style = ProgressStyle::with_template("learning {wide_bar} {percent}%, {eta} left")
+        .expect("the template is valid");
+    let bar = ProgressBar::new(1000).with_style(style);
+    let fit = learn::fit(&games, &options, &mut |share| bar.set_position((share * 1000.0) as u64));
+    bar.finish_and_clear();
+    let fit = fit.ok_or_else(|| {
+        Error::input(format!(
+            "found {} with moves, too few to learn from",
+            if games.is_empty() { "no game" } else { "at most one different game" }
+        ))
+        .hint("give two or more: a tenth of them is kept back to test the weights")
+    })?;
+
+    // A run may be reading the old file: it must see one whole file or the other.
+    let mut draft = args.out.clone().into_os_string();
+    draft.push(".part");
+    let written = std::fs::write(&draft, fit.weights.to_string())
+        .and_then(|()| std::fs::rename(&draft, &args.out));
+    written.map_err(|cause| Error::writing(&args.out, cause))?;
+
+    let (accuracy, margin) = accuracy(&fit.held_out);
+    let interval =
+        margin.map(|margin| ((accuracy - margin).max(0.0), (accuracy + margin).min(1.0)));
+    if args.json {
+        return print_json(&json!({
+            "games": games.len(), "moves": fit.moves, "accuracy": accuracy,
+            "accuracy_low": interval.map(|ends| ends.0), "accuracy_high": interval.map(|ends| ends.1),
+            "held_out_games": fit.held_out.len(), "skipped_games": skipped, "shapes": fit.shapes,
+        }));
+    }
+    let interval = interval.map_or(String::new(), |(low, high)| {
+        format!("95%: {:.1} to {:.1}; ", 100.0 * low, 100.0 * high)
+    });
+    print(format_args!(
+        "The weights guess {:.1}% of the moves in held-out games ({interval}{} of {} games).\n\
+         Learned {} shapes from {} moves, skipped {skipped} games, and wrote {}.",
+        100.0 * accuracy,
+        fit.held_out.len(),
+        games.len(),
+        fit.shapes,
+        fit.moves,
+        args.out.display()
+    ))
+}
+
+/// Refuses a place that cannot be written before the work is done, and a file that holds anything else.
+fn check_out(out: &Path) -> Result<()> {
+    let folder = out.parent().filter(|folder| !folder.as_os_str().is_empty());
+    if out.is_dir() || folder.is_some_and(|folder| !folder.is_dir()) {
+        return Err(
+            Error::input("--out must name a file in a folder that exists").at(out.display())
+        );
+    }
+    match std::fs::read(out) {
+        Ok(old) if !old.is_empty() && !String::from_utf8_lossy(&old).contains("oteai-weights") => {
+            Err(Error::input("it exists and is not a weights file")
+                .at(out.display())
+                .hint("give --out another name"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The share of moves guessed, and its margin. Moves of one game are alike, so the games are the samples.
+fn accuracy(games: &[(u32, u32)]) -> (f64, Option<f64>) {
+    let (right, all) = games
+        .iter()
+        .fold((0.0, 0.0), |sums, game| (sums.0 + f64::from(game.0), sums.1 + f64::from(game.1)));
+    let (share, count) = (right / all.max(1.0), games.len() as f64);
+    let squares: f64 =
+        games.iter().map(|game| (f64::from(game.0) - share * f64::from(game.1)).powi(2)).sum();
+    (
+        share,
+        (games.len() > 2).then(|| {
+            student_95(count - 1.0) * (squares * count / (count - 1.0)).sqrt() / all.max(1.0)
+        }),
+    )
 }

@@ -38,6 +38,37 @@ impl Playout {
     }
 }
 
+/// What a number of playouts came to.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Sample {
+    /// Playouts finished.
+    pub playouts: u64,
+    /// Their moves, passes included.
+    pub moves: u64,
+    /// Those that Black won, with a draw as a half.
+    pub black_wins: f64,
+}
+
+impl Sample {
+    pub(crate) fn add(&mut self, playout: &Playout, komi: f32) {
+        let lead = playout.lead as f32;
+        self.playouts += 1;
+        self.moves += u64::from(playout.moves);
+        self.black_wins += (f64::from(lead > komi) + f64::from(lead >= komi)) / 2.0;
+    }
+}
+
+impl std::iter::Sum for Sample {
+    fn sum<I: Iterator<Item = Sample>>(samples: I) -> Sample {
+        samples.fold(Sample::default(), |a, b| Sample {
+            playouts: a.playouts + b.playouts,
+            moves: a.moves + b.moves,
+            black_wins: a.black_wins + b.black_wins,
+        })
+    }
+}
+
 /// A queue of playouts. Results come back in the order asked, each a function of its position and
 /// seed alone, so that a search does not depend on how many are played at once.
 pub(crate) trait Playouts: Send {

@@ -11,7 +11,7 @@ const COMFORT: (f32, f32) = (0.35, 0.75);
 #[derive(Clone, Copy)]
 pub(super) struct Goal {
     /// The lead at which the game is drawn.
-    komi: f32,
+    pub(super) komi: f32,
     /// What dynamic komi adds to that.
     extra: f32,
     margin_weight: f32,

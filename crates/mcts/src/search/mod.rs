@@ -15,6 +15,7 @@ use std::time::{Duration, Instant};
 use oteai_core::{Board, Color, Game, Move};
 
 use crate::config::Config;
+use crate::playout::Sample;
 use crate::position::{Position, Spot};
 use crate::random::Random;
 use crate::request::{Candidate, Request};
@@ -31,7 +32,7 @@ pub(crate) struct Verdict {
     pub(crate) win_rate: f32,
     /// The best move's mean reward, which dynamic komi colours.
     pub(crate) value: f32,
-    pub(crate) playouts: u64,
+    pub(crate) sample: Sample,
 }
 
 /// A search that lasts a game.
@@ -140,17 +141,20 @@ impl Search {
             wins: root.edges.iter().map(|_| Tally::default()).collect(),
         };
         let (first, others) = self.workers.split_first_mut().expect("there is at least one thread");
-        std::thread::scope(|scope| {
+        let sample = std::thread::scope(|scope| {
             let helpers = others.iter_mut().map(|worker| {
                 let random = Random::new(random.bits());
                 scope.spawn(move || cpu_time_of(|| worker.run(shared, random, &mut || {})))
             });
             let helpers: Vec<_> = helpers.collect();
-            first.run(shared, Random::new(random.bits()), &mut || tick(shared));
-            for helper in helpers {
-                self.helper_time +=
+            let own = first.run(shared, Random::new(random.bits()), &mut || tick(shared));
+            let others = helpers.into_iter().map(|helper| {
+                let (sample, time) =
                     helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            }
+                self.helper_time += time;
+                sample
+            });
+            others.chain([own]).sum()
         });
 
         let mut ranked: Vec<&Edge> = root.edges.iter().collect();
@@ -166,7 +170,7 @@ impl Search {
             ranked: ranked.iter().map(|edge| edge.spot.to_move()).collect(),
             win_rate: win_rate(best, wins.expect("the best move is one of the root's")),
             value: mean(&best.own),
-            playouts: shared.wins.iter().map(|wins| u64::from(wins.visits())).sum(),
+            sample,
         };
         self.kept = settings.reuse.then(|| Kept {
             root,
@@ -180,14 +184,14 @@ impl Search {
 }
 
 /// Runs the whole work of a new thread. Where the system does not report CPU time, it is wall time.
-fn cpu_time_of(work: impl FnOnce()) -> Duration {
+fn cpu_time_of(work: impl FnOnce() -> Sample) -> (Sample, Duration) {
     let began = Instant::now();
-    work();
+    let sample = work();
     #[cfg(unix)]
     if let Ok(time) = rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime).try_into() {
-        return time;
+        return (sample, time);
     }
-    began.elapsed()
+    (sample, began.elapsed())
 }
 
 fn mean(tally: &Tally) -> f32 {

@@ -9,7 +9,7 @@ use super::budget::Budget;
 use super::komi::Goal;
 use super::tree::{Edge, MOST_EDGES, Node, Tally};
 use crate::config::Config;
-use crate::playout::{Playout, Playouts};
+use crate::playout::{Playout, Playouts, Sample};
 use crate::position::{Position, Spot};
 use crate::random::Random;
 
@@ -47,7 +47,13 @@ impl Worker {
 
     /// Descends, plays out and updates until the budget is spent. Several playouts may be under way
     /// between the first step and the last. `tick` is called after each.
-    pub(super) fn run(&mut self, shared: &Shared, mut random: Random, tick: &mut dyn FnMut()) {
+    pub(super) fn run(
+        &mut self,
+        shared: &Shared,
+        mut random: Random,
+        tick: &mut dyn FnMut(),
+    ) -> Sample {
+        let mut sample = Sample::default();
         let (mut waiting, mut spare) = (VecDeque::<Path>::new(), Vec::<Path>::new());
         loop {
             while waiting.len() < self.playouts.depth() && shared.budget.take(shared.root) {
@@ -56,8 +62,10 @@ impl Worker {
                 self.playouts.submit(&mut self.position, random.bits());
                 waiting.push_back(path);
             }
-            let Some(mut path) = waiting.pop_front() else { return };
-            update(shared, &path, self.playouts.collect());
+            let Some(mut path) = waiting.pop_front() else { return sample };
+            let playout = self.playouts.collect();
+            sample.add(&playout, shared.goal.komi);
+            update(shared, &path, playout);
             path.clear();
             spare.push(path);
             tick();
