@@ -32,6 +32,9 @@ pub trait Player: Send {
         Ok(None)
     }
 
+    /// The game has ended, in whatever way.
+    fn finish(&mut self) {}
+
     /// The running total of CPU seconds spent outside the calling thread, if any are.
     fn cpu_seconds(&mut self) -> Option<f64> {
         None

@@ -167,6 +167,7 @@ fn write_down(setup: &GameSetup, mut bout: Bout, ending: Ending, mut record: Gam
     record.fingerprint = Some(fingerprint(&bout.game));
     [record.black_seconds, record.white_seconds] = bout.seats.each_mut().map(Seat::cpu_seconds);
     [record.black_playouts, record.white_playouts] = bout.seats.each_ref().map(|s| s.playouts);
+    bout.seats.iter_mut().for_each(|seat| seat.player.finish());
     info.name = Some(format!("game {}", record.game));
     info.result = Some(outcome);
     if !record.note.is_empty() {

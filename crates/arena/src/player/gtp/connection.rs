@@ -15,8 +15,10 @@ use crate::gtp::wire::{self, Response, WireError};
 
 /// How often a wait looks for Ctrl-C.
 const GLANCE: Duration = Duration::from_millis(50);
-/// How long an engine may take to leave by itself.
-const FAREWELL: Duration = Duration::from_millis(300);
+/// How long an engine may take to leave after `quit`.
+const FAREWELL: Duration = Duration::from_secs(2);
+/// How long an engine that has closed its output is given to show why.
+const LAST_BREATH: Duration = Duration::from_millis(300);
 /// A program that opens with something other than GTP gets this long to show that it speaks it.
 const AFTER_BANNER: Duration = Duration::from_secs(10);
 const MAX_BANNER_LINES: usize = 200;
@@ -114,7 +116,7 @@ impl Connection {
 
     fn epitaph(&mut self) -> String {
         use std::os::unix::process::ExitStatusExt;
-        let status = self.process.exit_status(FAREWELL);
+        let status = self.process.exit_status(LAST_BREATH);
         let how = match status.map(|status| (status.code(), status.signal())) {
             Some((Some(code), _)) => format!("exited with status {code}"),
             Some((_, Some(signal))) => format!("was killed by signal {signal}"),
@@ -122,7 +124,7 @@ impl Connection {
         };
         // The thread that drains standard error lets go of the buffer when it has read it all.
         let start = Instant::now();
-        while Arc::strong_count(&self.last_words) > 1 && start.elapsed() < FAREWELL {
+        while Arc::strong_count(&self.last_words) > 1 && start.elapsed() < LAST_BREATH {
             thread::sleep(Duration::from_millis(1));
         }
         let bytes = self.last_words.lock().map(|bytes| bytes.clone()).unwrap_or_default();
@@ -141,7 +143,11 @@ impl Connection {
         self.logs.traffic.lines(">", line);
         let _ = self.send(line);
         self.input = None;
-        self.process.exit_status(FAREWELL);
+        let start = Instant::now();
+        while self.process.exit_status(GLANCE).is_none()
+            && start.elapsed() < FAREWELL
+            && !self.output.get_ref().is_stopped()
+        {}
     }
 }
 
@@ -165,9 +171,15 @@ struct Output {
     stop: Option<Arc<AtomicBool>>,
 }
 
+impl Output {
+    fn is_stopped(&self) -> bool {
+        self.stop.as_ref().is_some_and(|stop| stop.load(Ordering::Relaxed))
+    }
+}
+
 impl Read for Output {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while !self.stop.as_ref().is_some_and(|stop| stop.load(Ordering::Relaxed)) {
+        while !self.is_stopped() {
             let left = self.deadline.saturating_duration_since(Instant::now());
             let wait = Timespec::try_from(left.min(GLANCE)).map_err(io::Error::other)?;
             if poll(&mut [PollFd::new(&self.pipe, PollFlags::IN)], Some(&wait))? > 0 {

@@ -216,6 +216,13 @@ impl Player for Host {
         })
     }
 
+    /// An engine that ponders stops at any command. Left alone, it would slow the next game.
+    fn finish(&mut self) {
+        if self.table.as_mut().is_some_and(|table| table.session.ask("name").is_err()) {
+            self.dismiss();
+        }
+    }
+
     fn cpu_seconds(&mut self) -> Option<f64> {
         if !cfg!(target_os = "linux") {
             return Some(self.waited.as_secs_f64());

@@ -45,7 +45,7 @@ fn an_engine_has_its_own_folder_environment_start_up_aliases_and_logs() {
     let heard = heard(&sandbox, "lab/work/heard");
     assert!(heard.contains("level 3; style calm; boardsize 5; clear_board; komi 7.5"), "{heard}");
     assert_eq!(heard.matches("think").count(), 4, "one process plays every game: {heard}");
-    assert!(heard.ends_with("quit; farewell"), "{heard}");
+    assert!(heard.ends_with("name; quit; farewell"), "{heard}");
     assert!(sandbox.read("run/logs/mock-1.gtp.log").contains("> think b\n= resign\n"));
     assert!(sandbox.read("run/logs/mock-1.stderr.log").contains("lab/work"));
     sandbox.ok("run run/experiment.toml --threads 1 --out again");

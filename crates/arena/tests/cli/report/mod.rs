@@ -58,7 +58,9 @@ fn each_kind_of_run_opens_with_its_answer_and_has_its_charts() {
 #[test]
 fn a_perfect_score_is_drawn_as_a_bound_and_not_as_a_rating() {
     let sandbox = Sandbox::new();
-    sandbox.ok("match mcts:playouts=200,policy=light,resign=0 random --size 7 --games 6 --out run");
+    sandbox.ok(
+        "match mcts:playouts=200,policy=light,resign=false random --size 7 --games 6 --out run",
+    );
     charts(&sandbox, "run");
     let svg = sandbox.read("run-svg/ratings.svg");
     assert!(
