@@ -98,6 +98,27 @@ fn a_loaded_game_is_counted_by_its_own_rules_with_its_dead_stone_off() {
 }
 
 #[test]
+fn stones_are_in_seki_only_when_the_board_is_settled() {
+    let mut engine = engine(Kind::Random);
+    expect(
+        &mut engine,
+        "boardsize 9              -> =
+         play b C3                -> =
+         play w G7                -> =
+         final_status_list alive  -> = C3 / G7
+         final_status_list seki   -> =",
+    );
+    let diagram: oteai_core::diagram::Diagram = "
+        x - O
+        x O O
+        x - O"
+        .parse()
+        .unwrap();
+    engine.game = diagram.game(Rules::Chinese, Komi::ZERO);
+    expect(&mut engine, "final_status_list seki -> = A1 A2 A3 / C1 B2 C2 C3");
+}
+
+#[test]
 fn genmove_plays_its_move_and_reg_genmove_does_not() {
     let mut engine = engine(Kind::Mcts);
     let answers = talk(&mut engine, "boardsize 9\nreg_genmove b\ngenmove w\ngenmove w\n");

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use oteai_core::{Color, Game, Move, life};
+use oteai_core::{Bitset, Board, Color, Game, Move, life};
 use oteai_mcts::{Action, Candidate, Request, ownership};
 
 use super::inbox::Inbox;
@@ -74,7 +74,7 @@ pub(super) fn final_score(engine: &mut Engine, _: &[String]) -> Response {
 /// Lists the stones of one status, a chain to a line.
 pub(super) fn final_status_list(engine: &mut Engine, args: &[String]) -> Response {
     let (board, dead) = (engine.game.board(), ownership::count(&engine.game).dead());
-    let seki = life::seki(&board.without(dead)) & (board.occupied() - dead);
+    let seki = in_seki(&board.without(dead));
     let listed = match arg::<String>(args, 0)?.to_lowercase().as_str() {
         "dead" => dead,
         "seki" => seki,
@@ -84,6 +84,14 @@ pub(super) fn final_status_list(engine: &mut Engine, args: &[String]) -> Respons
     let chains =
         Color::BOTH.into_iter().flat_map(|color| (listed & board.stones(color)).components());
     Ok(chains.map(|chain| vertices(chain.iter())).collect::<Vec<_>>().join("\n"))
+}
+
+/// A controller may ask at any time, and groups that face open space just have no eyes yet.
+fn in_seki(board: &Board) -> Bitset {
+    const MOST_SHARED_LIBERTIES: usize = 8;
+    let reach = Color::BOTH.map(|color| board.stones(color).adjacent().flood(board.empty()));
+    let open = (reach[0] & reach[1]).components().any(|space| space.len() > MOST_SHARED_LIBERTIES);
+    if open { Bitset::EMPTY } else { life::seki(board) & board.occupied() }
 }
 
 /// `lz-analyze [COLOR] [[interval] CENTISECONDS]`: one line of candidates each interval, until the

@@ -30,7 +30,9 @@ fn each_kind_of_run_opens_with_its_answer_and_has_its_charts() {
     for (run, (command, first)) in [
         (format!("match {players} --games 4"), "ratings cost"),
         ("match heuristic random --sprt 0,100 --games 40".into(), "sprt ratings cost"),
-        (format!("handicap {players} --games 96"), "ladder handicap-1"),
+        (format!("handicap {players} --games 40"), "ladder handicap-1"),
+        ("handicap a=random b=heuristic --anchor b=15k --games 40".into(), "ladder handicap-1"),
+        ("handicap random --games 60".into(), "komi-1"),
         (
             "tune mcts:playouts=8 --param playouts=4..32 --param policy=light,pattern --games 60"
                 .into(),
