@@ -10,28 +10,43 @@ use crate::{files, terminal};
 /// Problems named one by one before the rest are only counted.
 const MOST_WARNINGS: u64 = 5;
 
-/// The files named, and the SGF files in the folders named, at any depth and in a fixed order.
-pub(crate) fn sgf_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    fn walk(folder: &Path, found: &mut Vec<PathBuf>) -> std::io::Result<()> {
-        let mut entries = std::fs::read_dir(folder)?.collect::<std::io::Result<Vec<_>>>()?;
-        entries.sort_by_key(std::fs::DirEntry::file_name);
-        for entry in entries {
-            let path = entry.path();
-            // A link to a folder is not followed: it could lead in a circle.
-            if entry.file_type()?.is_dir() {
-                walk(&path, found)?;
-            } else if path.extension().is_some_and(|end| {
-                end.eq_ignore_ascii_case("sgf") || end.eq_ignore_ascii_case("sgfs")
-            }) {
-                found.push(path);
-            }
-        }
-        Ok(())
+/// What a folder holds at any depth, in a fixed order: its files, and the folders that are to be
+/// taken `whole`. Hidden entries are left out.
+pub(crate) fn walk(folder: &Path, whole: fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
+    if whole(folder) {
+        return Ok(vec![folder.to_owned()]);
     }
+    let entries = std::fs::read_dir(folder).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
+    let mut entries = entries.map_err(|cause| Error::reading(folder, cause))?;
+    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    entries.sort_by_key(std::fs::DirEntry::file_name);
+    let mut found = Vec::new();
+    for entry in entries {
+        // A link to a folder is not followed: it could lead in a circle.
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            found.extend(walk(&entry.path(), whole)?);
+        } else {
+            found.push(entry.path());
+        }
+    }
+    Ok(found)
+}
+
+pub(crate) fn ends_in(path: &Path, extensions: &[&str]) -> bool {
+    path.extension()
+        .is_some_and(|end| extensions.iter().any(|known| end.eq_ignore_ascii_case(known)))
+}
+
+pub(crate) fn is_sgf(path: &Path) -> bool {
+    ends_in(path, &["sgf", "sgfs"])
+}
+
+/// The files named, and the SGF files in the folders named.
+pub(crate) fn sgf_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     for path in paths {
         if path.is_dir() {
-            walk(path, &mut found).map_err(|cause| Error::reading(path, cause))?;
+            found.extend(walk(path, |_| false)?.into_iter().filter(|path| is_sgf(path)));
         } else {
             found.push(path.clone());
         }

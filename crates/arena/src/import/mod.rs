@@ -10,10 +10,11 @@ mod ledger;
 mod records;
 mod sheet;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use self::ledger::{Entry, Ledger};
+use crate::corpus;
 use crate::error::{Error, Result};
 use crate::stats::{Setting, Tally};
 use crate::store::Folder;
@@ -47,7 +48,8 @@ pub(crate) fn read(paths: &[PathBuf]) -> Result<Imported> {
             ));
             continue;
         }
-        search(path, &mut sources, &mut BTreeSet::new())?;
+        sources
+            .extend(corpus::walk(path, Folder::is_one)?.into_iter().filter_map(found_in_a_folder));
         if sources.len() == before {
             let cause = "this folder holds no run, no .csv file and no .sgf file";
             return Err(Error::input(cause).at(path.display()));
@@ -71,33 +73,13 @@ pub(crate) fn read(paths: &[PathBuf]) -> Result<Imported> {
     Ok(imported)
 }
 
-fn search(
-    folder: &Path,
-    found: &mut Vec<(Source, PathBuf)>,
-    seen: &mut BTreeSet<PathBuf>,
-) -> Result<()> {
-    let unreadable = |cause| Error::reading(folder, cause);
-    // A link may lead back up the tree.
-    if !seen.insert(folder.canonicalize().map_err(unreadable)?) {
-        return Ok(());
+fn found_in_a_folder(path: PathBuf) -> Option<(Source, PathBuf)> {
+    match &path {
+        path if corpus::is_sgf(path) => Some(Source::Sgf),
+        path if corpus::ends_in(path, &["csv", "tsv"]) => Some(Source::FoundSheet),
+        path => Folder::is_one(path).then_some(Source::Run),
     }
-    if Folder::is_one(folder) {
-        found.push((Source::Run, folder.to_owned()));
-        return Ok(());
-    }
-    let entries = folder.read_dir().map_err(unreadable)?.map(|entry| Ok(entry?.path()));
-    for path in entries.collect::<std::io::Result<BTreeSet<_>>>().map_err(unreadable)? {
-        let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        match extension.to_str() {
-            _ if hidden => {}
-            _ if path.is_dir() => search(&path, found, seen)?,
-            Some("csv" | "tsv") => found.push((Source::FoundSheet, path)),
-            Some("sgf" | "sgfs") => found.push((Source::Sgf, path)),
-            _ => {}
-        }
-    }
-    Ok(())
+    .map(|source| (source, path))
 }
 
 fn read_run(path: &Path, ledger: &mut Ledger) -> Result<()> {

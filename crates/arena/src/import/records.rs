@@ -7,10 +7,11 @@ use std::path::Path;
 use oteai_core::{Outcome, sgf};
 
 use super::ledger::{self, Entry, Identity, Ledger, hash};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::record::Winner;
 use crate::referee::fingerprint;
 use crate::stats::Setting;
+use crate::{corpus, files};
 
 /// Two games between the same players that agree for this long are one, whatever their labels.
 const TELLING_MOVES: usize = 20;
@@ -23,8 +24,7 @@ pub(super) fn is_sgf(path: &Path) -> bool {
         start[..read].iter().filter(|byte| byte.is_ascii_graphic()).take(2).eq(b"(;")
     };
     // What is read from a pipe would be lost to the reader.
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sgf"))
-        || (path.is_file() && starts_a_tree())
+    corpus::is_sgf(path) || (path.is_file() && starts_a_tree())
 }
 
 pub(super) fn winner(outcome: Outcome) -> Winner {
@@ -36,10 +36,7 @@ pub(super) fn winner(outcome: Outcome) -> Winner {
 }
 
 pub(super) fn read(path: &Path, ledger: &mut Ledger) -> Result<()> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(sgf::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|cause| Error::reading(path, cause))?;
+    let bytes = files::read(path, sgf::MAX_BYTES)?;
     for (index, record) in sgf::read_all(&bytes).enumerate() {
         let place = || format!("{}, game {}", path.display(), index + 1);
         let record = match record {

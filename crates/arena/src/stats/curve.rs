@@ -11,12 +11,16 @@ use super::{
     logistic::{chance_and_likelihood, sigmoid},
 };
 
-/// The slope, in log odds a stone, that is believed before any game. The belief is weak (a gamma
-/// distribution of shape 2): it only keeps the slope positive and finite.
-const USUAL_SLOPE: f64 = 1.5;
+/// The slope, in log odds a stone, that is likeliest before any game.
+const USUAL_SLOPE: f64 = 0.7;
 
-/// How far the true log odds may bend from a line, as the factor of their square.
-const BEND: f64 = 0.05;
+/// The weight of that belief, a gamma distribution of shape 1.3: just enough to keep the slope
+/// positive and finite.
+const BELIEF: f64 = 0.3;
+
+/// How far the true log odds may bend from a line, as the factor of their square. Gumbel's curve,
+/// which is plainly lopsided, has 0.11.
+const BEND: f64 = 0.07;
 
 /// Results by advantage in stones, in ascending order.
 #[derive(Clone, Debug, Default)]
@@ -80,10 +84,10 @@ struct Local {
 
 fn local(levels: &[(f64, Score)], centre: f64, lift: f64, slope: f64) -> Local {
     let mut sum = Local {
-        height: slope.ln() - slope / USUAL_SLOPE,
+        height: BELIEF * (slope.ln() - slope / USUAL_SLOPE),
         by_lift: 0.0,
-        by_slope: 1.0 / slope - 1.0 / USUAL_SLOPE,
-        curvature: [1e-9, 0.0, slope.powi(-2)],
+        by_slope: BELIEF * (1.0 / slope - 1.0 / USUAL_SLOPE),
+        curvature: [1e-9, 0.0, BELIEF / (slope * slope)],
     };
     for &(advantage, score) in levels {
         let (x, points, games) = (advantage - centre, score.points(), score.games() as f64);
@@ -214,19 +218,22 @@ impl<'a> Curve<'a> {
 
     /// The likelihood-ratio interval, on trust that the curve is logistic. It may reach beyond
     /// what was played.
-    pub(super) fn plain_interval(&self) -> Estimate {
+    pub(super) fn plain_interval(&self, errors: f64) -> Estimate {
         const FAR: f64 = 64.0;
         let [low, high] = [-FAR, FAR].map(|far| {
-            boundary(self.even, self.even + far, 1e-3, |even| self.distance_to(even) < Z95)
+            boundary(self.even, self.even + far, 1e-3, |even| self.distance_to(even) < errors)
         });
         Estimate { value: self.even, low, high, bound: None }
     }
 
-    /// That interval, widened for the bend that the curve may have.
+    /// That interval, widened for the bend that the curve may have, and for stopping at will.
     pub(super) fn interval(&self) -> Estimate {
         let [weight, moment] = self.weights();
         let bias = Z95 * BEND * (moment / weight).min(4.0) / self.slope;
-        self.plain_interval().minus(Estimate::around(0.0, bias))
+        // A search stops early when its slope is too steep by luck, and `1 / moment` is the squared
+        // relative error of that slope. The 2 is from simulation.
+        let errors = Z95 * (1.0 + 2.0 / moment.max(3.0)).sqrt();
+        self.plain_interval(errors).minus(Estimate::around(0.0, bias))
     }
 
     /// The even point, never extrapolated: an end beyond the games played is open.

@@ -11,6 +11,11 @@ const FEWEST_GAMES: u64 = 24;
 /// after every round, so the usual two would often end it by luck.
 const SURELY_BEYOND: f64 = 3.0;
 
+/// How far from even the games are played. Further would tell the slope sooner, but lean harder on
+/// the curve's shape. Both values are from simulation; the second is a limit in log odds.
+const SPREAD: f64 = 7.0;
+const WIDEST: f64 = 1.3;
+
 /// The advantages, in stones, that a search can give.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Search {
@@ -56,9 +61,6 @@ impl Search {
         levels.games() >= FEWEST_GAMES && tried && (beyond() || precise())
     }
 }
-
-const SPREAD: f64 = 6.0;
-const WIDEST: f64 = 1.3;
 
 #[cfg(test)]
 mod tests;

@@ -136,9 +136,10 @@ impl Field {
         let mut notes = Vec::new();
         let mut chosen = self.contests.iter().filter(|contest| contest.chosen);
         if self.settings.grid.is_empty() && chosen.any(|contest| !self.is_settled(contest)) {
-            let unit = if self.settings.fair_komi { "points" } else { "stones" };
-            let precision = self.settings.precision;
-            notes.push(format!("The precision of {precision} {unit} is not reached: more games continue the search."));
+            let wanted = self.settings.precision;
+            notes.push(format!(
+                "The precision asked for ({wanted}) is not reached: more games continue the search."
+            ));
         }
         if self.void > 0 {
             notes.push(format!(

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::{Effect, Gap, Term, circles::Circles};
 use crate::stats::{
-    Pairing, Score, Setting, Tally,
+    Estimate, Pairing, Score, Setting, Tally,
     linalg::Matrix,
     logistic::{self, Fit, Observations, Prior},
 };
@@ -59,6 +59,7 @@ impl<'a> Design<'a> {
         circles.members.iter().for_each(|members| free[members[0]] = false);
         let mut design = Design { tally, circles, boards, free, gaps };
         design.drop_aliases();
+        design.mark_uneven_sweeps();
         design
     }
 
@@ -78,8 +79,13 @@ impl<'a> Design<'a> {
         self.free[column]
     }
 
-    /// Replaces `row` with the features of a pairing, from Black's side.
+    /// Replaces `row` with the fitted features of a pairing, from Black's side.
     pub(super) fn features(&self, pairing: &Pairing, row: &mut Vec<(usize, f64)>) {
+        self.all_features(pairing, row);
+        row.retain(|&(column, amount)| self.free[column] && amount != 0.0);
+    }
+
+    fn all_features(&self, pairing: &Pairing, row: &mut Vec<(usize, f64)>) {
         let (black, white) = ((pairing.black as usize, 1.0), (pairing.white as usize, -1.0));
         let key = board_key(&pairing.setting);
         let board = self.boards.partition_point(|board| board_key(&board.usual) < key);
@@ -89,7 +95,6 @@ impl<'a> Design<'a> {
             let amount = effect.amount(&pairing.setting, &self.boards[board].usual);
             row.push((self.players() + Effect::ALL.len() * board + place, amount));
         }
-        row.retain(|&(column, amount)| self.free[column] && amount != 0.0);
     }
 
     /// Fixes each board term that earlier columns explain. Those earlier columns then carry its
@@ -110,6 +115,30 @@ impl<'a> Design<'a> {
             };
             for term in carriers().chain([column]).filter_map(|c| c.checked_sub(players)) {
                 self.gaps[term].get_or_insert(gap);
+            }
+        }
+    }
+
+    /// Games between circles are not fitted. If one side mostly enjoyed a term that is not fitted
+    /// either, the bound that those games set includes it.
+    fn mark_uneven_sweeps(&mut self) {
+        let mut sums: BTreeMap<(usize, usize, usize), (f64, f64)> = BTreeMap::new();
+        let mut row = Vec::new();
+        for (pairing, score) in
+            self.tally.cells().iter().filter(|cell| !self.within_circle(&cell.0))
+        {
+            self.all_features(pairing, &mut row);
+            let (one, side) = row[0];
+            for &(column, amount) in row[2..].iter().filter(|entry| !self.free[entry.0]) {
+                let (net, gross) = sums.entry((one, row[1].0, column)).or_default();
+                *net += side * amount * score.games() as f64;
+                *gross += amount.abs() * score.games() as f64;
+            }
+        }
+        let players = self.players();
+        for ((.., column), (net, gross)) in sums {
+            if net.abs() > gross / 2.0 {
+                self.gaps[column - players] = Some(Gap::InRatings);
             }
         }
     }
@@ -138,7 +167,7 @@ impl<'a> Design<'a> {
     }
 
     /// Every board term, with `measure(column)` where the games tell it.
-    pub(super) fn terms(&self, measure: impl Fn(usize) -> crate::stats::Estimate) -> Vec<Term> {
+    pub(super) fn terms(&self, measure: impl Fn(usize) -> Estimate) -> Vec<Term> {
         let all = self.boards.iter().flat_map(|board| Effect::ALL.map(|effect| (board, effect)));
         let term = |(place, (board, effect)): (usize, (&Board, Effect))| {
             let column = self.players() + place;

@@ -28,7 +28,7 @@ pub(crate) use standings::Standings;
 
 use self::{anchor::RankedBy, circles::Circles, design::Design, spread::Spread};
 use super::{
-    ELO_PER_LOGIT, Estimate, Score, Setting, Tally,
+    Bound, ELO_PER_LOGIT, Estimate, Score, Setting, Tally,
     distribution::{Z95, normal_below},
     ranks::Placing,
 };
@@ -172,7 +172,7 @@ impl Ratings {
     }
 
     /// The first player's lead in Elo, unless nothing links the two. Across a perfect score it is
-    /// a bound: from their own games if they met, or else from their ratings.
+    /// a bound: from their own games or from their ratings, whichever says more.
     pub(crate) fn lead(&self, one: usize, other: usize) -> Option<Estimate> {
         let (a, b) = (&self.players[one], &self.players[other]);
         if a.circle == b.circle {
@@ -181,10 +181,16 @@ impl Ratings {
                 self.spread.estimate(&weights, &[a.column, b.column]).times(ELO_PER_LOGIT),
             );
         }
-        if let Some(sweep) = self.sweep(one, other) {
-            return sweep.elo();
-        }
-        (a.group == b.group).then(|| a.elo.minus(b.elo))
+        let direct = self.sweep(one, other).and_then(Score::elo);
+        // The ratings of two players alone are halves of one figure, not two independent ones.
+        let others = || self.players.iter().filter(|player| player.group == a.group).nth(2);
+        let rated = (a.group == b.group && others().is_some()).then(|| a.elo.minus(b.elo));
+        let tighter = |rated: &Estimate, direct: &Estimate| match rated.bound {
+            Some(Bound::Lower) => rated.low > direct.low,
+            Some(Bound::Upper) => rated.high < direct.high,
+            _ => false,
+        };
+        rated.filter(|rated| direct.is_none_or(|direct| tighter(rated, &direct))).or(direct)
     }
 
     /// The likelihood of superiority: the chance that the first player is the stronger.

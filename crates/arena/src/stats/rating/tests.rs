@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::stats::{
-    Bound, Pairing,
+    Pairing,
     logistic::sigmoid,
     simulation::{Dice, assert_covers, share},
 };
@@ -103,9 +103,12 @@ fn stones_and_komi_that_change_together_are_both_left_out() {
 
 #[test]
 fn a_handicap_that_one_player_always_had_is_said_to_be_in_the_ratings() {
-    let ratings = rate(&[("b", "a", 3, 0.5, 20, 20)]);
-    assert_eq!(ratings.gaps()[0], Some(Gap::InRatings));
-    assert!(ratings.answer().contains("includes colour, komi and handicap"));
+    for losses in [20, 0] {
+        let ratings = rate(&[("b", "a", 3, 0.5, 20, losses)]);
+        assert_eq!(ratings.gaps()[0], Some(Gap::InRatings));
+        assert!(ratings.answer().contains("includes colour, komi"));
+    }
+    assert_eq!(rate_even(&[("a", "b", 10, 0)]).gaps()[0], Some(Gap::OneSided));
 }
 
 #[test]

@@ -48,8 +48,7 @@ impl Ratings {
             }
         };
         if self.terms.iter().any(|term| term.elo == Err(Gap::InRatings)) {
-            answer +=
-                "\nThe players did not change sides, so this includes colour, komi and handicap.";
+            answer += "\nThis includes colour, komi or handicap, which the games cannot tell from strength.";
         }
         if self.groups() > 1 {
             answer += &format!(

@@ -3,7 +3,7 @@
 use super::*;
 use crate::stats::{
     Bound, Estimate,
-    distribution::normal_below,
+    distribution::{Z95, normal_below},
     logistic::sigmoid,
     simulation::{Dice, assert_covers, share},
 };
@@ -12,6 +12,7 @@ const BOARD: Search = Search { least: -8.5, start: 0.0, most: 8.5 };
 /// Handicaps of 0 to 9 stones: an even game, and then no komi.
 const GRID: [f64; 10] = [0.0, 0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5, 8.5];
 const ROUND: u64 = 4;
+const NO_BUDGET: u64 = 100_000;
 const PRECISION: f64 = 0.25;
 
 /// True win curves. All pass through a half at the gap, and as steeply as the logistic one.
@@ -58,12 +59,12 @@ impl Pair {
     }
 
     /// The result of a whole search, and its games.
-    fn search(&self, budget: u64, dice: &mut Dice) -> (Estimate, u64) {
+    fn search(&self, precision: f64, budget: u64, dice: &mut Dice) -> (Estimate, u64) {
         let mut levels = Levels::default();
         loop {
             let (curve, games) = (levels.fit(), levels.games());
             if let Some(curve) = &curve
-                && (games >= budget || BOARD.is_done(&levels, curve, PRECISION))
+                && (games >= budget || BOARD.is_done(&levels, curve, precision))
             {
                 return (curve.even_point(), games);
             }
@@ -73,50 +74,128 @@ impl Pair {
         }
     }
 
-    /// The games that the grid needs. It is read by the plain logistic fit, which is true here and
-    /// gives it the narrowest interval.
-    fn grid_games(&self, dice: &mut Dice) -> u64 {
+    /// Goes through the grid until there is enough.
+    fn grid(&self, enough: impl Fn(&Levels) -> bool, dice: &mut Dice) -> Levels {
         let mut levels = Levels::default();
-        let precise = |curve: Curve| {
-            curve.least_margin() <= PRECISION && curve.plain_interval().margin() <= PRECISION
-        };
-        while !levels.fit_whole().is_some_and(precise) {
+        while !enough(&levels) {
             GRID.iter().for_each(|&advantage| self.play(advantage, &mut levels, dice));
         }
-        levels.games()
+        levels
     }
 }
 
-fn coverage(shape: Shape, slope: f64, budget: u64, trials: u64) -> f64 {
+fn coverage(shape: Shape, slope: f64, precision: f64, budget: u64, trials: u64) -> f64 {
     share(trials, |dice| {
         let pair = Pair::random(shape, slope, dice);
-        pair.search(budget, dice).0.allows(pair.gap)
+        pair.search(precision, budget, dice).0.allows(pair.gap)
     })
 }
 
-/// The mean games of the search and of the grid.
-fn games_needed(slope: f64, trials: u64) -> (f64, f64) {
-    let (mut search, mut grid) = (0, 0);
-    for dice in &mut (0..trials).map(Dice::new) {
-        let mut dice = dice;
+/// The mean games to reach [`PRECISION`]: for the search, for the grid, and for the grid read on
+/// trust that the curve is logistic, which is true here and gives it the narrowest interval.
+fn games_needed(slope: f64, trials: u64) -> [f64; 3] {
+    let alike =
+        |levels: &Levels| levels.fit().is_some_and(|c| BOARD.is_done(levels, &c, PRECISION));
+    let on_trust = |levels: &Levels| {
+        levels.fit_whole().is_some_and(|curve| {
+            curve.least_margin() <= PRECISION && curve.plain_interval(Z95).margin() <= PRECISION
+        })
+    };
+    let mut games = [0; 3];
+    for mut dice in (0..trials).map(Dice::new) {
         let pair = Pair::random(Shape::Logistic, slope, &mut dice);
-        search += pair.search(u64::MAX, &mut dice).1;
-        grid += pair.grid_games(&mut dice);
+        games[0] += pair.search(PRECISION, NO_BUDGET, &mut dice).1;
+        games[1] += pair.grid(alike, &mut dice).games();
+        games[2] += pair.grid(on_trust, &mut dice).games();
     }
-    (search as f64 / trials as f64, grid as f64 / trials as f64)
+    let means = games.map(|games| games as f64 / trials as f64);
+    println!("slope {slope}: search, grid, grid on trust: {means:.0?}");
+    means
 }
 
 #[test]
-#[ignore = "scratch"]
-fn scratch() {
-    for slope in [1.0, 1.5, 2.0, 3.0] {
-        let (search, grid) = games_needed(slope, 300);
-        print!("slope {slope}: {search:.0} / {grid:.0} = {:.3};", search / grid);
-        for shape in [Shape::Logistic, Shape::Skewed, Shape::HeavyTailed] {
-            if slope != 1.5 {
-                print!(" {shape:?} {:.3}", coverage(shape, slope, 5000, 1000));
-            }
-        }
-        println!();
+fn intervals_cover_the_gap_after_adaptive_stopping() {
+    for shape in [Shape::Logistic, Shape::Skewed] {
+        assert_covers(coverage(shape, 2.0, PRECISION, NO_BUDGET, 1000), &format!("{shape:?}"));
     }
+}
+
+#[test]
+#[ignore = "a large simulation"]
+fn intervals_cover_the_gap_whatever_the_curve() {
+    let stops = [
+        (0.5, PRECISION, NO_BUDGET),
+        (1.0, PRECISION, NO_BUDGET),
+        (2.0, PRECISION, NO_BUDGET),
+        (3.0, PRECISION, NO_BUDGET),
+        (1.0, 0.5, NO_BUDGET),
+        (1.0, PRECISION, 100),
+    ];
+    let mut results = Vec::new();
+    for (slope, precision, budget) in stops {
+        let shares = SHAPES.map(|shape| coverage(shape, slope, precision, budget, 2000));
+        println!("slope {slope}, precision {precision}, budget {budget}: {shares:.3?}");
+        results.extend(shares);
+    }
+    assert!(results.iter().all(|share| (0.93..=0.97).contains(share)));
+}
+
+#[test]
+#[ignore = "a large simulation"]
+fn intervals_cover_the_gap_from_a_grid() {
+    let shares = SHAPES.map(|shape| {
+        share(2000, |dice| {
+            let pair = Pair::random(shape, 1.0, dice);
+            let levels = pair.grid(|levels| levels.games() >= 500, dice);
+            levels.fit().unwrap().even_point().allows(pair.gap)
+        })
+    });
+    println!("grid of 500 games: {shares:.3?}");
+    assert!(shares.iter().all(|&share| share >= 0.93));
+}
+
+#[test]
+fn on_a_steep_curve_the_search_needs_a_third_of_the_games_of_a_grid() {
+    let [search, _, on_trust] = games_needed(3.0, 200);
+    assert!(search <= on_trust / 3.0);
+}
+
+/// Even a search that knew the answer would need 0.4 / slope of the grid's games, as the grid
+/// wastes little on a shallow curve. So the third is out of reach there.
+#[test]
+#[ignore = "a large simulation"]
+fn on_any_curve_the_search_needs_fewer_games_than_a_grid() {
+    for slope in [0.5, 1.0, 1.5, 2.0, 3.0] {
+        let [search, grid, on_trust] = games_needed(slope, if slope < 1.0 { 100 } else { 500 });
+        assert!(search < grid.min(on_trust));
+    }
+}
+
+#[test]
+fn a_gap_beyond_the_board_is_more_than_its_largest_handicap() {
+    let bounded = share(200, |dice| {
+        let gap = if dice.wins(0.5) { 12.0 } else { -12.0 };
+        let (stones, games) =
+            Pair { shape: Shape::Erratic, slope: 1.0, gap }.search(PRECISION, 2000, dice);
+        let stones = stones.times(gap.signum());
+        (stones.value, stones.low, stones.bound) == (8.5, 8.5, Some(Bound::Lower)) && games < 200
+    });
+    assert!(bounded > 0.97, "{bounded}");
+}
+
+#[test]
+fn a_gap_just_within_the_board_is_seldom_said_to_be_beyond_it() {
+    let pair = Pair { shape: Shape::Logistic, slope: 1.0, gap: 8.2 };
+    let wrong = share(200, |dice| pair.search(0.5, 2000, dice).0.low == 8.5);
+    assert!(wrong <= 0.025, "{wrong}");
+}
+
+#[test]
+fn players_who_leave_nothing_to_chance_are_measured_too() {
+    let pair = Pair { shape: Shape::Logistic, slope: 1e4, gap: -2.3 };
+    let (stones, games) = pair.search(PRECISION, 2000, &mut Dice::new(1));
+    assert!(
+        stones.allows(-2.3) && stones.margin() <= PRECISION && games < 60,
+        "{stones:?} {games}"
+    );
 }

@@ -1,0 +1,5 @@
+//! `rate`, `match --sprt` and `handicap`.
+
+mod handicap;
+mod rate;
+mod sprt;

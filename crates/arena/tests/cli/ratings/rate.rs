@@ -1,0 +1,135 @@
+//! `rate` on other people's files and on run folders.
+
+use serde_json::{Value, json};
+
+use crate::common::Sandbox;
+
+const CLEAN: &str = "\
+black,white,komi,result
+Ann,Zoë,6.5,B+R
+Zoë,Ann,6.5,W+3.5
+Ann,Zoë,6.5,W+T
+Zoë,Ann,6.5,0
+Ann,Zoë,6.5,B+R
+Zoë,Ann,6.5,B+0.5
+Ann,Zoë,6.5,Void
+";
+
+fn rated(contents: impl AsRef<[u8]>) -> Value {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.csv", contents);
+    sandbox.json("rate games.csv")
+}
+
+#[test]
+fn draws_count_half_and_void_games_apart() {
+    let ratings = rated(CLEAN);
+    assert_eq!((&ratings["games"], &ratings["void"]), (&json!(6), &json!(1)));
+    let ann = &ratings["players"][0];
+    let counts = ["name", "wins", "draws", "losses"].map(|key| &ann[key]);
+    assert_eq!(counts, [&json!("Ann"), &json!(3), &json!(1), &json!(2)]);
+    // Odds of 2 to 1 with Black and 1 to 1 with White: a lead of half of 120.4 Elo.
+    assert_eq!(ratings["pairs"][0]["elo"].as_f64().unwrap().round(), 60.0);
+}
+
+#[test]
+fn a_table_reads_the_same_however_a_spreadsheet_saved_it() {
+    let european = CLEAN.replace(',', ";").replace('.', ",");
+    let reversed = |line: &str| line.rsplit(',').collect::<Vec<_>>().join(",") + "\n";
+    let quoted = |line: &str| format!("\"{}\"\r\n", line.replace(',', "\", \""));
+    let texts = [
+        format!("\u{feff}sep=;\r\nClub night; week 3\r\n;;;\r\n{}", european.replace('\n', "\r\n")),
+        CLEAN.replace(',', "\t").replace('\n', "\r"),
+        CLEAN.replace('\n', ",,\n,,,\n\n") + "Total,,,\n",
+        CLEAN.replace("black,white,komi,result", " Black Player ,WHITE,Komi (points),Result"),
+        CLEAN.replace("B+R", "b+resign").replace(",0\n", ",Jigo\n"),
+        CLEAN.replace("result", "winner").replace("B+R", "ann").replace("W+T", "White"),
+        CLEAN.replace("W+T\n", "W+T\nblack,white,komi,result\n"),
+        CLEAN.lines().map(reversed).collect(),
+        CLEAN.lines().map(quoted).collect(),
+    ];
+    let utf_16 = format!("\u{feff}{european}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let western = CLEAN.chars().map(|letter| letter as u8).collect();
+    let clean = rated(CLEAN);
+    for bytes in texts.map(String::into_bytes).into_iter().chain([utf_16, western]) {
+        assert_eq!(rated(&bytes), clean, "{}", String::from_utf8_lossy(&bytes));
+    }
+}
+
+#[test]
+fn a_row_that_could_be_misread_is_refused_with_its_line() {
+    let sandbox = Sandbox::new();
+    for (rows, parts) in [
+        ("a,b,7,B\r\n\r\na,b,7,1-0", &["line 5", "`1-0`"][..]),
+        ("a,b,six,B", &["line 3", "`komi`", "`six`"]),
+        ("a,b,6,5,B", &["line 3", "5 cells"]),
+        ("a,\"b,7,B\nb,a,7,W\nb,a,7,W", &["line 3", "quotation mark"]),
+        ("A,B,7,A\nA,B,7,B", &["line 4", "reads as a colour"]),
+    ] {
+        sandbox.write("bad.csv", format!("Results\nblack,white,komi,winner\n{rows}\n"));
+        sandbox.refused("rate bad.csv", &[&["bad.csv"], parts].concat());
+    }
+    sandbox.write("other.csv", "name,elo\nAnn,1500\n");
+    sandbox.refused("rate other.csv", &["`black`", "name,elo"]);
+    sandbox.refused("rate missing.csv", &["missing.csv"]);
+}
+
+#[test]
+fn a_game_is_dropped_only_when_it_is_known_to_be_a_repeat() {
+    let sandbox = Sandbox::new();
+    let files = [
+        ("bare", "black,white,winner\na,b,B\na,b,B\nb,a,B\n"),
+        ("bare-copy", "winner;white;black\nB;b;a\nB;b;a\nB;a;b\n"),
+        ("bare-other", "black,white,winner\na,b,B\nb,a,W\n"),
+        ("ids", "game,black,white,winner\n1,a,b,B\n2,a,b,B\n2,a,b,B\n"),
+        ("ids-overlap", "game,black,white,winner\n2,a,b,B\n3,b,a,B\n"),
+        ("ids-afresh", "game,black,white,winner\n1,a,b,B\n2,a,b,W\n"),
+        ("rounds", "game,black,white,winner\n1,a,b,B\n1,c,d,B\n1,a,b,B\n"),
+    ];
+    files.iter().for_each(|(name, text)| sandbox.write(name, text));
+    for (paths, games) in [
+        ("bare bare bare-copy", 3),
+        ("bare bare-other", 5),
+        ("ids", 2),
+        ("ids ids-overlap", 3),
+        ("ids ids-afresh", 4),
+        ("rounds", 3),
+    ] {
+        assert_eq!(sandbox.json(&format!("rate {paths}"))["games"], games, "{paths}");
+    }
+}
+
+#[test]
+fn a_run_its_table_and_its_records_are_the_same_games() {
+    let sandbox = Sandbox::new();
+    let played =
+        sandbox.json("match a=random @b=random --size 7 --handicap 2 --games 30 --out run");
+    for paths in ["run", "run/games.csv", "run/sgf", ". run/sgf run/games.csv run"] {
+        let rated = sandbox.json(&format!("rate {paths}"));
+        assert_eq!(rated["players"], played["players"], "{paths}");
+    }
+}
+
+#[test]
+fn records_without_a_result_are_left_out_with_a_warning() {
+    let sandbox = Sandbox::new();
+    let game = |result: &str, first: &str| format!("(;SZ[9]KM[7]PB[a]PW[b]{result};B[{first}])");
+    sandbox
+        .write("games/all.sgf", game("RE[B+R]", "ee") + &game("RE[W+2]", "dd") + &game("", "cc"));
+    sandbox.write("games/copy.SGF", game("RE[B+R]", "ee"));
+    let ran = sandbox.ok("rate games");
+    assert!(ran.stdout.contains("2 games on 9x9"), "{ran:?}");
+    assert!(ran.stderr.contains("without a result") && ran.stderr.contains("game 3"), "{ran:?}");
+}
+
+#[test]
+fn an_anchor_gives_ranks_or_moves_the_zero() {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.csv", CLEAN);
+    assert!(sandbox.json("rate games.csv")["players"][0].get("rank").is_none());
+    let ranked = sandbox.json("rate games.csv --anchor Zoë=1k --elo-per-rank 30");
+    assert_eq!([0, 1].map(|at| &ranked["players"][at]["rank"]), ["2d", "1k"]);
+    assert_eq!(sandbox.json("rate games.csv --anchor Zoë=1500")["players"][1]["elo_low"], 1500.0);
+    sandbox.refused("rate games.csv --anchor Anne=3k", &["--anchor", "did you mean `Ann`"]);
+    sandbox.refused("rate games.csv --anchor Ann=30k", &["--anchor", "20k"]);
+}
