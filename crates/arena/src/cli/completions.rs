@@ -1,11 +1,27 @@
 //! `oteai completions`
 
-use crate::error::{Error, Result};
+use clap::CommandFactory;
+use clap_complete::Shell;
 
-/// Not written yet
+use super::{Cli, output};
+use crate::error::Result;
+
+/// Print a script that completes commands and flags in a shell
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "\
+Examples:
+  oteai completions bash > ~/.local/share/bash-completion/completions/oteai
+  oteai completions zsh > ~/.zfunc/_oteai
+  oteai completions fish > ~/.config/fish/completions/oteai.fish")]
+pub(super) struct Args {
+    /// The shell
+    #[arg(ignore_case = true)]
+    shell: Shell,
+}
 
-pub(super) fn run(_args: Args) -> Result<()> {
-    Err(Error::failed("`completions` is not written yet"))
+pub(super) fn run(args: Args) -> Result<()> {
+    // Written straight to a closed pipe, the generator would panic.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "oteai", &mut script);
+    output::print(String::from_utf8_lossy(&script).trim_end())
 }

@@ -77,7 +77,7 @@ impl Calibration {
         let rows =
             Rows { basis: &basis, opponents: 1, trials: near.map(|trial| (trial, 1.0)).collect() };
         let fit = rows
-            .fit([4.0, 0.7, 0.15].map(|deviation| Prior { mean: 0.0, deviation }).to_vec(), None);
+            .fit([4.0, 1.2, 0.3].map(|deviation| Prior { mean: 0.0, deviation }).to_vec(), None);
         Curve { basis, reading: Reading::new(fit) }
     }
 

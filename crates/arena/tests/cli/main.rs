@@ -6,6 +6,7 @@
 mod common;
 
 mod gtp;
+mod manual;
 mod players;
 mod positions;
 mod ratings;

@@ -30,6 +30,7 @@ pub(super) fn summary(
     let (param, name, opponent) =
         (&run.tuning.params[0], run.tuning.player.name(), run.tuning.opponents[0].name());
     let (domain, size) = (&param.domain, run.size.get());
+    let opponent = if opponent == name { "its untuned self" } else { opponent };
     let goal = format!("{} {opponent} on {size}x{size}", target.comparison());
     let (best, games) = (
         format!("{}={}", param.name, domain.text(crossing.best)),

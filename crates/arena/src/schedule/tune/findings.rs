@@ -205,6 +205,7 @@ pub(super) fn summary(run: &Run) -> Summary {
             .start_within()
             .filter(was_tried)
             .map(|start| effects.change(axis, start).times(-1.0));
+        let shown = gain.filter(|_| param.start_within() != Some(best));
         let good = as_good(domain, &curve);
         let words = |places: &[f64]| {
             let joint = if domain.options().is_some() { ", " } else { " to " };
@@ -219,8 +220,8 @@ pub(super) fn summary(run: &Run) -> Summary {
             param.name.clone(),
             param.start.clone(),
             domain.text(best),
-            gain.map_or("-".to_owned(), |gain| fixed(gain.value, 0)),
-            gain.map_or("-".to_owned(), |gain| gain.range(0)),
+            shown.map_or("-".to_owned(), |gain| fixed(gain.value, 0)),
+            shown.map_or("-".to_owned(), |gain| gain.range(0)),
             words(&tried),
             words(&good),
         ]);
