@@ -72,7 +72,8 @@ impl Case {
 
     fn sum_up(&self, slices: &[(Sample, f64)]) -> Run {
         let total: Sample = slices.iter().map(|slice| slice.0).sum();
-        let (playouts, seconds): (f64, f64) = (total.playouts as f64, slices.iter().map(|slice| slice.1).sum());
+        let (playouts, seconds): (f64, f64) =
+            (total.playouts as f64, slices.iter().map(|slice| slice.1).sum());
         let deviations = slices.iter().map(|(sample, time)| {
             (sample.playouts as f64 / time / (playouts / seconds) - 1.0).powi(2)
         });

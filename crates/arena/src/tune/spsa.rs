@@ -89,6 +89,9 @@ impl Spsa {
         self.variance += (lead * lead - self.variance) / 50.0;
         // Late positions weigh more, so that the average forgets the climb from the start.
         let weight = 3.0 / (self.compared + 2.0);
+        // Noise bounces the position off any wall, so a wall at the end of the range would keep
+        // the average from ever getting there.
+        let wall = 1.0 + self.nudge() / 3.0;
         for (i, domain) in self.domains.iter().enumerate() {
             let place = &mut self.position[i];
             if domain.options().is_some() {
@@ -98,7 +101,7 @@ impl Spsa {
                 let side = (plus[i] - minus[i]).signum();
                 // A parameter that keeps pulling one way is far from its best, and may hurry.
                 let hurry = (self.trend[i] / 1.5).powi(2).clamp(1.0, 4.0);
-                place[0] = (place[0] + hurry * stride * side).clamp(-1.0, 1.0);
+                place[0] = (place[0] + hurry * stride * side).clamp(-wall, wall);
                 self.trend[i] =
                     MEMORY * self.trend[i] + (1.0 - MEMORY * MEMORY).sqrt() * surprise * side;
             }

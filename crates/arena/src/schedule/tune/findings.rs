@@ -10,8 +10,8 @@ use crate::summary::Summary;
 use crate::terminal::counted;
 use crate::tune::{effects::Effects, space::Domain};
 
-/// A best value lies on the edge when it is within a fortieth of the range from an end.
-const EDGE: f64 = 0.95;
+/// A best value lies on the edge when it is within a twentieth of the range from an end.
+const EDGE: f64 = 0.9;
 
 pub(super) struct Run<'a> {
     pub(super) tuning: &'a Tuning,

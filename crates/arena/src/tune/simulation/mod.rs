@@ -155,6 +155,6 @@ fn the_same_results_give_the_same_proposals_in_every_release() {
     };
     assert_eq!(
         searches.into_iter().map(last).collect::<Vec<_>>(),
-        ["0.179", "-0.004", "0.228", "0.017", "1", "0.182", "0.25", "-0.012"]
+        ["0.179", "-0.004", "0.228", "0.005", "1", "0.157", "0.25", "-0.031"]
     );
 }

@@ -113,7 +113,7 @@ fn elo_left_on_the_table() {
             let (default, error) = losses[Method::default_for(parameters) as usize];
             println!("| {games} | {parameters} | {shape:?} | {} | {error:.1} |", cells.join(" | "));
             let ratio = default / losses[Random as usize].0.min(losses[Bandit as usize].0);
-            // On a flat surface, the games hold too little to halve the loss over many parameters.
+            // Flat surfaces miss the goal of a half, as the manual says; they must still be ahead.
             if ratio > if parameters >= 5 && shape != Shape::Flat { 0.5 } else { 1.0 } {
                 behind.push((games, parameters, shape, ratio));
             }
