@@ -1,5 +1,31 @@
 //! The laboratory of Oteai: it plays experiments, stores their games and says what they show.
 //!
+//! A [`Run`] plays any experiment that the `oteai` command can. To enter an agent of your own,
+//! implement [`Player`]:
+//!
+//! ```
+//! use oteai_arena::{Decision, Fault, Player, PlayerSpec, Request, Run};
+//! use oteai_core::{Game, Move};
+//!
+//! struct Pacifist;
+//!
+//! impl Player for Pacifist {
+//!     fn choose(&mut self, _: &Game, _: &Request) -> Result<Decision, Fault> {
+//!         Ok(Move::Pass.into())
+//!     }
+//! }
+//!
+//! let summary = Run::new()
+//!     .set("games", 20)
+//!     .player(PlayerSpec::custom("pacifist", || Pacifist))
+//!     .player("heuristic".parse()?)
+//!     .play()?;
+//! assert_eq!(summary.json["players"][0]["name"], "heuristic");
+//! # Ok::<(), oteai_arena::Error>(())
+//! ```
+//!
+//! # Map
+//!
 //! Data flows one way:
 //!
 //! ```text
@@ -10,8 +36,10 @@
 //! |---|---|
 //! | `settings` | reads TOML and flags, and knows the place that each value came from |
 //! | `experiment` | what to play: board, players, and the kind of run |
+//! | `load` | checks settings and makes the experiment |
 //! | `schedule` | one module a kind of run: what to play next, given the results so far |
 //! | `player` | the [`Player`] trait, and one module a kind of player |
+//! | `setup`, `record`, `summary` | a game to play, a game played, and what the games show |
 //! | `referee` | plays one game |
 //! | `runner` | the workers, resuming, progress and Ctrl-C, shared by every kind of run |
 //! | `store` | the run folder |

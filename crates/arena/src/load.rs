@@ -73,6 +73,14 @@ impl Experiment {
         let plan = (kind.read)(&mut table, &experiment);
         experiment.plan = plan.map_err(|error| top.locate(kind.table, error))?;
         table.finish()?;
+        // Only a run that has columns for values can fill any in.
+        if experiment.plan.columns().is_empty()
+            && let Some(players) = top.section("players")?
+        {
+            for spec in &experiment.players {
+                spec.refuse_placeholders().map_err(|error| players.locate(spec.name(), error))?;
+            }
+        }
         let games = experiment.schedule()?.length().games();
         if games > MAX_GAMES_IN_ALL {
             let cause =

@@ -123,7 +123,7 @@ impl Recipe for Builtin {
         let typed = |text: String| match (text.parse(), text.parse::<f64>()) {
             (Ok(whole), _) => Value::Integer(whole),
             (_, Ok(real)) if real.is_finite() => Value::Float(real),
-            _ => Value::String(text),
+            _ => text.parse().map_or(Value::String(text), Value::Boolean),
         };
         let values =
             self.config.values().into_iter().map(|(key, text)| (key.to_string(), typed(text)));

@@ -97,6 +97,7 @@ fn line(done: u64, new: u64, left: Length, elapsed: Duration) -> String {
 pub(super) fn pace(games: u64, elapsed: Duration) -> String {
     match games as f64 / elapsed.as_secs_f64().max(1e-6) {
         rate if rate >= 100.0 => format!("{rate:.0} games/s"),
+        rate if rate >= 10.0 => format!("{rate:.1} games/s"),
         rate if rate >= 0.1 => format!("{rate:.2} games/s"),
         rate => format!("{:.1} games/h", rate * 3600.0),
     }

@@ -68,7 +68,7 @@ impl<'a> Worker<'a> {
         catch_unwind(game).unwrap_or_else(|panic| {
             let text = panic.downcast_ref::<String>().map(String::as_str);
             let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
-            let note = format!("panic: {text}");
+            let note = format!("panic: {}", text.replace(char::is_control, " "));
             Ok((GameRecord { note, ..setup.record(Winner::Void, Reason::Crash) }, None))
         })
     }

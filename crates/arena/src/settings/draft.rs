@@ -154,6 +154,9 @@ fn decode(bytes: &[u8], path: &Path) -> Result<String> {
 fn syntax_error(message: &str, line: &str) -> Error {
     let shown: String = line.trim().chars().filter(|c| !c.is_control()).take(100).collect();
     let error = Error::input(format!("cannot read `{shown}`: {}", message.trim()));
+    if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+        return error.hint("the line has a no-break or wide space: type a plain one");
+    }
     let Some((key, value)) = line.split_once('=') else { return error };
     let (key, value) = (key.trim(), value.split('#').next().unwrap_or_default().trim());
     let bare = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
