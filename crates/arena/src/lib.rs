@@ -54,9 +54,6 @@
 //! | `position` | one position, to count, show or play on |
 //! | `cli` | one thin file a command |
 
-// TEMPORARY while the modules are being joined up.
-#![allow(dead_code, unused_imports)]
-
 mod bench;
 mod cli;
 mod cluster;

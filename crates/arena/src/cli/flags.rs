@@ -71,6 +71,14 @@ impl PlayFlags {
     }
 
     pub(super) fn experiment(&self, mut draft: Draft) -> Result<Experiment> {
+        // The key has the name of the table, and must not take its place.
+        if let Some(stones) = &self.handicap
+            && draft.root().value("handicap").is_some_and(|value| value.is_table())
+        {
+            return Err(Error::input("a handicap search chooses each game's stones itself")
+                .at("--handicap")
+                .hint(format!("to play fixed handicaps, use `oteai handicap --grid {stones}`")));
+        }
         draft.flag(&["size"], &self.size);
         draft.flag(&["komi"], &self.komi);
         draft.flag(&["handicap"], &self.handicap);

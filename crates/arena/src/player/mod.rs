@@ -13,7 +13,7 @@ mod recipe;
 mod spec;
 
 pub use contract::*;
-pub(crate) use recipe::{Launch, PlayerKind, Recipe};
+pub(crate) use recipe::{Launch, PlayerKind};
 pub use spec::PlayerSpec;
 pub(crate) use spec::check_name;
 

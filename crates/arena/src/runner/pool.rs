@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 
 use super::progress::Progress;
 use super::source::Source;
-use super::worker::Worker;
+use super::worker::{Finished, Worker};
 use crate::error::{Error, Result};
 use crate::record::{GameRecord, Reason, Winner};
 use crate::referee::Referee;
 use crate::setup::GameSetup;
-use crate::store::Writer;
+use crate::store::{Singles, Writer};
 
 const TICK: Duration = Duration::from_millis(50);
 const SYNC_EVERY: Duration = Duration::from_secs(5);
@@ -42,6 +42,7 @@ struct Shared<'a> {
     game_ended: Condvar,
     worker_left: Condvar,
     stop: &'a AtomicBool,
+    singles: Option<Arc<Singles>>,
 }
 
 impl Pool<'_> {
@@ -60,6 +61,7 @@ impl Pool<'_> {
                     Error::failed(format!("cannot start {} threads: {cause}", self.workers))
                         .hint("lower --threads")
                 })?;
+        let singles = writer.as_deref().map(Writer::singles);
         let desk = Desk {
             source,
             writer,
@@ -74,6 +76,7 @@ impl Pool<'_> {
             game_ended: Condvar::new(),
             worker_left: Condvar::new(),
             stop: self.stop,
+            singles,
         };
         threads.in_place_scope(|scope| {
             scope.spawn_broadcast(|_, thread| self.work(&shared, thread.index() + 1));
@@ -94,10 +97,12 @@ impl Pool<'_> {
                 std::thread::sleep(TICK);
             }
             // A search that was told to stop may have moved early, so its game does not count.
-            let whole = !shared.stopped();
+            let played = (!shared.stopped()).then(|| played.and_then(|game| shared.file_sgf(game)));
             let mut desk = shared.lock();
             desk.playing -= 1;
-            if whole && desk.error.is_none() {
+            if let Some(played) =
+                played.filter(|_| desk.error.as_ref().is_none_or(Error::is_interrupted))
+            {
                 let stored = played.and_then(|(record, sgf)| desk.take_in(record, sgf));
                 stored.unwrap_or_else(|error| shared.fail(&mut desk, error));
             }
@@ -119,6 +124,16 @@ impl<'a> Shared<'a> {
     fn fail(&self, desk: &mut Desk, error: Error) {
         desk.error.get_or_insert(error);
         self.stop.store(true, Ordering::SeqCst);
+    }
+
+    /// Writes a game's SGF now if that needs no lock, and otherwise leaves it for the desk.
+    fn file_sgf(&self, (record, mut sgf): Finished) -> Result<Finished> {
+        if let (Some(singles), Some(text)) = (&self.singles, &sgf)
+            && singles.add(record.game, text)?
+        {
+            sgf = None;
+        }
+        Ok((record, sgf))
     }
 
     fn next_game(&self, mut desk: MutexGuard<Desk>) -> Option<GameSetup> {
@@ -166,7 +181,7 @@ impl Desk<'_> {
             writer.add(&record, sgf.as_deref())?;
         }
         let mut watched = self.source.queue.watch.observe(&record);
-        let panicked = sgf.is_none() && record.winner == Winner::Void;
+        let panicked = (record.winner, record.reason) == (Winner::Void, Reason::Crash);
         self.panics_in_a_row = if panicked { self.panics_in_a_row + 1 } else { 0 };
         if panicked {
             self.warnings.push(format!("game {} is void: {}", record.game, record.note));

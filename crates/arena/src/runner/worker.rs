@@ -15,6 +15,9 @@ use crate::setup::GameSetup;
 /// Each kept player may hold a search tree or a process, so a large field cannot all be kept.
 const KEPT_PLAYERS: usize = 16;
 
+/// A game's record, and its SGF if that has yet to be stored.
+pub(super) type Finished = (GameRecord, Option<String>);
+
 pub(super) struct Worker<'a> {
     number: usize,
     folder: Option<&'a Path>,
@@ -53,11 +56,7 @@ impl<'a> Worker<'a> {
     }
 
     /// Plays a game, and gives its record and SGF. A panic makes it void, and costs nothing else.
-    pub(super) fn play(
-        &mut self,
-        referee: &Referee,
-        setup: &GameSetup,
-    ) -> Result<(GameRecord, Option<String>)> {
+    pub(super) fn play(&mut self, referee: &Referee, setup: &GameSetup) -> Result<Finished> {
         let game = AssertUnwindSafe(|| {
             let (mut black, mut white) = (self.player(&setup.black)?, self.player(&setup.white)?);
             let played = referee.play(setup, &mut *black, &mut *white, self.stop)?;

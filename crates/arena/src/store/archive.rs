@@ -8,8 +8,10 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::IdSet;
+use super::{IdSet, RESUMABLE};
 use crate::error::{Error, Result};
 
 const SINGLE_FILES: u64 = 10_000;
@@ -58,10 +60,28 @@ fn read_index(path: &Path) -> io::Result<Vec<(Entry, u64)>> {
     Ok(String::from_utf8_lossy(&fs::read(path)?).split_inclusive('\n').map_while(entry).collect())
 }
 
+/// Writes the single files. Making a file is slow, above all over a network, so workers share this
+/// and do it side by side.
+pub(crate) struct Singles {
+    folder: PathBuf,
+    stored: AtomicU64,
+}
+
+impl Singles {
+    /// Writes a record, unless there are enough single files already. Says whether it did.
+    pub(crate) fn add(&self, game: u64, sgf: &str) -> Result<bool> {
+        if self.stored.fetch_add(1, Ordering::Relaxed) >= SINGLE_FILES {
+            return Ok(false);
+        }
+        let path = single_path(&self.folder, game);
+        fs::write(&path, sgf).map_err(|cause| Error::writing(&path, cause).hint(RESUMABLE))?;
+        Ok(true)
+    }
+}
+
 /// Adds records to a folder.
 pub(super) struct Archive {
-    folder: PathBuf,
-    stored: u64,
+    pub(super) singles: Arc<Singles>,
     open: Option<Collection>,
 }
 
@@ -105,25 +125,22 @@ impl Archive {
         let failed = |cause| Error::writing(&folder.join("sgf"), cause);
         fs::create_dir_all(folder.join("sgf")).map_err(failed)?;
         let last = collections(folder).pop().map(|number| Collection::open(folder, number, stored));
-        Ok(Self {
-            folder: folder.to_owned(),
-            stored: stored.len(),
-            open: last.transpose().map_err(failed)?,
-        })
+        let singles = Singles { folder: folder.to_owned(), stored: stored.len().into() };
+        Ok(Self { singles: Arc::new(singles), open: last.transpose().map_err(failed)? })
     }
 
     pub(super) fn add(&mut self, game: u64, sgf: &str) -> Result<()> {
-        self.stored += 1;
-        if self.stored <= SINGLE_FILES {
-            let path = single_path(&self.folder, game);
-            return fs::write(&path, sgf).map_err(|cause| Error::writing(&path, cause));
+        if self.singles.add(game, sgf)? {
+            return Ok(());
         }
+        let folder = &self.singles.folder;
         let number = (self.open.as_ref())
             .map_or(1, |open| open.number + u32::from(open.games >= GAMES_A_COLLECTION));
-        let failed = |cause| Error::writing(&collection_path(&self.folder, number, "sgf"), cause);
+        let failed =
+            |cause| Error::writing(&collection_path(folder, number, "sgf"), cause).hint(RESUMABLE);
         let collection = match self.open.take().filter(|open| open.number == number) {
             Some(open) => open,
-            None => Collection::open(&self.folder, number, &IdSet::default()).map_err(failed)?,
+            None => Collection::open(folder, number, &IdSet::default()).map_err(failed)?,
         };
         self.open.insert(collection).add(game, sgf).map_err(failed)
     }

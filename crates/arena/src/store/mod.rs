@@ -16,7 +16,7 @@ mod row;
 mod rows;
 mod writer;
 
-pub(crate) use archive::Library;
+pub(crate) use archive::{Library, Singles};
 pub(crate) use folder::Folder;
 pub(crate) use ids::IdSet;
 pub(crate) use row::unguard;
@@ -29,3 +29,7 @@ pub(crate) const GAMES: &str = "games.csv";
 pub(crate) const SHARDS: &str = "slurm/shards";
 /// The folder of Slurm's scripts and logs.
 pub(crate) const SLURM: &str = "slurm";
+
+/// The way out of a write that failed.
+const RESUMABLE: &str =
+    "the finished games are safe: put this right, and the same command continues";

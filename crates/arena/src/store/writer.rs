@@ -3,11 +3,12 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::archive::Archive;
 use super::rows::End;
-use super::{EXPERIMENT, Folder, GAMES, row};
+use super::{EXPERIMENT, Folder, GAMES, RESUMABLE, Singles, row};
 use crate::error::{Error, Result};
 use crate::experiment::Experiment;
 use crate::record::GameRecord;
@@ -158,18 +159,21 @@ pub(crate) struct Writer {
 impl Writer {
     /// Stores a game. Once this returns, the game survives any end of the process.
     pub(crate) fn add(&mut self, record: &GameRecord, sgf: Option<&str>) -> Result<()> {
-        let advice = "the finished games are safe: put this right, and the same command continues";
         if let Some(sgf) = sgf {
-            self.archive.add(record.game, sgf).map_err(|error| error.hint(advice))?;
+            self.archive.add(record.game, sgf)?;
         }
         let line = row::format(record);
         if let Err(cause) = self.games.write_all(line.as_bytes()) {
             // If even this fails, the next run finds a torn row and cuts it off.
             let _ = self.games.set_len(self.bytes);
-            return Err(self.failed(cause).hint(advice));
+            return Err(self.failed(cause).hint(RESUMABLE));
         }
         self.bytes += line.len() as u64;
         Ok(())
+    }
+
+    pub(crate) fn singles(&self) -> Arc<Singles> {
+        self.archive.singles.clone()
     }
 
     /// A call that makes the rows so far survive a power cut too. It does not hold up `add`.

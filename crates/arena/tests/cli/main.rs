@@ -1,8 +1,5 @@
 //! Tests of the `oteai` command, run as a user would run it. They are one binary, to link once.
 
-// TEMPORARY while the modules are being joined up.
-#![allow(dead_code)]
-
 mod common;
 
 mod gtp;

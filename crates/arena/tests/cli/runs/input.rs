@@ -61,6 +61,8 @@ fn a_bad_flag_or_spec_is_named() {
     sandbox.refused("run league.toml --threads 0", &["--threads"]);
     sandbox.refused("run league.toml --shard 0/3", &["K/N"]);
     sandbox.refused("run league.toml --shard 4/3", &["K/N"]);
+    sandbox.write("search.toml", format!("{LEAGUE}[handicap]"));
+    sandbox.refused("run search.toml --handicap 2", &["--handicap", "--grid"]);
     sandbox.refused("run nothing.toml", &["nothing.toml"]);
     sandbox.refused("match random mtcs", &["`mtcs`", "did you mean `mcts`"]);
     sandbox.refused("match random mcts:playouts", &["key=value"]);

@@ -36,9 +36,9 @@ c = \"mcts:playouts=20\"
 
 /// A small run of each kind that is adaptive.
 const ADAPTIVE: [&str; 3] = [
-    "match a=mcts:playouts=30 b=mcts:playouts=25 --size 5 --sprt 0,10 --games 80",
-    "handicap a=mcts:playouts=30 b=random --size 7 --games 60",
-    "tune mcts:playouts=20 --param playouts=10..40 --size 5 --games 80",
+    "match a=heuristic b=heuristic --size 7 --sprt 0,10 --games 200",
+    "handicap a=random b=random --size 7 --games 200",
+    "tune heuristic --param temperature=0.1..2 --size 7 --games 200",
 ];
 
 fn league() -> Sandbox {

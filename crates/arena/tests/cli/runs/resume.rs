@@ -49,9 +49,9 @@ fn a_larger_budget_extends_an_adaptive_run() {
 #[test]
 fn an_added_player_extends_a_handicap_search() {
     let sandbox = Sandbox::new();
-    sandbox.ok("handicap a=mcts:playouts=30 b=random --size 7 --games 30 --out out");
+    sandbox.ok("handicap a=random b=random --size 7 --games 30 --out out");
     let before = sandbox.read("out/games.csv");
-    sandbox.ok("handicap a=mcts:playouts=30 b=random c=heuristic --size 7 --games 80 --out out");
+    sandbox.ok("handicap a=random b=random c=heuristic --size 7 --games 80 --out out");
     assert!(sandbox.read("out/games.csv").starts_with(&before));
     assert!(rows(&sandbox, "out").iter().any(|row| row["white"] == "c" || row["black"] == "c"));
 }
