@@ -125,7 +125,8 @@ impl Rows {
 
     fn damage(&self, cause: String) -> Error {
         self.locate(Error::input(cause)).hint(if self.line == 1 {
-            "the file is left as it was: put that header back"
+            "the file is left as it was: put that header back to go on with the run\n\
+             if a spreadsheet saved it, `oteai rate` still reads the file itself"
         } else {
             "the file is left as it was: mend the row, or delete it and its game is played again"
         })

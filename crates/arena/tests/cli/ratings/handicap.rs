@@ -68,7 +68,8 @@ fn fresh_matches_change_hands_across_the_fair_komi() {
     let sandbox = Sandbox::new();
     let found = sandbox.json("handicap heuristic --size 7 --precision 1.5")["fair_komi"][0].take();
     let black_ahead = |komi: f64| {
-        let fresh = format!("match heuristic heuristic --size 7 --komi {komi} --games 600 --seed 2");
+        let fresh =
+            format!("match heuristic heuristic --size 7 --komi {komi} --games 600 --seed 2");
         number(&sandbox.json(&fresh)["terms"][0]["elo"]) > 0.0
     };
     // Area scores move two points at a time, so each side is tried a step beyond the interval.
