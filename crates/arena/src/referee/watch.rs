@@ -62,12 +62,16 @@ impl Watch {
         }))
     }
 
+    pub(crate) fn repeats(&self) -> u64 {
+        self.repeats
+    }
+
     /// The warning to print under the results, if any is due.
     pub(crate) fn finish(&self) -> Option<String> {
         (self.repeats > 0).then(|| {
             format!(
-                "{} of the games repeated an earlier one, so the intervals are narrower than the \
-                 evidence allows; `--openings random` makes games differ",
+                "{} of the games repeated an earlier one; if the players are deterministic, the \
+                 intervals are too narrow, and `--openings random` is the cure",
                 self.repeats
             )
         })

@@ -91,7 +91,13 @@ fn header(summary: &Summary, findings: &Findings) -> String {
     }
     let (first, rest) = headline(summary);
     let rest = paragraphs("lede", rest.lines());
-    let repeats = survey.watch.finish();
+    let repeats = (survey.watch.repeats() > 0).then(|| {
+        format!(
+            "{} of the games repeated an earlier one move for move. If the players are \
+             deterministic, repeats are not evidence, and the intervals are too narrow.",
+            grouped(survey.watch.repeats())
+        )
+    });
     let warnings = list(findings.json, "warnings").iter().filter_map(|warning| warning.as_str());
     let notes = paragraphs("note warning", repeats.as_deref().into_iter().chain(warnings));
     let facts = facts(findings);
@@ -118,12 +124,13 @@ fn facts(findings: &Findings) -> String {
     };
     let ended = |reason| survey.reasons.get(&reason).copied().unwrap_or_default();
     let share = |games: u64| percent(games as f64 / survey.games as f64);
+    let mishaps = survey.games - ended(Reason::Score) - ended(Reason::Resign);
     let facts = [
-        ("games", grouped(survey.games)),
+        ("games played", grouped(survey.games)),
         ("CPU time", cpu),
         ("won by Black", share(survey.black_wins)),
         ("resigned", share(ended(Reason::Resign))),
-        ("forfeited or void", grouped(survey.games - ended(Reason::Score) - ended(Reason::Resign))),
+        (if mishaps > 0 { "forfeited or void" } else { "forfeits" }, grouped(mishaps)),
     ];
     let fact = |(name, value): &(&str, String)| {
         format!("<div><dt>{name}</dt><dd>{}</dd></div>", Text(value))

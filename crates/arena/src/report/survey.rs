@@ -35,6 +35,8 @@ pub(super) struct Survey {
 #[derive(Default)]
 pub(super) struct Effort {
     pub(super) games: u64,
+    /// Its games, with one against itself counted twice.
+    pub(super) sides: u64,
     /// Half of its games' moves.
     pub(super) moves: f64,
     pub(super) seconds: f64,
@@ -82,12 +84,14 @@ impl Survey {
             keep(&mut self.mishaps, MISHAPS_LISTED, record.game, &record);
         }
         keep(&mut self.drawn, LISTED, (derive_seed(0, record.game), record.game), &record);
+        let alone = record.black == record.white;
         for (name, seconds, playouts, beaten_by) in [
             (record.black, record.black_seconds, record.black_playouts, Winner::White),
             (record.white, record.white_seconds, record.white_playouts, Winner::Black),
         ] {
             let effort = self.players.entry(name).or_default();
-            effort.games += 1;
+            effort.games += u64::from(!alone || beaten_by == Winner::White);
+            effort.sides += 1;
             effort.moves += f64::from(record.moves) / 2.0;
             effort.seconds += seconds;
             effort.playouts = effort.playouts.saturating_add(playouts);

@@ -96,7 +96,7 @@ pub(super) fn players(findings: &Findings) -> Option<String> {
         ("Elo (95%)", "minor", &|player, _| elo(player)),
         ("LOS", "minor", &|player, _| los(player)),
         ("Games", "", &|_, it| Some(grouped(it.games))),
-        ("CPU seconds a game", "", &|_, it| Some(significant(it.seconds / it.games as f64))),
+        ("CPU seconds a game", "", &|_, it| Some(significant(it.seconds / it.sides as f64))),
         ("Playouts a move", "", &|_, it| {
             (it.playouts > 0).then(|| significant(it.per_move(it.playouts as f64).round()))
         }),

@@ -12,7 +12,7 @@ const MOST_DOTS: usize = 12;
 
 pub(super) fn charts(findings: &Findings) -> Vec<Chart> {
     let target = findings.json["target"]["aim_elo"].as_f64();
-    let base = if target.is_some() { "the opponent" } else { "the best value" };
+    let base = if target.is_some() { "the opponent" } else { "the chosen value" };
     let elo = format!("Elo against {base} on {}", findings.board());
     let chart = |effect: &Value| {
         let (name, points) = (text(effect, "name"), list(effect, "curve"));

@@ -30,7 +30,7 @@ pub(super) fn intervals(axis: Axis, rows: &[Row]) -> (Plot, String) {
     }
     let mut remark = "Bars are 95% intervals.".to_owned();
     if shown.iter().any(|(.., measure)| !measure.is_bounded()) {
-        remark += " An arrow means that the games set no limit on that side.";
+        remark += " An arrow marks an open end.";
     }
     if shown.len() < rows.len() {
         remark += &format!(" These are the first {MOST_ROWS} of {}.", rows.len());
@@ -45,14 +45,13 @@ pub(super) fn even_point(x: Axis, y: Axis, object: &Value, key: &str, even: Meas
     plot.add(Mark::Strip { from: even.low, to: even.high });
     plot.add(Mark::Level { y: 0.5, label: String::new(), ink: Ink::Quiet });
     plot.add(Mark::Line { through: curve(object, "curve"), ink: Ink::Contrast });
-    let levels = list(object, "levels");
-    let most = levels.iter().map(|level| count(level, "games")).max().unwrap_or(1);
-    for level in levels {
-        let games = count(level, "games");
-        let (Some(x), Some(points), 1..) = (level[key].as_f64(), level["points"].as_f64(), games)
-        else {
-            continue;
-        };
+    let level = |level: &Value| {
+        let (x, points) = level[key].as_f64().zip(level["points"].as_f64())?;
+        Some(Level { x, points, games: count(level, "games") }).filter(|level| level.games > 0)
+    };
+    let levels = pooled(list(object, "levels").iter().filter_map(level).collect());
+    let most = levels.iter().map(|level| level.games).max().unwrap_or(1);
+    for Level { x, points, games } in levels {
         let (share, total) = (points / games as f64, grouped(games));
         let tip = format!("At {}: {} of {total} games", significant(x), percent(share));
         plot.add(Mark::Dot { at: (x, share), weight: games as f64 / most as f64, tip });
@@ -64,7 +63,34 @@ pub(super) fn even_point(x: Axis, y: Axis, object: &Value, key: &str, even: Meas
     plot
 }
 
-/// Games by a whole number of `unit`s, in about thirty bars of equal width.
+/// How `even_point` is read.
+pub(super) const EVEN_POINT: &str = "Dots pool the games at nearby settings, and larger ones hold \
+    more. The shaded strip is the 95% interval of the even point.";
+
+struct Level {
+    x: f64,
+    points: f64,
+    games: u64,
+}
+
+/// A search tries many levels a few times each, and a rate from two games is only noise.
+fn pooled(mut levels: Vec<Level>) -> Vec<Level> {
+    const BINS: usize = 16;
+    if levels.len() <= BINS {
+        return levels;
+    }
+    levels.sort_by(|a, b| a.x.total_cmp(&b.x));
+    let (least, most) = (levels[0].x, levels[levels.len() - 1].x);
+    let bin = |level: &Level| ((level.x - least) / (most - least) * (BINS - 1) as f64).round();
+    let pool = |near: &[Level]| {
+        let games = near.iter().map(|level| level.games).sum();
+        let x = near.iter().map(|level| level.x * level.games as f64).sum::<f64>() / games as f64;
+        Level { x, points: near.iter().map(|level| level.points).sum(), games }
+    };
+    levels.chunk_by(|a, b| bin(a) == bin(b)).map(pool).collect()
+}
+
+/// Games by a whole number of `unit`s, in at most about forty bars of equal width.
 pub(super) fn histogram(
     title: &str,
     games: &BTreeMap<i64, u64>,
@@ -98,4 +124,22 @@ pub(super) fn median(games: &BTreeMap<i64, u64>) -> Option<i64> {
         2 * below >= total
     };
     games.iter().find(reaches_half).map(|(&value, _)| value)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pooling_keeps_every_game_and_weighs_levels_by_their_games() {
+        let level = |step: u32| Level { x: f64::from(step) / 100.0, points: 1.0, games: 1 };
+        let far =
+            [Level { x: 30.0, points: 3.0, games: 3 }, Level { x: 29.5, points: 0.0, games: 2 }];
+        let pools = pooled((0..21).map(level).chain(far).collect());
+        let read = |pool: &Level| (significant(pool.x), pool.points, pool.games);
+        assert_eq!(
+            Vec::from_iter(pools.iter().map(read)),
+            [("0.1".into(), 21.0, 21), ("29.8".into(), 3.0, 5)]
+        );
+    }
 }

@@ -13,8 +13,7 @@ pub(super) fn charts(findings: &Findings) -> Vec<Chart> {
         let x = Axis::linear(format!("Stones given to {weaker} on {}", findings.board()));
         let y = Axis::percent(format!("Won by {weaker}"));
         let mut caption = format!(
-            "The gap in stones is {}, from {} games. Larger dots stand for more games, and the \
-             shaded strip is the 95% interval of the even point.",
+            "The gap in stones is {}, from {} games.",
             gap.words(1),
             grouped(count(pair, "games"))
         );
@@ -24,7 +23,7 @@ pub(super) fn charts(findings: &Findings) -> Vec<Chart> {
         Some(Chart {
             name: format!("handicap-{number}"),
             title: format!("{weaker} against {stronger}"),
-            caption,
+            caption: format!("{caption} {}", forms::EVEN_POINT),
             plot: forms::even_point(x, y, pair, "advantage", gap),
         })
     };

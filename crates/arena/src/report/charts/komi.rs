@@ -12,11 +12,7 @@ pub(super) fn charts(findings: &Findings) -> Vec<Chart> {
         Some(Chart {
             name: format!("komi-{number}"),
             title: format!("Fair komi for {}", shorten(text(player, "name"), 60)),
-            caption: format!(
-                "The fair komi is {}. Larger dots stand for more games, and the shaded strip is \
-                 the 95% interval.",
-                fair.words(1)
-            ),
+            caption: format!("The fair komi is {}. {}", fair.words(1), forms::EVEN_POINT),
             plot: forms::even_point(x, Axis::percent("Won by Black"), player, "komi", fair),
         })
     };

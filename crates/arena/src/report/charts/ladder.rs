@@ -17,7 +17,7 @@ pub(super) fn charts(findings: &Findings) -> Option<Chart> {
             true => rank.to_owned(),
             false => place.words(1),
         };
-        Some((text(player, "name").to_owned(), figure, place))
+        Some((text(player, "name").to_owned(), figure, if ranked { on_the_scale(place) } else { place }))
     };
     let rows: Vec<_> = players.iter().filter_map(row).collect();
     let (title, axis, reading) = if ranked {
@@ -32,4 +32,14 @@ pub(super) fn charts(findings: &Findings) -> Option<Chart> {
     let chart = Chart { name: "ladder".into(), title: title.into(), caption: format!("{reading} {remark}"), plot };
     // The ladder of one pair in stones would only repeat the answer.
     (rows.len() > if ranked { 0 } else { 2 }).then_some(chart)
+}
+
+/// A player far beyond 20 kyu or 9 dan is drawn just past the end, so as not to squeeze the rest.
+fn on_the_scale(place: Measure) -> Measure {
+    let (below, above) = (-1.0, f64::from(Rank::STRONGEST.steps_above(Rank::WEAKEST)) + 1.0);
+    match place {
+        Measure { high, .. } if high < below => Measure { low: f64::NEG_INFINITY, high: below, ..place },
+        Measure { low, .. } if low > above => Measure { low: above, high: f64::INFINITY, ..place },
+        _ => place,
+    }
 }

@@ -64,7 +64,8 @@ fn assert_loads(gnugo: &Path, file: &Path) {
 /// Plays GNU Go under each rule set on each of these terms, and gives the number of games.
 fn face_gnugo(gnugo: &Path, terms: &[&str]) -> usize {
     let sandbox = Sandbox::new();
-    let peer = format!("'gtp:\"{}\" --mode gtp --level 0'", gnugo.display());
+    // Given a clock, GNU Go raises its level to use the time.
+    let peer = format!("'gtp:\"{}\" --mode gtp --level 0 --max-level 0'", gnugo.display());
     let (mut played, mut counted) = (0, 0);
     for (run, (rules, terms)) in
         RULES.iter().flat_map(|r| terms.iter().map(move |t| (r, t))).enumerate()
