@@ -100,8 +100,8 @@ parameters! {
     rave_start: f32 = "10", real(0.1, 1000.0), [Mcts];
     /// Moves that a position considers for each doubling of its visits
     widening: f32 = "2", real(0.1, 400.0), [Mcts];
-    /// The visits after which a leaf grows children
-    expand_after: u32 = "3", int(1, 1000), [Mcts];
+    /// The visits after which a leaf grows children; auto is 3, or 16 with light playouts
+    expand_after: Auto<u32> = "auto", int(1, 1000), [Mcts];
 
     /// Playout rule: the chance of taking the vital point after a capture
     nakade: f32 = "0.8", CHANCE, [Mcts];

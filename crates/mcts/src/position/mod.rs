@@ -308,16 +308,24 @@ impl Position {
     #[inline(always)]
     fn absorb(&mut self, stone: Spot, head: Spot) {
         let mut liberties = self.liberties[head];
-        for next in stone.neighbours() {
-            liberties.add_if((self.cells[next] == Cell::Empty) & !self.borders(next, head), next);
+        for (next, new) in stone.neighbours().into_iter().zip(self.new_liberties(stone, head)) {
+            liberties.add_if(new, next);
         }
         self.liberties[head] = liberties;
         self.heads[stone] = head;
     }
 
+    /// For each neighbour of a spot outside the chain of `head`: whether it is empty, and not yet
+    /// a liberty of that chain.
     #[inline(always)]
-    fn borders(&self, spot: Spot, head: Spot) -> bool {
-        spot.neighbours().into_iter().fold(false, |found, next| found | (self.heads[next] == head))
+    fn new_liberties(&self, spot: Spot, head: Spot) -> [bool; 4] {
+        let [a, _, b, _, _, c, _, d] = spot.around().map(|next| self.heads[next] == head);
+        let (neighbours, beside) = (spot.neighbours(), [a | b, a | c, b | d, c | d]);
+        std::array::from_fn(|index| {
+            let next = neighbours[index];
+            (self.cells[next] == Cell::Empty)
+                & !(beside[index] | (self.heads[spot.through(next)] == head))
+        })
     }
 
     fn remove_chain(&mut self, start: Spot) {

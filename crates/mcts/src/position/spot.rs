@@ -69,6 +69,12 @@ impl Spot {
         ]
     }
 
+    /// The point as far beyond `next` as that is from here.
+    #[inline(always)]
+    pub(super) const fn through(self, next: Spot) -> Spot {
+        Spot(next.0.wrapping_mul(2).wrapping_sub(self.0))
+    }
+
     #[inline(always)]
     pub(crate) const fn touches(self, other: Spot) -> bool {
         matches!(self.0.abs_diff(other.0), 1 | STRIDE)

@@ -12,6 +12,9 @@ const PER_PLACE: u16 = 6561;
 pub(crate) struct Surround(u16);
 
 impl Surround {
+    /// Eight empty points. With no last move among them, every answer to it weighs nothing.
+    pub(crate) const NOTHING: Surround = Surround(0);
+
     /// The surround of a point on an empty board.
     pub(super) fn empty(size: Size, point: Point) -> Surround {
         let side = |at: usize| if at == 0 { 1 } else { 2 * u16::from(at == size.get() - 1) };

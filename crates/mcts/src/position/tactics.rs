@@ -41,10 +41,15 @@ impl Position {
     #[inline]
     pub(crate) fn is_bad_self_atari(&self, spot: Spot) -> bool {
         let mover = self.to_play();
-        !self.is_plainly_safe(spot, mover)
-            && self.liberties_after(spot, mover) == 1
+        self.is_self_atari(spot, mover)
             && self.captures(spot, mover) == 0
             && !self.is_sacrifice(spot, mover)
+    }
+
+    /// Whether a stone of `color` here would have one liberty or none.
+    #[inline(always)]
+    pub(crate) fn is_self_atari(&self, spot: Spot, color: Color) -> bool {
+        !self.is_plainly_safe(spot, color) && self.liberties_after(spot, color) <= 1
     }
 
     /// Whether a stone of `color` here plainly has two liberties. It settles most moves cheaply.
@@ -70,21 +75,35 @@ impl Position {
             main = std::hint::select_unpredictable(count > most, self.heads[next], main);
             most = most.max(count);
         }
-        let mut total = most - 1;
-        let mut counted = Spot::NONE;
+        let (mut total, mut others) = (most - 1, false);
+        for (next, new) in neighbours.into_iter().zip(self.new_liberties(spot, main)) {
+            let cell = self.cells[next];
+            total += u32::from(new);
+            let in_atari = self.liberties(next) == 1;
+            others |= ((cell == enemy) & in_atari)
+                | ((cell == own) & !in_atari & (self.heads[next] != main));
+        }
+        if others { total + self.liberties_from_others(spot, color, main) } else { total }
+    }
+
+    /// What captures, and own chains other than the one of `main`, add to a stone's liberties.
+    fn liberties_from_others(&self, spot: Spot, color: Color, main: Spot) -> u32 {
+        let (neighbours, mut total, mut counted) = (spot.neighbours(), 0, Spot::NONE);
         for (next, first) in
             neighbours.into_iter().zip(firsts(neighbours.map(|next| self.heads[next])))
         {
             let (cell, head) = (self.cells[next], self.heads[next]);
             let count = self.liberties[head].count();
-            total += u32::from((cell == Cell::Empty) & !self.borders(next, main));
-            total +=
-                u32::from((cell == enemy) & (count == 1)) * (1 + u32::from(self.lengths[head] > 1));
-            if (cell == own) & first & (head != main) & (count > 1) {
+            total += u32::from((cell == Cell::of(color.opponent())) & (count == 1))
+                * (1 + u32::from(self.lengths[head] > 1));
+            if (cell == Cell::of(color)) & first & (head != main) & (count > 1) {
                 let other = self.liberties[head].other_than(spot);
                 if count > 2 {
                     total += count - 2;
-                } else if other != counted && !other.touches(spot) && !self.borders(other, main) {
+                } else if other != counted
+                    && !other.touches(spot)
+                    && other.neighbours().iter().all(|&next| self.heads[next] != main)
+                {
                     total += 1;
                     counted = other;
                 }

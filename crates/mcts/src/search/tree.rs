@@ -3,6 +3,8 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
+use oteai_core::Point;
+
 use crate::math::exp;
 use crate::params::Settings;
 use crate::position::Spot;
@@ -59,6 +61,8 @@ impl Tally {
 /// A move. Rewards are those of the side that makes it.
 pub(super) struct Edge {
     pub(super) spot: Spot,
+    /// The same as a point; for a pass, any.
+    pub(super) point: Point,
     /// The square root of the prior.
     pub(super) prior_root: f32,
     pub(super) own: Tally,
@@ -94,6 +98,7 @@ impl Node {
         let total: f32 = moves.iter().map(|(_, weight)| weight).sum();
         let edge = |&(spot, weight): &(Spot, f32)| Edge {
             spot,
+            point: spot.to_move().point().unwrap_or(Point::new(0, 0)),
             prior_root: (weight / total).sqrt(),
             own: Tally::default(),
             rave: Tally::default(),

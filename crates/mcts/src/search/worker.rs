@@ -9,6 +9,7 @@ use super::budget::Budget;
 use super::komi::Goal;
 use super::tree::{Edge, MOST_EDGES, Node, Tally};
 use crate::config::Config;
+use crate::params::Policy;
 use crate::playout::{Playout, Playouts, Sample};
 use crate::position::{Position, Spot};
 use crate::random::Random;
@@ -75,6 +76,12 @@ impl Worker {
     /// Follows the most urgent moves to a leaf, and leaves its position in `self.position`.
     fn descend<'a>(&mut self, shared: &Shared<'a>, path: &mut Path<'a>) {
         let settings = &shared.config.settings;
+        // Priors cost about as much as four light playouts, or a fifth of a pattern playout.
+        let expand_after = settings.expand_after.0.unwrap_or(if settings.policy == Policy::Light {
+            16
+        } else {
+            3
+        });
         self.position.load(shared.position);
         let mut node = shared.root;
         loop {
@@ -87,7 +94,7 @@ impl Worker {
                 Some(child) => child,
                 None if both_passed
                     || path.len() >= MOST_DEPTH
-                    || edge.own.visits() <= settings.expand_after =>
+                    || edge.own.visits() <= expand_after =>
                 {
                     return;
                 }
@@ -118,15 +125,15 @@ fn update(shared: &Shared, path: &Path, mut playout: Playout) {
         if edge.spot == Spot::NONE {
             edge.rave.add_loosely(Tally::VISIT + reward);
         } else {
-            playout.prepend(color, edge.spot.point());
+            playout.prepend(color, edge.point);
         }
         let first = &playout.first[color.index()];
         let width = node.width(node.visits.load(Relaxed), settings) + RAVE_AHEAD;
         // The pass is last, and has no point.
         for sibling in &node.edges[..width.min(node.edges.len() - 1)] {
-            sibling.rave.add_loosely(
-                (Tally::VISIT + reward) * u64::from(first.contains(sibling.spot.point())),
-            );
+            sibling
+                .rave
+                .add_loosely((Tally::VISIT + reward) * u64::from(first.contains(sibling.point)));
         }
     }
     let first_move = shared.root.edges.iter().position(|edge| std::ptr::eq(edge, path[0].1));

@@ -26,11 +26,10 @@ impl<L: Lanes> Games<L> {
         let count = self.count_choices(size);
         let bit = self.choose(size, count) & self.playing;
         let enclosed = self.try_stone(size, bit);
-        self.seed(size);
         let unreached = self.flood(size);
         let captures = L::splat(!0).without(unreached.near_enemy.is_zero());
         let legal = captures | unreached.near.is_zero();
-        self.commit(size, legal, captures, enclosed);
+        self.commit(size, bit, legal, captures, enclosed);
 
         let (passes, limit) = (count.is_zero(), L::splat((MOVES_PER_POINT * size * size) as u32));
         self.black = self.black ^ legal;
@@ -56,7 +55,7 @@ impl<L: Lanes> Games<L> {
         count
     }
 
-    /// Draws one of the choices. Marks its row in `Row::stone` and returns its bit, or 0 for a pass.
+    /// Draws one of the choices. Marks its row in `Row::chosen` and returns its bit, or 0 for a pass.
     #[inline(always)]
     fn choose(&mut self, size: usize, count: L) -> L {
         let rank = self.streams.below(count);
@@ -64,48 +63,43 @@ impl<L: Lanes> Games<L> {
             (L::ZERO, L::ZERO, L::ZERO, L::ZERO);
         for row in &mut self.rows[..size] {
             let reached = row.running_count.exceeds(rank);
-            row.stone = reached ^ found;
-            choices = choices | (row.choices & row.stone);
-            before = before | (count_before & row.stone);
+            row.chosen = reached ^ found;
+            choices = choices | (row.choices & row.chosen);
+            before = before | (count_before & row.chosen);
             (found, count_before) = (reached, row.running_count);
         }
         nth_bit(choices, rank.minus(before), size)
     }
 
-    /// Puts the stone down. Returns the mask of lanes where all its neighbours are enemies.
+    /// Makes the flood's first sweep, over the board with the stone on it. Returns the mask of lanes
+    /// where all the stone's neighbours are enemies.
     #[inline(always)]
     fn try_stone(&mut self, size: usize, bit: L) -> L {
-        let sides = (bit.plus(bit) | bit.down(1)) & full_row(size);
-        let (mut here, mut here_before, mut open) = (self.rows[0].stone, L::ZERO, L::ZERO);
-        for index in 0..size {
-            let here_after = self.rows[index + 1].stone;
-            let row = &mut self.rows[index];
-            let neighbours = (bit & (here_before | here_after)) | (sides & here);
-            open = open | neighbours.without(row.enemy);
-            row.stone = bit & here;
-            (row.own, row.near) = (row.own | row.stone, neighbours | row.stone);
-            (here_before, here) = (here, here_after);
-        }
-        open.is_zero()
-    }
-
-    /// Starts the flood at the empty points, and makes its first sweep.
-    #[inline(always)]
-    fn seed(&mut self, size: usize) {
         let full = full_row::<L>(size);
-        let mut empty = full.without(self.rows[0].own | self.rows[0].enemy);
-        let (mut empty_before, mut own_before, mut alive) = (L::ZERO, L::ZERO, L::ZERO);
+        let across = (bit.plus(bit) | bit | bit.down(1)) & full;
+        let mut stone = self.rows[0].chosen & bit;
+        let mut own = self.rows[0].own | stone;
+        let mut empty = full.without(own | self.rows[0].enemy);
+        let (mut stone_before, mut onward, mut not_enemy) = (L::ZERO, L::ZERO, L::ZERO);
         for index in 0..size {
-            let empty_after = full.without(self.rows[index + 1].own | self.rows[index + 1].enemy);
+            let after = &self.rows[index + 1];
+            let stone_after = after.chosen & bit;
+            let own_after = after.own | stone_after;
+            let empty_after = full.without(own_after | after.enemy);
+
             let row = &mut self.rows[index];
-            // An enemy beside an empty point is alive anyway, so a link between the two is harmless.
-            (row.links, row.cuts) =
-                (full.down(1).without(row.own ^ row.own.down(1)), row.own ^ own_before);
-            let breathing = empty | empty.plus(empty) | empty.down(1) | empty_before | empty_after;
-            alive = spread(breathing | row.immortal | alive.without(row.cuts), row.links);
-            row.alive = alive;
-            (empty_before, own_before, empty) = (empty, row.own, empty_after);
+            row.near = stone_before | stone_after | (across & row.chosen);
+            not_enemy = not_enemy.plus_capped(row.near.without(row.enemy));
+            // Two points are joined if both are own, neither is, or the first is empty. Whatever
+            // touches an empty point is alive, so the joins with those only do good.
+            row.links = full.down(1).without((own ^ own.down(1)).without(empty));
+            row.cuts = (own ^ own_after).without(empty);
+            row.alive =
+                spread(empty | empty.down(1) | empty_after | row.immortal | onward, row.links);
+            onward = row.alive.without(row.cuts);
+            (stone_before, stone, own, empty) = (stone, stone_after, own_after, empty_after);
         }
+        not_enemy.equals(bit)
     }
 
     /// Sweeps back and forth until, in every lane, the flood has reached the stone and all its
@@ -128,10 +122,10 @@ impl<L: Lanes> Games<L> {
     fn sweep<const BACKWARD: bool>(&mut self, size: usize) -> Unreached<L> {
         let mut unreached = Unreached { near: L::ZERO, near_enemy: L::ZERO, frontier: L::ZERO };
         let (mut previous, mut previous_cuts) = (L::ZERO, L::splat(!0));
-        self.rows[0].cuts = previous_cuts;
+        self.rows[size - 1].cuts = previous_cuts;
         for count in 0..size {
             let row = &mut self.rows[if BACKWARD { size - 1 - count } else { count }];
-            let cuts = if BACKWARD { previous_cuts } else { row.cuts };
+            let cuts = if BACKWARD { row.cuts } else { previous_cuts };
             let alive = spread(row.alive | previous.without(cuts), row.links);
             row.alive = alive;
             let near = row.near.without(alive);
@@ -148,21 +142,19 @@ impl<L: Lanes> Games<L> {
 
     /// Makes the legal moves and hands the turn over; bars the suicides.
     #[inline(always)]
-    fn commit(&mut self, size: usize, legal: L, captures: L, enclosed: L) {
+    fn commit(&mut self, size: usize, bit: L, legal: L, captures: L, enclosed: L) {
+        let played = bit & legal;
         let illegal = L::splat(!0).without(legal);
-        let (mut columns, mut rows_untouched) = (L::ZERO, L::ZERO);
+        let (mut columns, mut sum) = (L::ZERO, L::ZERO);
         for row in &mut self.rows[..size] {
             let taken = row.enemy.without(row.alive) & captures;
-            let (own, enemy) = (row.own ^ (row.stone & illegal), row.enemy ^ taken);
+            let (own, enemy) = (row.own | (row.chosen & played), row.enemy ^ taken);
             let swap = (own ^ enemy) & legal;
             (row.own, row.enemy) = (own ^ swap, enemy ^ swap);
-            row.barred = taken | illegal.without(row.choices ^ row.stone);
-            columns = columns | taken;
-            rows_untouched = rows_untouched.minus(taken.is_zero());
+            row.barred = taken | illegal.without(row.choices ^ (row.chosen & bit));
+            (columns, sum) = (columns | taken, sum.plus_capped(taken));
         }
-        let one = L::splat(1);
-        let took_one = (columns & columns.minus(one)).is_zero()
-            & rows_untouched.equals(L::splat(size as u32 - 1));
+        let took_one = (columns & columns.minus(L::splat(1))).is_zero() & sum.equals(columns);
         self.barring = illegal | (took_one & enclosed);
     }
 }

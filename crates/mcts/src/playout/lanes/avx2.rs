@@ -47,7 +47,8 @@ register_lanes! {
             _mm_movemask_epi8(_mm_packs_epi16(_mm256_castsi256_si128(a), _mm256_extracti128_si256::<1>(a))) as u32
         }
     }
-    splat = _mm256_set1_epi16, without = _mm256_andnot_si256, plus = _mm256_add_epi16, minus = _mm256_sub_epi16,
+    splat = _mm256_set1_epi16, without = _mm256_andnot_si256, plus = _mm256_add_epi16,
+    plus_capped = _mm256_adds_epu16, minus = _mm256_sub_epi16,
     times = _mm256_mullo_epi16, up = _mm256_sll_epi16, down = _mm256_srl_epi16;
 }
 
@@ -62,6 +63,7 @@ register_lanes! {
         fn ones(a: __m256i) -> __m256i { _mm256_madd_epi16(Narrow::ones(a), _mm256_set1_epi16(1)) }
         fn signs(a: __m256i) -> u32 { _mm256_movemask_ps(_mm256_castsi256_ps(a)) as u32 }
     }
-    splat = _mm256_set1_epi32, without = _mm256_andnot_si256, plus = _mm256_add_epi32, minus = _mm256_sub_epi32,
+    splat = _mm256_set1_epi32, without = _mm256_andnot_si256, plus = _mm256_add_epi32,
+    plus_capped = _mm256_add_epi32, minus = _mm256_sub_epi32,
     times = _mm256_mullo_epi32, up = _mm256_sll_epi32, down = _mm256_srl_epi32;
 }

@@ -48,7 +48,8 @@ register_lanes! {
         fn ones(a: __m512i) -> __m512i { _mm512_maddubs_epi16(ones_in_bytes(a), _mm512_set1_epi8(1)) }
         fn signs(a: __m512i) -> u32 { _mm512_movepi16_mask(a) }
     }
-    splat = _mm512_set1_epi16, without = _mm512_andnot_si512, plus = _mm512_add_epi16, minus = _mm512_sub_epi16,
+    splat = _mm512_set1_epi16, without = _mm512_andnot_si512, plus = _mm512_add_epi16,
+    plus_capped = _mm512_adds_epu16, minus = _mm512_sub_epi16,
     times = _mm512_mullo_epi16, up = _mm512_sll_epi16, down = _mm512_srl_epi16;
 }
 
@@ -63,6 +64,7 @@ register_lanes! {
         fn ones(a: __m512i) -> __m512i { _mm512_madd_epi16(Narrow::ones(a), _mm512_set1_epi16(1)) }
         fn signs(a: __m512i) -> u32 { u32::from(_mm512_test_epi32_mask(a, a)) }
     }
-    splat = _mm512_set1_epi32, without = _mm512_andnot_si512, plus = _mm512_add_epi32, minus = _mm512_sub_epi32,
+    splat = _mm512_set1_epi32, without = _mm512_andnot_si512, plus = _mm512_add_epi32,
+    plus_capped = _mm512_add_epi32, minus = _mm512_sub_epi32,
     times = _mm512_mullo_epi32, up = _mm512_sll_epi32, down = _mm512_srl_epi32;
 }

@@ -24,13 +24,13 @@ pub(super) struct Row<L> {
     pub(super) choices: L,
     /// The choices in this row and those before it.
     pub(super) running_count: L,
-    /// The stone being tried.
-    pub(super) stone: L,
+    /// The mask of lanes that try a stone in this row.
+    pub(super) chosen: L,
     /// That stone and its neighbours.
     pub(super) near: L,
     /// Bit `c` joins points `c` and `c + 1`.
     pub(super) links: L,
-    /// The points that are not joined to the same column of the row before.
+    /// The points that are not joined to the same column of the next row.
     pub(super) cuts: L,
     /// Empty points and stones known to reach one.
     pub(super) alive: L,
@@ -38,7 +38,7 @@ pub(super) struct Row<L> {
 
 pub(super) struct Games<L> {
     pub(super) size: usize,
-    /// One more than the board has, full of own stones, so that each row can look at the next.
+    /// One more than the board has, with no empty point, so that each row can look at the next.
     pub(super) rows: [Row<L>; MOST_ROWS + 1],
     pub(super) streams: Streams<L>,
     /// Masks: the lanes that hold a game, whose game goes on, that have Black to move, whose `barred`
@@ -64,7 +64,7 @@ impl<L: Lanes> Games<L> {
             black_first: zero,
             choices: zero,
             running_count: zero,
-            stone: zero,
+            chosen: zero,
             near: zero,
             links: zero,
             cuts: zero,
@@ -124,9 +124,10 @@ pub(super) fn beside(index: usize, size: usize) -> (usize, usize) {
 #[inline(always)]
 pub(super) fn eyes<L: Lanes>(size: usize, own: [L; 3], bad: [L; 2]) -> L {
     let (first, last) = (L::splat(1), L::splat(1 << (size - 1)));
-    let (wall, flawed) = (own[1].without(bad[0] & bad[1]), bad[0] | bad[1]);
-    let ringed = (wall.plus(wall) | first) & (wall.down(1) | last) & own[0] & own[2];
-    ringed.without((flawed.plus(flawed) | first) & (flawed.down(1) | last))
+    let (gaps, flawed) = ((own[1] ^ full_row(size)) | (bad[0] & bad[1]), bad[0] | bad[1]);
+    let spoiled =
+        gaps.plus(gaps) | gaps.down(1) | ((flawed.plus(flawed) | first) & (flawed.down(1) | last));
+    (own[0] & own[2]).without(spoiled)
 }
 
 /// Spreads a flood along a row: all the way towards the high bits, and three points towards the low.

@@ -46,6 +46,8 @@ trait Lanes:
     /// `self & !other`
     fn without(self, other: Self) -> Self;
     fn plus(self, other: Self) -> Self;
+    /// A sum that does not wrap round, for sums of a few rows.
+    fn plus_capped(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
     fn times(self, other: Self) -> Self;
     fn up(self, bits: u32) -> Self;

@@ -46,6 +46,7 @@ macro_rules! portable {
             each_lane! {
                 without(a, b) a & !b;
                 plus(a, b) a.wrapping_add(b);
+                plus_capped(a, b) a.saturating_add(b);
                 minus(a, b) a.wrapping_sub(b);
                 times(a, b) a.wrapping_mul(b);
                 equals(a, b) <$word>::from(a == b).wrapping_neg();

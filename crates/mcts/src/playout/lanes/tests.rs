@@ -42,13 +42,15 @@ fn follow<L: Lanes>(game: &Game, seed: u64) -> Playout {
                 Bitset::from_rows(std::array::from_fn(|row| of(&games.rows[row]).lane(0)))
                     & size.area()
             };
-            let (choices, stone) = (plane(|row| row.choices), plane(|row| row.stone).first());
+            let choices = plane(|row| row.choices);
+            let stone =
+                choices.iter().nth(streams.below(L::splat(choices.len() as u32)).lane(0) as usize);
+            assert_eq!(
+                plane(|row| row.near),
+                stone.map_or(Bitset::EMPTY, |point| size.neighbors(point).chain([point]).collect())
+            );
             assert!(choices.iter().all(|point| reference.is_open(point)));
             assert!((size.area() - choices).iter().all(|point| !reference.is_move(point)));
-            assert_eq!(
-                stone,
-                choices.iter().nth(streams.below(L::splat(choices.len() as u32)).lane(0) as usize)
-            );
             if stone.is_none_or(|point| reference.is_move(point)) {
                 reference.play(stone);
             }

@@ -9,7 +9,7 @@ macro_rules! register_lanes {
         $name:ident($register:ty) = [$word:ty; $count:literal], $features:literal;
         $($operator:ident::$method:ident = $bitwise:ident;)*
         { $(fn $function:ident($($argument:ident: $type:ty),*) -> $output:ty $body:block)* }
-        splat = $splat:ident, without = $and_not:ident, plus = $plus:ident, minus = $minus:ident,
+        splat = $splat:ident, without = $and_not:ident, plus = $plus:ident, plus_capped = $capped:ident, minus = $minus:ident,
         times = $times:ident, up = $up:ident, down = $down:ident;
     ) => {
         #[derive(Clone, Copy)]
@@ -60,6 +60,11 @@ macro_rules! register_lanes {
             #[inline(always)]
             fn plus(self, other: Self) -> Self {
                 Self(unsafe { $plus(self.0, other.0) })
+            }
+
+            #[inline(always)]
+            fn plus_capped(self, other: Self) -> Self {
+                Self(unsafe { $capped(self.0, other.0) })
             }
 
             #[inline(always)]

@@ -24,7 +24,7 @@ pub(crate) struct Rules {
     settings: Settings,
     tables: Arc<Tables>,
     /// By level: an answer's weight, and the chance of accepting a move elsewhere.
-    answer_weights: [f32; 256],
+    answer_weights: [u32; 256],
     acceptance: [f32; 256],
 }
 
@@ -34,7 +34,7 @@ impl Rules {
             settings: settings.clone(),
             tables: weights.tables(),
             answer_weights: Tables::weights(settings.shape_power)
-                .map(|weight| weight * settings.shape),
+                .map(|weight| shape::scaled(weight * settings.shape)),
             acceptance: Tables::weights(settings.elsewhere_power),
         }
     }

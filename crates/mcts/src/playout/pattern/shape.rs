@@ -1,23 +1,35 @@
 //! Answer on one of the eight points around the last move, by the learned weight of its 3x3 shape.
 
+use std::hint::select_unpredictable;
+
 use super::Rules;
-use crate::position::{Cell, Position, Spot};
+use crate::position::{Cell, Position, Spot, Surround};
 use crate::random::Random;
+
+/// The weight of not answering.
+const ELSEWHERE: u32 = 1 << 14;
+
+/// A weight as the rule uses it. Eight of them must add up within a word.
+pub(super) fn scaled(weight: f32) -> u32 {
+    ((weight * ELSEWHERE as f32) as u32).min(1 << 28)
+}
 
 #[inline(always)]
 pub(super) fn propose(rules: &Rules, position: &Position, random: &mut Random) -> Option<Spot> {
     let (around, mover) = (position.last().around(), position.to_play());
-    let (mut running, mut total) = ([0.0; 8], 0.0);
+    let (mut running, mut total) = ([0; 8], 0);
     for (direction, spot) in around.into_iter().enumerate() {
-        let level = rules.tables.answer(position.surround(spot), mover, 7 - direction);
+        let surround = select_unpredictable(
+            position.cell(spot) == Cell::Empty,
+            position.surround(spot),
+            Surround::NOTHING,
+        );
         total +=
-            rules.answer_weights[usize::from(level * u8::from(position.cell(spot) == Cell::Empty))];
+            rules.answer_weights[usize::from(rules.tables.answer(surround, mover, 7 - direction))];
         running[direction] = total;
     }
-    // Playing elsewhere weighs 1, and lies past the last direction.
-    let drawn = random.fraction() * (total + 1.0);
+    // Playing elsewhere lies past the last direction.
+    let drawn = random.below((total + ELSEWHERE) as usize) as u32;
     let &spot = around.get(running.iter().filter(|&&sum| sum <= drawn).count())?;
-    let safe = position.is_plainly_safe(spot, mover)
-        || (spot != position.ko() && position.liberties_after(spot, mover) > 1);
-    safe.then_some(spot)
+    (spot != position.ko() && !position.is_self_atari(spot, mover)).then_some(spot)
 }

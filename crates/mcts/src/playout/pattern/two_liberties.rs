@@ -17,11 +17,10 @@ pub(super) fn propose(rules: &Rules, position: &Position, random: &mut Random) -
     if attackable {
         let [a, b] = position.two_liberties(last);
         for (atari, exit) in [(a, b), (b, a)] {
-            // The exit loses the atari's point as a liberty when the two touch or share the chain.
-            let escape = position.liberties_after(exit, mover.opponent());
-            if escape <= 3
-                && position.liberties_after(atari, mover.opponent()) > 2
-                && position.liberties_after(atari, mover) > 1
+            // It must take the better liberty, leave only a poor one, and not be a self-atari.
+            if position.liberties_after(atari, mover.opponent()) > 2
+                && position.liberties_after(exit, mover.opponent()) <= 3
+                && !position.is_self_atari(atari, mover)
             {
                 moves.push(atari);
             }
@@ -32,7 +31,7 @@ pub(super) fn propose(rules: &Rules, position: &Position, random: &mut Random) -
         short &= short - 1;
         for liberty in position.two_liberties(stone) {
             if position.liberties_after(liberty, mover) > 2
-                && position.liberties_after(liberty, mover.opponent()) > 1
+                && !position.is_self_atari(liberty, mover.opponent())
             {
                 moves.push(liberty);
             }
