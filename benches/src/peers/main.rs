@@ -47,7 +47,8 @@ impl Ours {
 
     fn rate(self, size: Size, seed: u64) -> Result<f64> {
         let (mut config, komi) = (Config::new(Kind::Mcts), Komi::from_half_points(15));
-        config.set("policy", if matches!(self, Ours::PatternSearch) { "pattern" } else { "light" })?;
+        config
+            .set("policy", if matches!(self, Ours::PatternSearch) { "pattern" } else { "light" })?;
         let began = Instant::now();
         let sample = match self {
             Ours::Light => speed::playouts(&config, size, komi, seed, TURN),
@@ -63,14 +64,25 @@ fn quartiles(mut values: Vec<f64>) -> [f64; 3] {
     [1, 2, 3].map(|quarter| values[(values.len() - 1) * quarter / 4])
 }
 
-fn compare(ours: Ours, size: Size, peer: &str, turns: u64, theirs: impl Fn() -> Result<f64>) -> Result<()> {
+fn compare(
+    ours: Ours,
+    size: Size,
+    peer: &str,
+    turns: u64,
+    theirs: impl Fn() -> Result<f64>,
+) -> Result<()> {
     // The first turn loads the weights.
     ours.rate(size, 0)?;
-    let pairs = (1..=turns).map(|seed| Ok((ours.rate(size, seed)?, theirs()?))).collect::<Result<Vec<(f64, f64)>>>()?;
+    let pairs = (1..=turns)
+        .map(|seed| Ok((ours.rate(size, seed)?, theirs()?)))
+        .collect::<Result<Vec<(f64, f64)>>>()?;
     let column = |of: fn(&(f64, f64)) -> f64| quartiles(pairs.iter().map(of).collect());
-    let ([_, own, _], [_, other, _], [low, ratio, high]) = (column(|pair| pair.0), column(|pair| pair.1), column(|pair| pair.0 / pair.1));
+    let ([_, own, _], [_, other, _], [low, ratio, high]) =
+        (column(|pair| pair.0), column(|pair| pair.1), column(|pair| pair.0 / pair.1));
     let (name, lines) = (ours.name(), size.get());
-    println!("| {name} | {lines}x{lines} | {own:.0} | {peer} | {other:.0} | {ratio:.2} ({low:.2} to {high:.2}) |");
+    println!(
+        "| {name} | {lines}x{lines} | {own:.0} | {peer} | {other:.0} | {ratio:.2} ({low:.2} to {high:.2}) |"
+    );
     Ok(())
 }
 
@@ -78,7 +90,9 @@ fn main() -> Result<()> {
     let args = Args::parse();
     let (small, large) = (Size::new(9)?, Size::new(19)?);
     println!("kernel: {}\n", oteai_mcts::Kernel::Auto.resolve());
-    println!("| Oteai | board | playouts/s | peer | playouts/s | ratio (quartiles) |\n|---|---|--:|---|--:|---|");
+    println!(
+        "| Oteai | board | playouts/s | peer | playouts/s | ratio (quartiles) |\n|---|---|--:|---|--:|---|"
+    );
     for entry in &args.libego {
         let (size, path) = entry.split_once('=').ok_or("--libego takes SIZE=PATH")?;
         let size: Size = size.parse()?;
@@ -91,7 +105,9 @@ fn main() -> Result<()> {
     compare(Ours::Light, small, "go_game_board", args.turns, || Ok(others::go_game_board()))?;
     if let Some(path) = &args.pachi {
         for size in [small, large] {
-            compare(Ours::PatternSearch, size, "Pachi", args.turns.div_ceil(3), || others::pachi(path, size, SEARCH_PLAYOUTS))?;
+            compare(Ours::PatternSearch, size, "Pachi", args.turns.div_ceil(3), || {
+                others::pachi(path, size, SEARCH_PLAYOUTS)
+            })?;
         }
     }
     Ok(())

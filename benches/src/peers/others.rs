@@ -14,14 +14,17 @@ use crate::Result;
 fn figure_before(output: &Output, word: &str) -> Result<f64> {
     let text = String::from_utf8_lossy(&output.stderr) + String::from_utf8_lossy(&output.stdout);
     let words: Vec<&str> = text.split([' ', '\n', '(']).collect();
-    let figure = words.windows(2).rev().filter(|pair| pair[1] == word).find_map(|pair| pair[0].parse().ok());
+    let figure =
+        words.windows(2).rev().filter(|pair| pair[1] == word).find_map(|pair| pair[0].parse().ok());
     Ok(figure.ok_or_else(|| format!("no figure before `{word}` in:\n{text}"))?)
 }
 
 pub(crate) fn libego(path: &Path, size: Size) -> Result<f64> {
     let playouts = 2_500_000 / size.points();
-    let output = Command::new(path).arg(format!("benchmark {playouts}")).stdin(Stdio::null()).output();
-    Ok(1000.0 * figure_before(&output.map_err(|cause| format!("{}: {cause}", path.display()))?, "kpps")?)
+    let output =
+        Command::new(path).arg(format!("benchmark {playouts}")).stdin(Stdio::null()).output();
+    Ok(1000.0
+        * figure_before(&output.map_err(|cause| format!("{}: {cause}", path.display()))?, "kpps")?)
 }
 
 pub(crate) fn pachi(path: &Path, size: Size, playouts: u32) -> Result<f64> {
@@ -33,7 +36,11 @@ pub(crate) fn pachi(path: &Path, size: Size, playouts: u32) -> Result<f64> {
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()?;
-    write!(child.stdin.take().ok_or("no input")?, "boardsize {}\nclear_board\nkomi 7.5\ngenmove b\n", size.get())?;
+    write!(
+        child.stdin.take().ok_or("no input")?,
+        "boardsize {}\nclear_board\nkomi 7.5\ngenmove b\n",
+        size.get()
+    )?;
     figure_before(&child.wait_with_output()?, "games/s,")
 }
 

@@ -84,7 +84,7 @@ parameters! {
     /// Whether to stop once the rest of the budget cannot change the move
     stop_early: bool = "true", Switch, [Mcts];
     /// Points a handicap stone is taken to be worth at the start; 0 turns dynamic komi off
-    dynamic_komi: f32 = "8", real(0.0, 20.0), [Mcts];
+    dynamic_komi: f32 = "6", real(0.0, 20.0), [Mcts];
     /// The share of a playout's reward that comes from its margin
     margin_weight: f32 = "0.05", CHANCE, [Mcts];
 

@@ -6,6 +6,8 @@
 
 mod budget;
 mod komi;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod worker;
 
