@@ -81,7 +81,7 @@ parameters! {
     resign_below: f32 = "0.08", real(0.0, 0.5), [Mcts];
     /// Whether to keep the part of the tree that the game went into
     reuse: bool = "true", Switch, [Mcts];
-    /// Whether to stop once the rest of the budget cannot change the move
+    /// Whether to stop once the rest of the budget cannot change the move, or the game is as good as won
     stop_early: bool = "true", Switch, [Mcts];
     /// Points a handicap stone is taken to be worth at the start; 0 turns dynamic komi off
     dynamic_komi: f32 = "6", real(0.0, 20.0), [Mcts];

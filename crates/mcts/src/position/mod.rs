@@ -1,11 +1,13 @@
 //! The fast scalar board. It keeps chains and their exact liberties, and knows nothing of history,
 //! superko or komi.
 //!
-//! `spot` names the points, this file plays moves, `tactics` answers what a move would do, and
+//! `spot` names the points, this file holds the state, `play` changes it, `tactics` answers what a move would do, and
 //! `ladder` reads ahead.
 
+mod empties;
 mod ladder;
 mod liberties;
+mod play;
 mod spot;
 mod surround;
 mod tactics;
@@ -14,6 +16,7 @@ pub(crate) mod tests;
 
 use oteai_core::{Bitset, Board, Color, Game, Point, Size};
 
+use empties::Empties;
 use liberties::Liberties;
 pub(crate) use spot::{Cell, Grid, Spot, Spots};
 pub(crate) use surround::Surround;
@@ -29,16 +32,13 @@ pub(crate) struct Position {
     next: Grid<Spot>,
     liberties: Grid<Liberties>,
     lengths: Grid<u16>,
-    /// The empty points in no order, and each one's place in that list.
-    empties: Grid<Spot>,
-    places: Grid<Spot>,
+    empties: Empties,
     state: State,
 }
 
 #[derive(Clone, Copy)]
 struct State {
     size: Size,
-    empty_count: u16,
     to_play: Color,
     ko: Spot,
     last: Spot,
@@ -63,11 +63,9 @@ impl Position {
             next: Grid::filled(none),
             liberties: Grid::filled(Liberties::default()),
             lengths: Grid::filled(0),
-            empties: Grid::filled(none),
-            places: Grid::filled(none),
+            empties: Empties::NONE,
             state: State {
                 size,
-                empty_count: 0,
                 to_play: Color::Black,
                 ko: none,
                 last: none,
@@ -81,7 +79,7 @@ impl Position {
             let spot = Spot::of(point);
             position.cells[spot] = Cell::Empty;
             position.surrounds[spot] = Surround::empty(size, point);
-            position.list_empty(spot);
+            position.empties.add(spot);
         }
         position
     }
@@ -121,8 +119,7 @@ impl Position {
         self.next.load(&other.next, extent);
         self.liberties.load(&other.liberties, extent);
         self.lengths.load(&other.lengths, extent);
-        self.empties.load(&other.empties, other.empties().len());
-        self.places.load(&other.places, extent);
+        self.empties.load(&other.empties, extent);
         self.state = other.state;
     }
 
@@ -165,7 +162,19 @@ impl Position {
 
     #[inline(always)]
     pub(crate) fn empties(&self) -> &[Spot] {
-        &self.empties.0[..usize::from(self.state.empty_count) % spot::CELLS]
+        self.empties.all()
+    }
+
+    /// The empty points that are parked, and the rest.
+    #[inline(always)]
+    pub(crate) fn parked_and_open(&self) -> (&[Spot], &[Spot]) {
+        self.empties.all().split_at(self.empties.parked())
+    }
+
+    /// Sets an open point aside, until it is played on.
+    #[inline(always)]
+    pub(crate) fn park(&mut self, spot: Spot) {
+        self.empties.park(spot);
     }
 
     /// The stone that stands for this stone's chain.
@@ -223,142 +232,5 @@ impl Position {
             *bits &= (1 << size) - 1;
         }
         Bitset::from_rows(rows)
-    }
-
-    /// Plays a legal move for the side to move; `Spot::NONE` passes.
-    #[inline]
-    pub(crate) fn play(&mut self, spot: Spot) {
-        let color = self.state.to_play;
-        self.state.to_play = color.opponent();
-        self.state.before_last = self.state.last;
-        self.state.last = spot;
-        self.state.ko = Spot::NONE;
-        self.state.captured = Spot::NONE;
-        if spot == Spot::NONE {
-            return;
-        }
-        self.place(spot, Cell::of(color));
-        let enemy = Cell::of(color.opponent());
-        let (mut taken, mut emptied) = (0, Spot::NONE);
-        for stone in spot.neighbours() {
-            if (self.cells[stone] == enemy) & (self.liberties(stone) == 0) {
-                taken += self.length(stone);
-                emptied = stone;
-                self.remove_chain(stone);
-            }
-        }
-        if taken == 1 && self.length(spot) == 1 && self.liberties(spot) == 1 {
-            self.state.ko = emptied;
-        } else if taken >= 3 {
-            self.state.captured = emptied;
-        }
-    }
-
-    #[inline(always)]
-    fn place(&mut self, spot: Spot, stone: Cell) {
-        self.state.empty_count -= 1;
-        let (moved, place) = (self.empties[Spot(self.state.empty_count)], self.places[spot]);
-        self.empties[place] = moved;
-        self.places[moved] = place;
-        self.set(spot, stone, stone as u16);
-
-        let neighbours = spot.neighbours();
-        let heads = neighbours.map(|next| self.heads[next]);
-        let (mut head, mut length, mut friends) = (spot, 0, 0);
-        for (index, first) in firsts(heads).into_iter().enumerate() {
-            self.liberties[heads[index]].remove_if(first, spot);
-            let friend = first & (self.cells[neighbours[index]] == stone);
-            let stones = self.lengths[heads[index]] * u16::from(friend);
-            head = std::hint::select_unpredictable(stones > length, heads[index], head);
-            length = length.max(stones);
-            friends += u32::from(friend);
-        }
-
-        // With no friend `head` is the new stone itself, and these lines start a chain of one.
-        self.liberties[spot] = Liberties::default();
-        self.next[spot] = spot;
-        self.next[spot] = self.next[head];
-        self.next[head] = spot;
-        self.lengths[head] = length + 1;
-        self.absorb(spot, head);
-        if friends > 1 {
-            self.join(spot, head);
-        }
-    }
-
-    /// Joins the smaller chains around a new stone to the chain of `head`.
-    fn join(&mut self, spot: Spot, head: Spot) {
-        for start in spot.neighbours() {
-            if self.cells[start] == self.cells[spot] && self.heads[start] != head {
-                self.lengths[head] += self.lengths[self.heads[start]];
-                let mut stone = start;
-                loop {
-                    self.absorb(stone, head);
-                    stone = self.next[stone];
-                    if stone == start {
-                        break;
-                    }
-                }
-                (self.next[start], self.next[head]) = (self.next[head], self.next[start]);
-            }
-        }
-    }
-
-    /// Moves one stone into the chain of `head`, with the liberties that the chain lacked.
-    #[inline(always)]
-    fn absorb(&mut self, stone: Spot, head: Spot) {
-        let mut liberties = self.liberties[head];
-        for (next, new) in stone.neighbours().into_iter().zip(self.new_liberties(stone, head)) {
-            liberties.add_if(new, next);
-        }
-        self.liberties[head] = liberties;
-        self.heads[stone] = head;
-    }
-
-    /// For each neighbour of a spot outside the chain of `head`: whether it is empty, and not yet
-    /// a liberty of that chain.
-    #[inline(always)]
-    fn new_liberties(&self, spot: Spot, head: Spot) -> [bool; 4] {
-        let [a, _, b, _, _, c, _, d] = spot.around().map(|next| self.heads[next] == head);
-        let (neighbours, beside) = (spot.neighbours(), [a | b, a | c, b | d, c | d]);
-        std::array::from_fn(|index| {
-            let next = neighbours[index];
-            (self.cells[next] == Cell::Empty)
-                & !(beside[index] | (self.heads[spot.through(next)] == head))
-        })
-    }
-
-    fn remove_chain(&mut self, start: Spot) {
-        let change = (self.cells[start] as u16).wrapping_neg();
-        let mut stone = start;
-        loop {
-            self.set(stone, Cell::Empty, change);
-            self.heads[stone] = Spot::NONE;
-            self.list_empty(stone);
-            let heads = stone.neighbours().map(|next| self.heads[next]);
-            for (head, first) in heads.into_iter().zip(firsts(heads)) {
-                self.liberties[head].add_if(first, stone);
-            }
-            stone = self.next[stone];
-            if stone == start {
-                break;
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn set(&mut self, spot: Spot, cell: Cell, change: u16) {
-        self.cells[spot] = cell;
-        for (direction, next) in spot.around().into_iter().enumerate() {
-            self.surrounds[next].shift(7 - direction, change);
-        }
-    }
-
-    #[inline(always)]
-    fn list_empty(&mut self, spot: Spot) {
-        let place = Spot(self.state.empty_count);
-        self.empties[place] = spot;
-        self.places[spot] = place;
-        self.state.empty_count += 1;
     }
 }

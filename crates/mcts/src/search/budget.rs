@@ -11,6 +11,8 @@ use crate::request::{Request, TimeLeft};
 const DEFAULT_PLAYOUTS: u32 = 3000;
 /// Playouts between looks at the clock and the tree.
 const CHECK_EVERY: u32 = 8;
+/// With a mean reward above this, an eighth of the budget is enough.
+const SURE: f32 = 0.93;
 /// Kept back on a clock for everything but the search.
 const LAG: Duration = Duration::from_millis(30);
 
@@ -79,8 +81,10 @@ impl<'a> Budget<'a> {
             let used = self.began.elapsed().as_secs_f32() / time.as_secs_f32();
             left = left.min(started as f32 * (1.0 - used).max(0.0) / used);
         }
+        let (finished, rewards) = root.results.read();
+        let won = rewards > SURE * finished && started as f32 * 7.0 > left;
         // A reused tree can lead at once, but the win rate needs playouts of its own.
-        let decided = self.stop_early && started >= 32 && root.lead() as f32 > left;
+        let decided = self.stop_early && started >= 32 && (won || root.lead() as f32 > left);
         decided || left <= 0.0 || self.stop.is_some_and(|stop| stop.load(Relaxed))
     }
 }

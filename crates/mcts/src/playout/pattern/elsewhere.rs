@@ -1,36 +1,42 @@
-//! Any other move: go round the empty points from a random one, and accept each with a chance that
-//! its 3x3 shape sets. Eyes and bad self-ataris are never accepted, so seki stays.
+//! Any other move: draw an empty point, and accept it with a chance that its 3x3 shape sets. Eyes and
+//! bad self-ataris are never accepted, so seki stays.
 
 use super::Rules;
 use crate::position::{Position, Spot};
 use crate::random::Random;
 
+/// Draws before it takes any sound move, whatever its shape.
+const DRAWS: u32 = 6;
+
 #[inline(always)]
-pub(super) fn propose(rules: &Rules, position: &Position, random: &mut Random) -> Option<Spot> {
-    let (empties, mover) = (position.empties(), position.to_play());
-    let (before, after) = empties.split_at(random.below(empties.len()));
-    let level = |spot: Spot| usize::from(rules.tables.square(position.surround(spot), mover));
-    // One bar for the whole round keeps it to a comparison a point.
-    let bar = random.fraction();
-    let mut passed_over = false;
-    for part in [after, before] {
-        for &spot in part {
-            let level = level(spot);
-            if rules.acceptance[level] <= bar {
-                passed_over |= level != 0;
-            } else if position.is_plainly_safe(spot, mover) {
-                return Some(spot);
-            } else if is_sound(rules, position, spot, random) {
-                if !is_throw_in(position, spot) || !random.happens(rules.settings.throw_in) {
-                    return Some(spot);
-                }
-                passed_over = true;
-            }
+pub(super) fn propose(rules: &Rules, position: &mut Position, random: &mut Random) -> Option<Spot> {
+    let mover = position.to_play();
+    for _ in 0..DRAWS {
+        let Some(spot) = random.pick(position.parked_and_open().1) else { break };
+        let level = rules.tables.square(position.surround(spot), mover);
+        if level == 0 {
+            position.park(spot);
+        } else if random.happens(rules.acceptance[usize::from(level)])
+            && (position.is_plainly_safe(spot, mover)
+                || is_sound(rules, position, spot, random)
+                    && !(is_throw_in(position, spot) && random.happens(rules.settings.throw_in)))
+        {
+            return Some(spot);
         }
     }
-    let mut rest = after.iter().chain(before).copied();
-    passed_over
-        .then(|| rest.find(|&spot| level(spot) != 0 && is_sound(rules, position, spot, random)))?
+    any_sound_move(rules, position, random)
+}
+
+/// A parked eye may have turned false, or be a chain's last liberty, so those are looked at last.
+fn any_sound_move(rules: &Rules, position: &Position, random: &mut Random) -> Option<Spot> {
+    let (parked, open) = position.parked_and_open();
+    let (before, after) = open.split_at(random.below(open.len()));
+    let is_eye = |spot: Spot| rules.tables.square(position.surround(spot), position.to_play()) == 0;
+    [after, before, parked]
+        .into_iter()
+        .flatten()
+        .copied()
+        .find(|&spot| !is_eye(spot) && is_sound(rules, position, spot, random))
 }
 
 #[inline(always)]

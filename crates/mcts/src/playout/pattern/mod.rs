@@ -41,7 +41,7 @@ impl Rules {
 
     /// A legal move for the side to move, or `Spot::NONE` to pass.
     #[inline(always)]
-    pub(crate) fn choose(&self, position: &Position, random: &mut Random) -> Spot {
+    pub(crate) fn choose(&self, position: &mut Position, random: &mut Random) -> Spot {
         let mut answer = None;
         if position.last() != Spot::NONE {
             answer = atari::propose(self, position, random)

@@ -13,9 +13,9 @@ fn rules(settings: &[(&str, &str)]) -> Rules {
 
 /// How many times in 100 the rules choose a point.
 fn times(settings: &[(&str, &str)], to_play: Color, diagram: &str, vertex: &str) -> usize {
-    let (rules, position, mut random) =
+    let (rules, mut position, mut random) =
         (rules(settings), Position::from_game(&game(to_play, diagram)), Random::new(1));
-    (0..100).filter(|_| rules.choose(&position, &mut random) == spot(vertex)).count()
+    (0..100).filter(|_| rules.choose(&mut position, &mut random) == spot(vertex)).count()
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn it_takes_the_vital_point_after_a_capture() {
         O O O - x O";
     let mut position = Position::from_game(&game(Black, diagram));
     position.play(spot("D1"));
-    assert_eq!(rules(&[("nakade", "1")]).choose(&position, &mut Random::new(1)), spot("B1"));
+    assert_eq!(rules(&[("nakade", "1")]).choose(&mut position, &mut Random::new(1)), spot("B1"));
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn every_move_is_legal_on_every_size() {
         let mut game = random_game(size, random.below(size.points()), &mut random);
         let mut position = Position::from_game(&game);
         for _ in 0..2 * size.points() {
-            let spot = rules.choose(&position, &mut random);
+            let spot = rules.choose(&mut position, &mut random);
             let mv: Move = spot.to_move();
             game.play(game.to_play(), mv).unwrap();
             position.play(spot);
