@@ -90,6 +90,11 @@ impl Board {
         empty - self.stones(color.opponent()).adjacent().flood(empty)
     }
 
+    /// The empty points that neither side has enclosed.
+    pub fn neutral(&self) -> Bitset {
+        self.empty() - self.enclosed(Color::Black) - self.enclosed(Color::White)
+    }
+
     /// The stones of chains that have no liberty. Only set-up stones can leave any.
     pub fn stones_without_liberty(&self) -> Bitset {
         let by_empty = self.empty().adjacent();

@@ -18,7 +18,10 @@ pub fn seki(board: &Board) -> Bitset {
         };
         groups.filter(|&group| eyes_of(group) < 2).fold(Bitset::EMPTY, |all, group| all | group)
     });
-    let shared = short_of_eyes[0] & short_of_eyes[1];
+    // Stones with room around them have no eyes yet, which is another matter.
+    let open = (neutral - board.occupied().adjacent()).components().filter(|room| room.len() > 1);
+    let [black, white] = short_of_eyes;
+    let shared = open.fold(black & white, |shared, room| shared - room.flood(black | white));
     (shared.flood(short_of_eyes[0]) | shared.flood(short_of_eyes[1])) - neutral
 }
 

@@ -87,7 +87,7 @@ fn doubts(position: &Position, score: &Score) -> Vec<String> {
 /// The points of neutral areas that are too wide to be mere gaps between walls.
 fn unenclosed(game: &Game, score: &Score) -> usize {
     let living = game.board().without(score.dead());
-    let neutral = living.empty() - score.territory(Color::Black) - score.territory(Color::White);
+    let neutral = living.neutral();
     let inland = neutral - living.occupied().adjacent();
     neutral.components().filter(|&area| (area & inland).len() > 1).map(|area| area.len()).sum()
 }

@@ -58,6 +58,13 @@ fn a_group_that_can_connect_through_a_neutral_point_is_not_in_seki() {
 }
 
 #[test]
+fn stones_on_an_open_board_are_not_in_seki() {
+    let mut game = Game::new(Size::new(9).unwrap(), Rules::Japanese, Komi::ZERO);
+    play(&mut game, "A2 E5 B1");
+    assert_eq!((life::seki(game.board()), totals(&game, "")), (Bitset::EMPTY, (1.0, 0.0)));
+}
+
+#[test]
 fn only_chinese_rules_pay_white_for_handicap_stones() {
     for rules in Rules::ALL {
         let komi = Komi::from_half_points(1);

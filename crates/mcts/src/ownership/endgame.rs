@@ -1,13 +1,17 @@
 //! When to pass, and what to play instead.
 
-use oteai_core::{Bitset, Color, Game, Move, Point, score};
+use oteai_core::life::benson;
+use oteai_core::{Bitset, Color, Game, Komi, Move, Point, Rules, score};
 
-use super::Ownership;
-use super::playout::{Playout, is_sensible};
+use super::answers::is_sensible;
+use super::playout::Playout;
+use super::{Ownership, estimate, is_played_out};
 use crate::position::{Position, Spot};
 
-/// A point is settled when one side's share of it is above this.
+/// A neutral point is settled when one side's share of it is above this.
 const SETTLED: f32 = 0.75;
+/// The same for an enclosed point. Playouts let more invasions live than players do.
+const SETTLED_INSIDE: f32 = 0.3;
 /// Playouts that must agree on a point before the whole board is worth a survey.
 const GLANCES: usize = 6;
 
@@ -17,34 +21,38 @@ const GLANCES: usize = 6;
 pub(crate) fn finish(game: &Game, ranked: impl IntoIterator<Item = Move>, cleanup: bool) -> Move {
     let mut ranked = ranked.into_iter().peekable();
     let first = ranked.peek().copied().unwrap_or(Move::Pass);
-    let color = game.to_play();
     let must_capture = cleanup || !game.rules().removes_dead_stones();
     let stones_cost = game.rules().counts_territory() && !must_capture;
-    let can_end = game.moves().last() == Some(&(color.opponent(), Move::Pass));
-    if let Move::Play(point) = first
-        && !can_end
-        && !(stones_cost && looks_settled(game, point))
-    {
-        return first;
+    let can_end = game.moves().last() == Some(&(game.to_play().opponent(), Move::Pass));
+    match first {
+        Move::Play(point) if !can_end && !(stones_cost && looks_settled(game, point)) => {
+            return first;
+        }
+        _ if is_played_out(game.board()) => return Move::Pass,
+        _ => {}
     }
 
-    let view = View::new(game);
-    let mut urgent = view.open_border();
-    if must_capture && urgent.is_empty() {
-        urgent = view.playable(view.dead_enemy_liberties());
+    let mut view = View::new(game, Ownership::surveyed(game.board()));
+    let mut urgent = view.unfinished(must_capture);
+    if can_end && urgent.is_empty() {
+        // A pass would end the game, so see it exactly as the referee will.
+        view.ownership = estimate(game);
+        urgent = view.unfinished(must_capture);
+        if urgent.is_empty() && view.wins() {
+            return Move::Pass;
+        }
     }
-    if urgent.is_empty() && can_end && view.wins() {
-        return Move::Pass;
-    }
-    let worthwhile = if stones_cost { urgent | view.contested() } else { game.board().empty() };
-    if first.point().is_some_and(|point| worthwhile.contains(point) || view.answers_invasion(point))
+    let wanted = urgent | view.playable(view.contested());
+    if first
+        .point()
+        .is_some_and(|point| !stones_cost || wanted.contains(point) || view.defends(point))
     {
         return first;
     }
-    let wanted = if stones_cost { urgent | view.playable(worthwhile) } else { urgent };
-    let mut choices =
-        ranked.take_while(|&mv| mv != Move::Pass || !urgent.is_empty()).filter_map(Move::point);
-    choices.find(|&point| wanted.contains(point)).or(urgent.first()).map_or(Move::Pass, Move::Play)
+    // With nothing urgent, a move that the player ranks below passing is not worth making.
+    let choices = ranked.take_while(|&mv| mv != Move::Pass || !urgent.is_empty());
+    let choice = choices.filter_map(Move::point).find(|&point| wanted.contains(point));
+    choice.or(urgent.first()).map_or(Move::Pass, Move::Play)
 }
 
 /// A cheap test that spares most moves the survey.
@@ -54,16 +62,13 @@ fn looks_settled(game: &Game, point: Point) -> bool {
         return false;
     }
     let mut playout = Playout::new(board, board.size().area());
-    let mut owners = Color::BOTH
-        .into_iter()
-        .cycle()
-        .take(GLANCES)
-        .map(|first| playout.run(first)[0].contains(point));
+    let firsts = Color::BOTH.into_iter().cycle().take(GLANCES);
+    let mut owners = firsts.map(|first| playout.run(first).map(|area| area.contains(point)));
     let owner = owners.next();
     owners.all(|other| Some(other) == owner)
 }
 
-/// The board as the referee would see it, from the side of the player to move.
+/// The board and its owners, from the side of the player to move.
 struct View<'a> {
     game: &'a Game,
     color: Color,
@@ -72,8 +77,8 @@ struct View<'a> {
 }
 
 impl View<'_> {
-    fn new(game: &Game) -> View<'_> {
-        let (color, ownership) = (game.to_play(), super::estimate(game));
+    fn new(game: &Game, ownership: Ownership) -> View<'_> {
+        let color = game.to_play();
         View { game, color, position: Position::from_board(game.board(), color), ownership }
     }
 
@@ -90,41 +95,61 @@ impl View<'_> {
         (points & self.game.board().empty()).iter().filter(is_playable).collect()
     }
 
+    fn neutral(&self) -> Bitset {
+        self.game.board().without(self.ownership.dead).neutral()
+    }
+
     fn contested(&self) -> Bitset {
-        let is_contested = |&point: &Point| self.ownership.share(self.color, point).abs() < SETTLED;
+        let neutral = self.neutral();
+        let is_contested = |&point: &Point| {
+            let settled = if neutral.contains(point) { SETTLED } else { SETTLED_INSIDE };
+            self.ownership.share(self.color, point).abs() < settled
+        };
         self.game.board().empty().iter().filter(is_contested).collect()
+    }
+
+    /// Where to play before a pass is in order.
+    fn unfinished(&self, must_capture: bool) -> Bitset {
+        let border = self.open_border();
+        let enemies = self.game.board().stones(self.color.opponent());
+        if must_capture && border.is_empty() {
+            return self.playable((self.ownership.dead & enemies).adjacent());
+        }
+        border
     }
 
     /// The points to play where neither side has enclosed the space: the gaps themselves if
     /// possible, so that no stone goes into what will be territory.
     fn open_border(&self) -> Bitset {
-        let living = self.game.board().without(self.ownership.dead);
-        let beside = Color::BOTH.map(|color| living.stones(color).adjacent());
-        let reach = beside.map(|beside| beside.flood(living.empty()));
-        let neutral = living.empty() - (reach[0] ^ reach[1]);
         let is_safe =
             |&point: &Point| self.position.liberties_after(Spot::of(point), self.color) > 1;
-        let open: Bitset = self.playable(neutral).iter().filter(is_safe).collect();
-        [open & self.contested(), open & beside[self.color.opponent().index()], open]
-            .into_iter()
-            .find(|points| !points.is_empty())
-            .unwrap_or_default()
+        let open: Bitset = self.playable(self.neutral()).iter().filter(is_safe).collect();
+        let by_enemy =
+            (self.game.board().stones(self.color.opponent()) - self.ownership.dead).adjacent();
+        let choices = [open & self.contested(), open & by_enemy, open];
+        choices.into_iter().find(|points| !points.is_empty()).unwrap_or_default()
     }
 
-    fn dead_enemy_liberties(&self) -> Bitset {
-        (self.ownership.dead & self.game.board().stones(self.color.opponent())).adjacent()
-    }
-
-    /// A stone thrown into our territory is a prisoner, which pays for one answer beside it.
-    fn answers_invasion(&self, point: Point) -> bool {
-        let Some(&(_, Move::Play(last))) = self.game.moves().last() else { return false };
-        let board = self.game.board();
-        let near = board.chain(last).adjacent().adjacent();
-        let in_atari =
-            |next| board.get(next) == Some(self.color) && board.liberties(next).len() == 1;
-        let matters = near.contains(point) || board.size().neighbors(point).any(in_atari);
-        matters
+    /// Whether a stone inside our own territory is needed, or is paid for.
+    fn defends(&self, point: Point) -> bool {
+        let (board, enemy) = (self.game.board(), self.color.opponent());
+        if self.ownership.share(self.color, point) < 0.0
+            || benson(board, self.color).area().contains(point)
+        {
+            return false;
+        }
+        // A stone thrown in is a prisoner, which pays for one answer beside it.
+        if let Some(&(_, Move::Play(last))) = self.game.moves().last()
             && self.ownership.dead.contains(last)
-            && self.ownership.share(self.color, point) < 1.0
+            && board.chain(last).adjacent().adjacent().contains(point)
+        {
+            return true;
+        }
+        let mut ignored = Game::from_position(*board, enemy, Rules::Japanese, Komi::ZERO);
+        ignored.play(enemy, point).is_ok() && {
+            let kept =
+                ignored.board().stones(self.color) - Ownership::surveyed(ignored.board()).dead;
+            !(board.stones(self.color) - self.ownership.dead).is_subset(kept)
+        }
     }
 }

@@ -1,13 +1,20 @@
 //! Who owns each point at the end of a game, and which stones are dead.
 //!
-//! Benson's algorithm settles what is certain. For the rest, `survey` plays the position out many
-//! times with the careful moves of `playout`, and `verdict` turns the averages into dead stones.
-//! `endgame` uses all that to tell a player when to pass.
+//! Each step looks only at what the one before left in doubt:
 //!
-//! Every answer is a function of the stones alone, so players and referee always agree.
+//! 1. Benson's algorithm settles what is certain.
+//! 2. `survey` plays the rest out many times, with the careful moves of `playout` and `answers`.
+//! 3. `fight` searches each doubtful group, once with either side moving first.
+//! 4. `verdict` picks the dead stones that best fit those searches and a finished game.
+//!
+//! `endgame` uses all that to tell a player when to pass. Every answer is a function of the stones
+//! alone, so players and referee always agree.
 
+mod answers;
 mod endgame;
+mod fight;
 mod playout;
+mod shares;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -16,32 +23,25 @@ mod verdict;
 use oteai_core::{Bitset, Board, Color, Game, Point, Score, score};
 
 pub(crate) use endgame::finish;
-use survey::Survey;
+use shares::Shares;
 
 /// How likely each point is to end as Black's or White's.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ownership {
-    shares: Vec<f32>,
-    lines: usize,
+    shares: Shares,
     dead: Bitset,
 }
 
 impl Ownership {
-    fn of_board(board: &Board) -> Ownership {
-        let shares = Survey::new(board).run();
-        let mut ownership = Ownership { shares, lines: board.size().get(), dead: Bitset::EMPTY };
-        ownership.dead = verdict::dead_stones(board, &ownership);
-        ownership
+    /// The first two steps alone.
+    fn surveyed(board: &Board) -> Ownership {
+        let shares = survey::survey(board);
+        Ownership { dead: shares.lost_stones(board, board.occupied()), shares }
     }
 
     /// From 1, certainly this side's, through 0 to -1, certainly its opponent's.
-    ///
-    /// # Panics
-    /// If the point is off the board.
     pub fn share(&self, color: Color, point: Point) -> f32 {
-        assert!(point.col() < self.lines, "{point} is off the board");
-        let black = self.shares[point.row() * self.lines + point.col()];
-        if color == Color::Black { black } else { 0.0 - black }
+        self.shares.of(color, point)
     }
 
     /// The stones that cannot escape capture.
@@ -52,7 +52,25 @@ impl Ownership {
 
 /// Estimates who owns each point. It is meant for games that are over, or nearly.
 pub fn estimate(game: &Game) -> Ownership {
-    Ownership::of_board(game.board())
+    let board = game.board();
+    let mut ownership = Ownership::surveyed(board);
+    let share = |point| ownership.share(Color::Black, point).abs();
+    if board.empty().iter().filter(|&point| share(point) < 0.5).count() * 10
+        > 3 * board.size().points()
+    {
+        // With so much still to play for, nothing is dead unless it plainly is.
+        ownership.dead -= ownership.shares.doubtful_stones(board);
+        return ownership;
+    }
+    for fight in fight::fights(board, &ownership) {
+        let outcomes = Color::BOTH.map(|first| fight.search(board, first));
+        ownership.dead = verdict::decide(board, ownership.dead, fight.stones, &outcomes);
+        for point in fight.near {
+            let [a, b] = outcomes.each_ref().map(|shares| shares.of(Color::Black, point));
+            ownership.shares.set(point, (a + b) / 2.0);
+        }
+    }
+    ownership
 }
 
 /// The stones that cannot escape capture, under any rules. Stones in seki are alive.

@@ -1,288 +1,197 @@
 //! Playouts that keep a finished position's status: they answer threats, leave seki alone and
-//! spoil no eye space. The search's playouts are tuned to win games, and may change; a referee's
-//! must not.
+//! spoil no eye space. The search's playouts are tuned to win games and take a user's settings; a
+//! referee's may do neither.
 
 use oteai_core::{Bitset, Board, Color};
 
-use crate::position::{Cell, Grid, Position, Spot, Spots};
+use super::answers::{self, Answers, is_sensible, spoils_eye_space};
+use crate::position::{Cell, Grid, Position, Spot};
 use crate::random::Random;
 
-/// The most points of an eye space whose shape decides life and death.
-const SMALL_SPACE: usize = 7;
+/// A way to answer the last move.
+type Rule = fn(&Position, Spot) -> Answers;
 
+/// The rules in the order they are asked, each with the chance that it is.
+const URGENT_RULES: [(Rule, f32); 2] = [(answers::ataris, 0.95), (answers::vital_points, 0.9)];
+const CHANCE_TO_REMEMBER: f32 = 0.9;
+const OTHER_RULES: [(Rule, f32); 4] = [
+    (answers::two_liberties, 0.8),
+    (answers::races, 0.8),
+    (answers::connections, 0.9),
+    (answers::contacts, 0.7),
+];
+/// The share of playouts that try sacrifices which have not paid so far.
+const DARING: f32 = 0.08;
+
+/// Plays one position out many times, and learns from each time.
 pub(super) struct Playout {
     starts: [Position; 2],
-    position: Position,
-    /// The points where moves can still change something.
-    open: Grid<bool>,
+    /// Where moves are made, other than answers.
+    field: Bitset,
+    field_spots: Vec<Spot>,
     random: Random,
-    /// For each side, the last answer to each move that kept its point.
+    /// For each side and move, the last answer that won the points of both.
     replies: [Grid<Spot>; 2],
+    /// For each side and point, how well giving up real stones there has paid. It pays when it
+    /// kills the group around them, and never in a seki.
+    credit: [Grid<f32>; 2],
+
+    position: Position,
+    first: Color,
     moves: Vec<Spot>,
-    k: [f32; 6],
+    passes: u32,
+    sacrifices: Vec<(Color, Spot)>,
+    daring: bool,
 }
 
 impl Playout {
-    pub(super) fn new(board: &Board, open_points: Bitset) -> Playout {
+    pub(super) fn new(board: &Board, field: Bitset) -> Playout {
         let starts = Color::BOTH.map(|color| Position::from_board(board, color));
-        let mut open = Grid::filled(false);
-        open_points.iter().for_each(|point| open[Spot::of(point)] = true);
         Playout {
             position: starts[0].clone(),
             starts,
-            open,
+            field,
+            field_spots: field.iter().map(Spot::of).collect(),
             random: Random::new(0),
             replies: [Grid::filled(Spot::NONE); 2],
+            credit: [Grid::filled(1.5); 2],
+            first: Color::Black,
             moves: Vec::new(),
-            k: [0.95, 0.9, 0.9, 0.8, 0.9, 0.7],
+            passes: 0,
+            sacrifices: Vec::new(),
+            daring: false,
         }
     }
 
-    /// Plays one game out, and returns Black's and White's area.
+    pub(super) fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub(super) fn moves(&self) -> &[Spot] {
+        &self.moves
+    }
+
+    /// Plays one game from the start, and returns Black's and White's area.
     pub(super) fn run(&mut self, first: Color) -> [Bitset; 2] {
+        self.restart(first);
+        self.play_out()
+    }
+
+    pub(super) fn restart(&mut self, first: Color) {
         self.position.load(&self.starts[first.index()]);
         self.moves.clear();
-        let size = self.position.size();
-        while self.moves.len() < 3 * size.points() && !self.moves.ends_with(&[Spot::NONE; 3]) {
-            let spot = self.answer().or_else(|| self.any_move()).unwrap_or(Spot::NONE);
-            self.position.play(spot);
-            self.moves.push(spot);
+        self.sacrifices.clear();
+        (self.first, self.passes, self.daring) = (first, 0, self.random.happens(DARING));
+    }
+
+    pub(super) fn play(&mut self, spot: Spot) {
+        if spot != Spot::NONE && self.gives_up_real_stones(spot) {
+            self.sacrifices.push((self.position.to_play(), spot));
+        }
+        // A pass that waits for a ko does not help to end the game.
+        let ends = spot == Spot::NONE && self.position.ko() == Spot::NONE;
+        self.passes = if ends { self.passes + 1 } else { 0 };
+        self.position.play(spot);
+        self.moves.push(spot);
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.passes >= 2 || self.moves.len() >= 3 * self.field_spots.len() + 20
+    }
+
+    /// Plays on to the end, and returns Black's and White's area.
+    pub(super) fn play_out(&mut self) -> [Bitset; 2] {
+        let mut random = Random::new(self.random.bits());
+        while !self.is_over() {
+            let spot = self.answer(&mut random).or_else(|| self.any_move(&mut random));
+            self.play(spot.unwrap_or(Spot::NONE));
         }
         let stones = Color::BOTH.map(|color| self.position.all(Cell::of(color)));
-        let empty = size.area() - stones[0] - stones[1];
+        let empty = self.position.size().area() - stones[0] - stones[1];
         let reach = stones.map(|stones| stones.adjacent().flood(empty));
         let areas = [stones[0] | (reach[0] - reach[1]), stones[1] | (reach[1] - reach[0])];
-        self.learn(first, areas);
+        self.learn(areas);
         areas
     }
 
-    fn learn(&mut self, first: Color, areas: [Bitset; 2]) {
-        let mut side = first.index();
+    fn answer(&self, random: &mut Random) -> Option<Spot> {
+        let last = Some(self.position.last()).filter(|&last| last != Spot::NONE)?;
+        let ask = |rules: &[(Rule, f32)], random: &mut Random| {
+            rules.iter().find_map(|&(rule, chance)| {
+                let spots = random.happens(chance).then(|| rule(&self.position, last))?;
+                find_from_anywhere(&spots, random, |spot| self.allows(spot))
+            })
+        };
+        let remembered = self.replies[self.position.to_play().index()][last];
+        ask(&URGENT_RULES, random)
+            .or_else(|| {
+                (random.happens(CHANCE_TO_REMEMBER) && self.is_quiet_move(remembered))
+                    .then_some(remembered)
+            })
+            .or_else(|| ask(&OTHER_RULES, random))
+    }
+
+    fn any_move(&self, random: &mut Random) -> Option<Spot> {
+        let empties = self.position.empties();
+        let spots =
+            if self.field_spots.len() < empties.len() { &self.field_spots } else { empties };
+        let is_good = |spot: Spot| self.field.contains(spot.point()) && self.is_quiet_move(spot);
+        // A scan alone would favour the points that follow a run of bad ones.
+        (0..3)
+            .find_map(|_| random.pick(spots).filter(|&spot| is_good(spot)))
+            .or_else(|| find_from_anywhere(spots, random, is_good))
+    }
+
+    fn is_quiet_move(&self, spot: Spot) -> bool {
+        self.position.cell(spot) == Cell::Empty
+            && self.allows(spot)
+            && !spoils_eye_space(&self.position, spot)
+    }
+
+    fn allows(&self, spot: Spot) -> bool {
+        let has_credit = self.daring || self.credit[self.position.to_play().index()][spot] > 0.0;
+        is_sensible(&self.position, spot) && (has_credit || !self.gives_up_real_stones(spot))
+    }
+
+    /// Whether the move is a self-atari of stones that were there before the playout.
+    fn gives_up_real_stones(&self, spot: Spot) -> bool {
+        let (position, color) = (&self.position, self.position.to_play());
+        let is_real = |stone| self.starts[0].cell(stone) == Cell::of(color);
+        !position.is_plainly_safe(spot, color)
+            && position.liberties_after(spot, color) <= 1
+            && answers::friends(position, spot).flat_map(|next| position.chain(next)).any(is_real)
+    }
+
+    fn learn(&mut self, areas: [Bitset; 2]) {
+        for &(color, spot) in &self.sacrifices {
+            let paid = areas[color.index()].contains(spot.point());
+            let credit = &mut self.credit[color.index()][spot];
+            *credit = (*credit + if paid { 2.0 } else { -1.0 }).clamp(-1.0, 6.0);
+        }
+        let mut side = self.first.index();
         for pair in self.moves.windows(2) {
             side ^= 1;
-            let (threat, answer) = (pair[0], pair[1]);
-            if threat == Spot::NONE || answer == Spot::NONE {
+            if pair.contains(&Spot::NONE) {
                 continue;
             }
-            let (a, b) = (threat.point(), answer.point());
-            let near = a.col().abs_diff(b.col()) + a.row().abs_diff(b.row()) <= 3;
-            let reply = &mut self.replies[side][threat];
-            if near && areas[side].contains(a) && areas[side].contains(b) {
-                *reply = answer;
-            } else if *reply == answer && !areas[side].contains(b) {
+            let (threat, answer) = (pair[0].point(), pair[1].point());
+            let is_near =
+                threat.col().abs_diff(answer.col()) + threat.row().abs_diff(answer.row()) <= 3;
+            let reply = &mut self.replies[side][pair[0]];
+            if is_near && areas[side].contains(threat) && areas[side].contains(answer) {
+                *reply = pair[1];
+            } else if *reply == pair[1] && !areas[side].contains(answer) {
                 *reply = Spot::NONE;
             }
         }
     }
-
-    fn answer(&mut self) -> Option<Spot> {
-        let last = self.position.last();
-        if last == Spot::NONE {
-            return None;
-        }
-        let steps: [fn(&Playout, Spot) -> Spots<8>; 6] = [
-            Self::ataris,
-            Self::vital_points,
-            Self::remembered,
-            Self::liberty_races,
-            Self::connections,
-            Self::contacts,
-        ];
-        for (step, chance) in steps.into_iter().zip(self.k) {
-            if self.random.happens(chance) {
-                let spots = step(self, last);
-                if let Some(spot) = self.pick(&spots) {
-                    return Some(spot);
-                }
-            }
-        }
-        None
-    }
-
-    fn pick(&mut self, spots: &[Spot]) -> Option<Spot> {
-        if spots.is_empty() {
-            return None;
-        }
-        let (before, after) = spots.split_at(self.random.below(spots.len()));
-        after
-            .iter()
-            .chain(before)
-            .copied()
-            .find(|&spot| self.open[spot] && is_sensible(&self.position, spot))
-    }
-
-    fn any_move(&mut self) -> Option<Spot> {
-        let empties = self.position.empties();
-        let is_good = |&spot: &Spot| {
-            self.open[spot]
-                && is_sensible(&self.position, spot)
-                && !spoils_eye_space(&self.position, spot)
-        };
-        for _ in 0..3 {
-            if let Some(spot) = self.random.pick(empties).filter(is_good) {
-                return Some(spot);
-            }
-        }
-        let (before, after) = empties.split_at(self.random.below(empties.len()));
-        after.iter().chain(before).copied().find(is_good)
-    }
-
-    fn ataris(&self, last: Spot) -> Spots<8> {
-        let (position, color) = (&self.position, self.position.to_play());
-        let mut spots = Spots::EMPTY;
-        if position.liberties(last) == 1 {
-            spots.push(position.last_liberty(last));
-        }
-        for stone in last.neighbours() {
-            if position.cell(stone) == Cell::of(color) && position.liberties(stone) == 1 {
-                position
-                    .counter_captures(stone, color.opponent())
-                    .iter()
-                    .for_each(|&spot| spots.push(spot));
-                if position.liberties_after(position.last_liberty(stone), color) > 1
-                    && spots.is_empty()
-                {
-                    spots.push(position.last_liberty(stone));
-                }
-            }
-        }
-        spots
-    }
-
-    fn vital_points(&self, last: Spot) -> Spots<8> {
-        let mut spots = Spots::EMPTY;
-        for start in last.neighbours() {
-            if self.position.cell(start) == Cell::Empty
-                && let Some(spot) = self.position.vital_point(start)
-            {
-                spots.push(spot);
-            }
-        }
-        spots
-    }
-
-    fn remembered(&self, last: Spot) -> Spots<8> {
-        let mut spots = Spots::EMPTY;
-        let reply = self.replies[self.position.to_play().index()][last];
-        if self.position.cell(reply) == Cell::Empty && !spoils_eye_space(&self.position, reply) {
-            spots.push(reply);
-        }
-        spots
-    }
-
-    fn liberty_races(&self, last: Spot) -> Spots<8> {
-        let (position, color) = (&self.position, self.position.to_play());
-        let mut spots = Spots::EMPTY;
-        if position.liberties(last) == 2 {
-            for spot in position.two_liberties(last) {
-                if position.liberties_after(spot, color) > 1
-                    && position.atari_catches(last, color.opponent(), spot)
-                {
-                    spots.push(spot);
-                }
-            }
-        }
-        for stone in last.neighbours() {
-            if spots.is_empty()
-                && position.cell(stone) == Cell::of(color)
-                && position.liberties(stone) == 2
-            {
-                for spot in position.two_liberties(stone) {
-                    if position.liberties_after(spot, color) > 2 {
-                        spots.push(spot);
-                    }
-                }
-                for next in position.chain(stone).flat_map(Spot::neighbours) {
-                    if position.cell(next) == Cell::of(color.opponent()) {
-                        match position.liberties(next) {
-                            1 => spots.push(position.last_liberty(next)),
-                            2 => position
-                                .two_liberties(next)
-                                .into_iter()
-                                .filter(|&spot| position.liberties_after(spot, color) > 1)
-                                .for_each(|spot| spots.push(spot)),
-                            _ => {}
-                        }
-                    }
-                }
-            }
-        }
-        spots
-    }
-
-    fn connections(&self, last: Spot) -> Spots<8> {
-        let position = &self.position;
-        let own = Cell::of(position.to_play());
-        let mut spots = Spots::EMPTY;
-        for spot in last.neighbours().into_iter().filter(|&spot| position.cell(spot) == Cell::Empty)
-        {
-            let mut friends = spot
-                .neighbours()
-                .into_iter()
-                .filter(|&next| position.cell(next) == own)
-                .map(|next| position.head(next));
-            if friends.next().is_some_and(|head| friends.any(|other| other != head)) {
-                spots.push(spot);
-            }
-        }
-        spots
-    }
-
-    fn contacts(&self, last: Spot) -> Spots<8> {
-        let position = &self.position;
-        let own = Cell::of(position.to_play());
-        let mut spots = Spots::EMPTY;
-        for spot in last.neighbours() {
-            if position.cell(spot) == Cell::Empty
-                && spot.around().into_iter().any(|next| position.cell(next) == own)
-                && position.is_plainly_safe(spot, position.to_play())
-            {
-                spots.push(spot);
-            }
-        }
-        spots
-    }
 }
 
-/// Whether the side to move may play on this empty point, and neither fills an eye nor puts
-/// itself in atari for nothing. Refusing such ataris is what keeps a seki alive.
-pub(super) fn is_sensible(position: &Position, spot: Spot) -> bool {
-    let color = position.to_play();
-    if !position.is_legal(spot) {
-        return false;
-    }
-    if position.is_eye(spot, color) {
-        return spot
-            .neighbours()
-            .into_iter()
-            .any(|next| position.cell(next) == Cell::of(color) && position.liberties(next) == 1)
-            && position.liberties_after(spot, color) > 1;
-    }
-    position.is_plainly_safe(spot, color)
-        || position.liberties_after(spot, color) > 1
-        || position.captures(spot, color) > 0
-        || position.is_sacrifice(spot, color)
-}
-
-/// Whether the point is in a small space of the mover's own, and is not the one that splits it.
-fn spoils_eye_space(position: &Position, spot: Spot) -> bool {
-    let own = Cell::of(position.to_play());
-    let mut space = Spots::<{ SMALL_SPACE + 1 }>::EMPTY;
-    space.push(spot);
-    let mut done = 0;
-    while done < space.len() {
-        for next in space[done].neighbours() {
-            match position.cell(next) {
-                Cell::Empty if !space.contains(&next) => space.push(next),
-                Cell::Empty | Cell::Frame => {}
-                cell if cell == own && position.liberties(next) > 1 => {}
-                _ => return false,
-            }
-        }
-        if space.len() > SMALL_SPACE {
-            return false;
-        }
-        done += 1;
-    }
-    position.vital_point(spot) != Some(spot)
+fn find_from_anywhere(
+    spots: &[Spot],
+    random: &mut Random,
+    is_good: impl Fn(Spot) -> bool,
+) -> Option<Spot> {
+    let (before, after) = spots.split_at(random.below(spots.len()));
+    after.iter().chain(before).copied().find(|&spot| is_good(spot))
 }

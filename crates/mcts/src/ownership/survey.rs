@@ -1,53 +1,35 @@
-//! Playing a position out until its owners are clear.
+//! Playing the whole board out until the fate of most stones is clear.
 
 use oteai_core::life::benson;
-use oteai_core::{Bitset, Board, Color, Point};
+use oteai_core::{Board, Color};
 
 use super::playout::Playout;
+use super::shares::{CLEAR, Shares};
 
-const BATCH: u32 = 16;
+/// Playouts between looks at the tally.
+const BATCH: usize = 16;
+const MOST_PLAYOUTS: u32 = 128;
 
-/// The running tally of who ends up with each point.
-pub(super) struct Survey {
-    board: Board,
-    /// Each side's area by Benson's algorithm.
-    certain: [Bitset; 2],
-}
-
-impl Survey {
-    pub(super) fn new(board: &Board) -> Survey {
-        Survey { board: *board, certain: Color::BOTH.map(|color| benson(board, color).area()) }
+pub(super) fn survey(board: &Board) -> Shares {
+    let certain = Color::BOTH.map(|color| benson(board, color).area());
+    let open = board.size().area() - certain[0] - certain[1];
+    let mut shares = Shares::default();
+    if open.is_empty() {
+        shares.add(certain);
+        return shares;
     }
-
-    /// Black's share of each point, row by row.
-    pub(super) fn run(&self) -> Vec<f32> {
-        let size = self.board.size();
-        let index = |point: Point| point.row() * size.get() + point.col();
-        let open = size.area() - self.certain[0] - self.certain[1];
-        let mut leads = vec![0i32; size.points()];
-        let mut playouts = 0;
-        if !open.is_empty() {
-            let mut playout = Playout::new(&self.board, open);
-            let most = 512;
-            while playouts < most {
-                for first in Color::BOTH.into_iter().cycle().take(BATCH as usize) {
-                    let [black, white] = playout.run(first);
-                    (black & open).iter().for_each(|point| leads[index(point)] += 1);
-                    (white & open).iter().for_each(|point| leads[index(point)] -= 1);
-                }
-                playouts += BATCH;
-                let stones = self.board.occupied() & open;
-                let margin = 3.5 * (playouts as f32).sqrt();
-                if stones.iter().all(|stone| leads[index(stone)].abs() as f32 > margin) {
-                    break;
-                }
-            }
+    let mut playout = Playout::new(board, open);
+    let stones = board.occupied() & open;
+    loop {
+        for first in Color::BOTH.into_iter().cycle().take(BATCH) {
+            let areas = playout.run(first);
+            shares.add([0, 1].map(|side| areas[side] & open | certain[side]));
         }
-        let mut shares: Vec<f32> =
-            leads.iter().map(|&lead| lead as f32 / playouts.max(1) as f32).collect();
-        for (area, share) in self.certain.into_iter().zip([1.0, -1.0]) {
-            area.iter().for_each(|point| shares[index(point)] = share);
+        // Stop early only at about four standard errors from an even chance.
+        let margin = 3.9 / (shares.playouts() as f32).sqrt();
+        let is_clear = |stone| shares.of(Color::Black, stone).abs() > margin.max(CLEAR);
+        if shares.playouts() >= MOST_PLAYOUTS || stones.iter().all(is_clear) {
+            return shares;
         }
-        shares
     }
 }
