@@ -153,7 +153,7 @@ fn the_oddities_of_real_files_are_read() {
 fn the_dead_stones_of_amateur_games_are_found() {
     let Some((folder, answers)) = shared("dead-stones/answers.json") else { return };
     // Each has stones that stand only because capturing them would lose more.
-    let known_misses = ["corner_test_3", "corner_test_4", "game_beta_17150", "game_seki_64848549"];
+    let known_misses = ["corner_test_3", "game_beta_17150", "game_seki_64848549"];
     for (name, wanted) in answers.as_object().unwrap() {
         if known_misses.contains(&name.trim_end_matches(".sgf")) {
             continue;

@@ -5,14 +5,15 @@ use oteai_core::{Bitset, Color, Game, Komi, Move, Point, Rules, score};
 
 use super::answers::is_sensible;
 use super::playout::Playout;
+use super::shares::{Shares, chains_where};
 use super::{Ownership, estimate, is_played_out};
 use crate::position::{Position, Spot};
 
-/// A neutral point is settled when one side's share of it is above this.
+/// A point is settled when one side's share of it is above this.
 const SETTLED: f32 = 0.75;
-/// The same for an enclosed point. Playouts let more invasions live than players do.
-const SETTLED_INSIDE: f32 = 0.3;
-/// Playouts that must agree on a point before the whole board is worth a survey.
+/// A chain is at stake when neither side's share of it is above this.
+const AT_STAKE: f32 = 0.5;
+/// The playouts that decide whether the whole board is worth a survey.
 const GLANCES: usize = 6;
 
 /// The move to make for the side to play, given a player's legal moves, best first.
@@ -58,14 +59,23 @@ pub(crate) fn finish(game: &Game, ranked: impl IntoIterator<Item = Move>, cleanu
 /// A cheap test that spares most moves the survey.
 fn looks_settled(game: &Game, point: Point) -> bool {
     let board = game.board();
-    if board.occupied().len() * 5 < board.size().points() {
+    let stones = Color::BOTH.map(|color| board.stones(color).len());
+    // In the opening, a lone stone encloses everything. A wall across the board takes a line's worth.
+    if stones[0].max(stones[1]) < board.size().get() {
         return false;
     }
-    let mut playout = Playout::new(board, board.size().area());
-    let firsts = Color::BOTH.into_iter().cycle().take(GLANCES);
-    let mut owners = firsts.map(|first| playout.run(first).map(|area| area.contains(point)));
-    let owner = owners.next();
-    owners.all(|other| Some(other) == owner)
+    if !board.neutral().contains(point) {
+        return true;
+    }
+    if (stones[0] + stones[1]) * 5 < board.size().points() {
+        return false;
+    }
+    let (mut playout, mut shares) = (Playout::new(board, board.size().area()), Shares::default());
+    for first in Color::BOTH.into_iter().cycle().take(GLANCES) {
+        shares.add(playout.run(first));
+    }
+    let living = board.without(shares.lost_stones(board, board.occupied()));
+    shares.of(Color::Black, point).abs() > SETTLED || !living.neutral().contains(point)
 }
 
 /// The board and its owners, from the side of the player to move.
@@ -99,13 +109,15 @@ impl View<'_> {
         self.game.board().without(self.ownership.dead).neutral()
     }
 
+    /// The points still worth a move. Playouts let more invasions live than players do, so
+    /// enclosed space counts only beside stones whose life is at stake.
     fn contested(&self) -> Bitset {
-        let neutral = self.neutral();
-        let is_contested = |&point: &Point| {
-            let settled = if neutral.contains(point) { SETTLED } else { SETTLED_INSIDE };
-            self.ownership.share(self.color, point).abs() < settled
-        };
-        self.game.board().empty().iter().filter(is_contested).collect()
+        let (board, shares) = (self.game.board(), &self.ownership.shares);
+        let at_stake = chains_where(board, board.occupied(), |color, chain| {
+            shares.mean(color, chain).abs() < AT_STAKE
+        });
+        let in_play = self.neutral() | at_stake.adjacent().flood(board.empty());
+        in_play.iter().filter(|&point| shares.of(self.color, point).abs() < SETTLED).collect()
     }
 
     /// Where to play before a pass is in order.

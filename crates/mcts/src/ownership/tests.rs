@@ -152,8 +152,10 @@ fn territory_is_not_filled_even_by_the_loser() {
 
 #[test]
 fn a_wide_territory_is_neither_filled_nor_invaded() {
-    let game = position(Rules::Japanese, &"- - - x O - - - -\n".repeat(9));
-    assert_eq!(finish(&game, game.board().empty().iter().map(Move::Play), false), Move::Pass);
+    for row in ["- - - x O - - - -\n", "- - - - - x O - - - - - -\n"] {
+        let game = position(Rules::Japanese, &row.repeat(row.len() / 2));
+        assert_eq!(finish(&game, game.board().empty().iter().map(Move::Play), false), Move::Pass);
+    }
 }
 
 #[test]
