@@ -65,7 +65,7 @@ pub(super) fn summary(
     let fresh = run.results.lead();
     if let Some(lead) = fresh {
         let games = counted(run.results.score.games(), "game");
-        let verdict = if lead.allows(target.elo()) { "agrees with" } else { "misses" };
+        let verdict = if lead.allows(target.elo()) { "is consistent with" } else { "misses" };
         details.push(format!(
             "In a fresh match of {games} it led by {}, which {verdict} the target.",
             lead.describe(0, "Elo")
