@@ -13,9 +13,8 @@ use crate::gtp::vertices;
 use crate::player::Fault;
 use crate::record::Reason;
 
-/// How a game ended.
+/// How a game ended without being counted.
 pub(super) enum Ending {
-    Counted(Score),
     Resigned(Color),
     Forfeited(Color, Fault),
     MoveLimit,
@@ -23,10 +22,10 @@ pub(super) enum Ending {
 }
 
 /// A step of a game, which may end it.
-pub(super) type Step<T = ()> = Result<T, Box<Ending>>;
+pub(super) type Step<T = ()> = Result<T, Ending>;
 
-pub(super) fn forfeit(color: Color) -> impl Fn(Fault) -> Box<Ending> {
-    move |fault| Ending::Forfeited(color, fault).into()
+pub(super) fn forfeit(color: Color) -> impl Fn(Fault) -> Ending {
+    move |fault| Ending::Forfeited(color, fault)
 }
 
 pub(super) struct Bout<'a> {
@@ -79,7 +78,7 @@ impl Bout<'_> {
         let first = self.game.clone();
         match self.play_to_two_passes(true) {
             // A game that had ended is not made void by a dispute that will not.
-            Err(ending) if !matches!(*ending, Ending::MoveLimit) => Err(ending),
+            Err(ending) if !matches!(ending, Ending::MoveLimit) => Err(ending),
             _ => Ok(counting::after_playing_on(
                 &first,
                 &self.game,
@@ -95,17 +94,17 @@ impl Bout<'_> {
         let mut passes = 0;
         while passes < 2 {
             if self.stop.load(Ordering::Relaxed) {
-                return Err(Ending::Interrupted.into());
+                return Err(Ending::Interrupted);
             }
             if self.game.moves().len() >= self.move_limit {
-                return Err(Ending::MoveLimit.into());
+                return Err(Ending::MoveLimit);
             }
             let color = self.game.to_play();
             let seat = &mut self.seats[color.index()];
             let decision =
                 seat.choose(&self.game, &mut request, &mut stopwatch).map_err(forfeit(color))?;
             let Action::Move(mv) = decision.action else {
-                return Err(Ending::Resigned(color).into());
+                return Err(Ending::Resigned(color));
             };
             self.game.play(color, mv).map_err(|why| {
                 let detail = format!("played {mv}, which is illegal: {why}");

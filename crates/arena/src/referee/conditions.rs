@@ -92,10 +92,6 @@ impl Conditions {
         table
     }
 
-    pub(crate) fn has_openings(&self) -> bool {
-        self.openings.is_some()
-    }
-
     /// Refuses a handicap that these conditions cannot give.
     pub(crate) fn check_handicap(&self, size: Size, stones: u32) -> Result<()> {
         if stones < 2 {

@@ -20,7 +20,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(crate) use conditions::{ConditionFlags, Conditions};
-use oteai_core::{Color, Game, Outcome, Rules, Size, Victory, handicap, sgf};
+use oteai_core::{Color, Game, Outcome, Rules, Score, Size, Victory, handicap, sgf};
 pub(crate) use watch::{Watch, is_mishap};
 
 use crate::error::{Error, Result};
@@ -113,7 +113,7 @@ impl Referee {
         if stop.load(Ordering::Relaxed) {
             return Err(Error::interrupted());
         }
-        Ok(write_down(setup, bout, counted.map_or_else(|ending| *ending, Ending::Counted), record))
+        Ok(write_down(setup, bout, counted, record))
     }
 
     /// Seats the players, and puts down the handicap and the opening.
@@ -134,25 +134,30 @@ impl Referee {
     }
 }
 
-fn write_down(setup: &GameSetup, mut bout: Bout, ending: Ending, mut record: GameRecord) -> Played {
+fn write_down(
+    setup: &GameSetup,
+    mut bout: Bout,
+    ending: Step<Score>,
+    mut record: GameRecord,
+) -> Played {
     let mut info = sgf::GameInfo::between(&record.black, &record.white);
     let outcome;
     (outcome, record.reason) = match ending {
-        Ending::Counted(score) => {
+        Ok(score) => {
             let dead = Some(score.dead()).filter(|dead| !dead.is_empty());
             info.comment = dead.map(|dead| format!("{DEAD_STONES}{}", vertices(dead.iter())));
             (score.outcome(), Reason::Score)
         }
-        Ending::Resigned(loser) => {
+        Err(Ending::Resigned(loser)) => {
             (Outcome::Win(loser.opponent(), Victory::Resignation), Reason::Resign)
         }
-        Ending::Forfeited(loser, fault) => {
+        Err(Ending::Forfeited(loser, fault)) => {
             let detail = fault.detail.replace(char::is_control, " ");
             record.note = format!("{} {detail}", setup.player(loser).name());
             let how = if fault.reason == Reason::Time { Victory::Time } else { Victory::Forfeit };
             (Outcome::Win(loser.opponent(), how), fault.reason)
         }
-        Ending::MoveLimit | Ending::Interrupted => {
+        Err(Ending::MoveLimit | Ending::Interrupted) => {
             record.note = format!("the game reached the limit of {} moves", bout.move_limit);
             (Outcome::Void, Reason::MoveLimit)
         }

@@ -74,7 +74,7 @@ pub(super) fn significant(value: f64) -> String {
 pub(super) fn percent(share: f64) -> String {
     match share * 100.0 {
         low if low > 0.0 && low < 0.5 => "<1%".into(),
-        high if high < 100.0 && high >= 99.5 => ">99%".into(),
+        high if (99.5..100.0).contains(&high) => ">99%".into(),
         other => format!("{other:.0}%"),
     }
 }

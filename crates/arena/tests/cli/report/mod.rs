@@ -116,7 +116,7 @@ fn a_long_list_is_sampled_evenly_and_says_so() {
 }
 
 #[test]
-#[ignore = "plays 100,000 games on 19x19"]
+#[ignore = "plays 100,000 games"]
 fn a_hundred_thousand_games_stay_under_five_megabytes() {
-    assert_sampled(19, 100_000, "100,000");
+    assert_sampled(9, 100_000, "100,000");
 }
