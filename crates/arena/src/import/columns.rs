@@ -66,7 +66,8 @@ pub(super) struct Columns {
 /// Western encoding, which at least keeps different names different.
 fn text(cell: &[u8]) -> Cow<'_, str> {
     fn bare(cell: &str) -> &str {
-        let filler = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}');
+        let filler =
+            |c: char| c.is_whitespace() || matches!(c, '\0' | '\u{1a}' | '\u{200b}' | '\u{feff}');
         let text = cell.trim_matches(filler);
         // The parser takes quotes as such only straight after the separator.
         let inner = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
@@ -121,8 +122,10 @@ fn size(text: &str) -> Option<u8> {
 
 fn outcome(text: &str) -> Option<Winner> {
     match text {
-        "B" => Some(Winner::Black),
-        "W" => Some(Winner::White),
+        "" => None,
+        // Most results are spelt like this, and need no more work.
+        _ if text == "B" || text.starts_with("B+") => Some(Winner::Black),
+        _ if text == "W" || text.starts_with("W+") => Some(Winner::White),
         "½-½" | "1/2-1/2" => Some(Winner::Draw),
         _ if number(text) == Some(0.0) => Some(Winner::Draw),
         _ => text.parse::<Outcome>().ok().map(super::records::winner),
@@ -187,6 +190,9 @@ impl Columns {
         wanted: &str,
     ) -> Result<Option<T>> {
         let text = self.cell(cells, field);
+        if text.is_empty() {
+            return Ok(None);
+        }
         match parse(&text) {
             None if !is_blank(&text) => Err(refusal(TITLES[field as usize].1[0], &text, wanted)),
             value => Ok(value),
@@ -248,7 +254,7 @@ impl Columns {
         const WANTED: &str =
             "B, W, draw, void, the winner's name, or a result such as B+R, W+3.5 or 0";
         let [winner, result] = [Field::Winner, Field::Result].map(|field| self.cell(cells, field));
-        let result_says = if result.is_empty() { None } else { outcome(&result) };
+        let result_says = outcome(&result);
         let (column, text) =
             if is_blank(&winner) { ("result", &result) } else { ("winner", &winner) };
         let is = |player: &str| {
@@ -296,8 +302,10 @@ impl Columns {
             }
             (id, _) => {
                 let mut rest = DefaultHasher::new();
-                (seed, moves, self.cell(cells, Field::Result).replace(',', ".").to_lowercase())
-                    .hash(&mut rest);
+                (seed, moves).hash(&mut rest);
+                // The margin tells games apart, however it is spelt.
+                let result = self.cell(cells, Field::Result);
+                result.bytes().filter(u8::is_ascii_digit).for_each(|digit| rest.write_u8(digit));
                 self.others.iter().for_each(|&place| cells.get(place).map(text).hash(&mut rest));
                 Identity::Row { id: id.map(hash), rest: rest.finish() }
             }

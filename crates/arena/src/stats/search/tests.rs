@@ -4,6 +4,7 @@ use super::*;
 use crate::stats::{
     Bound, Estimate,
     distribution::{Z95, normal_below},
+    ladder::{Ladder, Rung},
     logistic::sigmoid,
     simulation::{Dice, assert_covers, share},
 };
@@ -60,13 +61,18 @@ impl Pair {
 
     /// The result of a whole search, and its games.
     fn search(&self, precision: f64, budget: u64, dice: &mut Dice) -> (Estimate, u64) {
+        let levels = self.levels(precision, budget, dice);
+        (levels.fit().unwrap().even_point(), levels.games())
+    }
+
+    fn levels(&self, precision: f64, budget: u64, dice: &mut Dice) -> Levels {
         let mut levels = Levels::default();
         loop {
             let (curve, games) = (levels.fit(), levels.games());
             if let Some(curve) = &curve
                 && (games >= budget || BOARD.is_done(&levels, curve, precision))
             {
-                return (curve.even_point(), games);
+                return levels;
             }
             for advantage in BOARD.next(curve.as_ref(), Search::round_size(games, ROUND)) {
                 self.play(advantage, &mut levels, dice);
@@ -152,6 +158,38 @@ fn intervals_cover_the_gap_from_a_grid() {
     });
     println!("grid of 500 games: {shares:.3?}");
     assert!(shares.iter().all(|&share| share >= 0.93));
+}
+
+#[test]
+#[ignore = "a large simulation"]
+fn a_ladder_covers_its_span_and_seldom_doubts_stones_that_add_up() {
+    let mut doubts = 0;
+    let covered = share(2000, |dice| {
+        let heights = [0.0, dice.between(0.5, 3.5), dice.between(4.0, 7.0)];
+        let rungs = [(1, 0), (2, 1), (2, 0)].map(|(upper, lower)| {
+            let pair =
+                Pair { shape: Shape::Logistic, slope: 1.5, gap: heights[upper] - heights[lower] };
+            Rung { upper, lower, stones: pair.search(PRECISION, NO_BUDGET, dice).0 }
+        });
+        let ladder = Ladder::fit(3, &rungs);
+        doubts += u32::from(ladder.additivity.is_some_and(|additivity| !additivity.holds()));
+        ladder.above(0)[2].unwrap().allows(heights[2])
+    });
+    assert_covers(covered, "the span of a ladder");
+    assert_covers(1.0 - f64::from(doubts) / 2000.0, "said to add up");
+}
+
+#[test]
+#[ignore = "a large simulation"]
+fn intervals_cover_the_slope() {
+    for slope in [1.0, 2.0] {
+        let covered = share(1000, |dice| {
+            let levels =
+                Pair::random(Shape::Logistic, slope, dice).levels(PRECISION, NO_BUDGET, dice);
+            levels.fit().unwrap().steepness().allows(slope)
+        });
+        assert_covers(covered, &format!("slope {slope}"));
+    }
 }
 
 #[test]
