@@ -14,10 +14,6 @@ impl Matrix {
         Self { order, cells: vec![0.0; order * order] }
     }
 
-    pub(crate) fn order(&self) -> usize {
-        self.order
-    }
-
     pub(crate) fn row(&self, row: usize) -> &[f64] {
         &self.cells[row * self.order..][..self.order]
     }
