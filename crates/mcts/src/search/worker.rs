@@ -16,6 +16,8 @@ use crate::random::Random;
 
 /// Kos can repeat without end, and a path must not.
 const MOST_DEPTH: usize = 200;
+/// The playouts under way when a search begins.
+const FIRST_BATCH: usize = 16;
 /// RAVE results are kept for this many moves that widening has yet to reach.
 const RAVE_AHEAD: usize = 4;
 
@@ -57,7 +59,9 @@ impl Worker {
         let mut sample = Sample::default();
         let (mut waiting, mut spare) = (VecDeque::<Path>::new(), Vec::<Path>::new());
         loop {
-            while waiting.len() < self.playouts.depth() && shared.budget.take(shared.root) {
+            // Choosing without the results of those under way costs most while the tree is small.
+            let depth = self.playouts.depth().min(FIRST_BATCH + sample.playouts as usize / 16);
+            while waiting.len() < depth && shared.budget.take(shared.root) {
                 let mut path = spare.pop().unwrap_or_default();
                 self.descend(shared, &mut path);
                 self.playouts.submit(&mut self.position, random.bits());
