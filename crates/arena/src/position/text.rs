@@ -33,16 +33,15 @@ pub(crate) fn count(game: &Game, score: &Score, coordinates: Coordinates) -> Str
     };
     let mut lines = vec![format!("{}: {verdict} under {} rules.", score.outcome(), game.rules())];
     for color in Color::BOTH {
-        let mut parts = vec![format!("{} territory", score.territory(color).len())];
+        let mut parts = vec![format!("territory {}", score.territory(color).len())];
         parts.push(match game.rules().counts_territory() {
-            true => format!("{} prisoners", score.prisoners(color)),
-            false => format!("{} stones", score.stones(color)),
+            true => format!("prisoners {}", score.prisoners(color)),
+            false => format!("stones {}", score.stones(color)),
         });
         if color == Color::White {
-            parts.push(format!("{} komi", game.komi()));
+            parts.push(format!("komi {}", game.komi()));
             parts.extend(
-                (score.compensation() > 0)
-                    .then(|| format!("{} for the handicap", score.compensation())),
+                (score.compensation() > 0).then(|| format!("handicap {}", score.compensation())),
             );
         }
         lines.push(format!("{} {} = {}", color.name(), score.points(color), parts.join(" + ")));

@@ -26,7 +26,7 @@ pub(crate) fn finish(game: &Game, ranked: impl IntoIterator<Item = Move>, cleanu
     let stones_cost = game.rules().counts_territory() && !must_capture;
     let can_end = game.moves().last() == Some(&(game.to_play().opponent(), Move::Pass));
     match first {
-        Move::Play(point) if !can_end && !(stones_cost && looks_settled(game, point)) => {
+        Move::Play(point) if !(can_end || stones_cost && looks_settled(game, point)) => {
             return first;
         }
         _ if is_played_out(game.board()) => return Move::Pass,
