@@ -1,7 +1,5 @@
 //! What every method has in common: it asks for trials and is told their scores.
 
-use rand::Rng;
-
 use super::space::Point;
 
 /// Whom a candidate plays.
@@ -89,10 +87,4 @@ pub(crate) trait Search: Send {
     fn guess(&self) -> Point {
         self.best()
     }
-}
-
-/// A standard normal variate, by Box and Muller's transform.
-pub(crate) fn normal(rng: &mut impl Rng) -> f64 {
-    let radius = (-2.0 * (1.0 - rng.random::<f64>()).ln()).sqrt();
-    radius * (std::f64::consts::TAU * rng.random::<f64>()).cos()
 }

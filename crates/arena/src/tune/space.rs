@@ -1,7 +1,5 @@
 //! The ranges being searched, and the map between their values and the searches' coordinates.
 
-use rand::Rng;
-
 /// One value for each parameter: -1 to 1 along a range, or the index of a choice.
 pub(crate) type Point = Vec<f64>;
 
@@ -26,13 +24,6 @@ impl Domain {
     /// The middle of a range, or the first option.
     pub(crate) fn middle(&self) -> f64 {
         self.snap(0.0)
-    }
-
-    pub(crate) fn random(&self, rng: &mut impl Rng) -> f64 {
-        match self.options() {
-            Some(options) => f64::from(rng.random_range(0..options as u32)),
-            None => rng.random_range(-1.0..1.0),
-        }
     }
 
     /// The number at coordinate `x`, rounded as it is played; for a choice, its index.

@@ -23,9 +23,10 @@ pub(super) fn random_search(
     games: usize,
     rng: &mut impl Rng,
 ) -> Point {
-    let domains = world.domains();
-    let mut points: Vec<Point> =
-        (0..candidates).map(|_| domains.iter().map(|d| d.random(rng)).collect()).collect();
+    let parameters = world.start().len();
+    let mut points: Vec<Point> = (0..candidates)
+        .map(|_| (0..parameters).map(|_| rng.random_range(-1.0..1.0)).collect())
+        .collect();
     let wins =
         |chance: f64| (0..games / candidates).filter(|_| rng.random_bool(chance)).count() as f64;
     let best = highest(chances(world, &points).into_iter().map(wins));

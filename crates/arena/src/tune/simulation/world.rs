@@ -8,7 +8,7 @@ use rand_pcg::Pcg64Mcg;
 use crate::stats::ELO_PER_LOGIT;
 use crate::stats::linalg::dot;
 use crate::stats::logistic::sigmoid;
-use crate::tune::search::{Rival, Search, Trial, normal};
+use crate::tune::search::{Rival, Search, Trial};
 use crate::tune::space::Domain;
 
 /// Trials in a round, as in a real run.
@@ -80,6 +80,12 @@ impl World {
         // The more parameters a player has, the less each one tends to matter.
         self.axes.iter().map(along).sum::<f64>() / (point.len() as f64).sqrt()
     }
+}
+
+/// A standard normal variate, by Box and Muller's transform.
+fn normal(rng: &mut impl Rng) -> f64 {
+    let radius = (-2.0 * (1.0 - rng.random::<f64>()).ln()).sqrt();
+    radius * (std::f64::consts::TAU * rng.random::<f64>()).cos()
 }
 
 /// Plays a search, where `elo` is a candidate's lead over the first opponent. Each further
