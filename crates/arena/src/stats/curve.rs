@@ -22,41 +22,62 @@ const BELIEF: f64 = 0.3;
 /// which is plainly lopsided, has 0.11.
 const BEND: f64 = 0.07;
 
+/// The standard errors to each side of the even point and of the slope that give 95% after a
+/// search, found by simulation. A search stops early when its slope is too steep by luck.
+const SEARCHED_EVEN: f64 = 2.12;
+const SEARCHED_SLOPE: f64 = 2.75;
+
 /// Results by advantage in stones, in ascending order.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Levels(Vec<(f64, Score)>);
+#[derive(Clone, Debug)]
+pub(crate) struct Levels {
+    all: Vec<(f64, Score)>,
+    /// Whether the results chose where to play and when to stop, as opposed to a fixed grid.
+    pub(crate) searched: bool,
+}
 
 impl Levels {
+    pub(crate) fn new(searched: bool) -> Levels {
+        Levels { all: Vec::new(), searched }
+    }
+
     pub(crate) fn add(&mut self, advantage: f64, score: Score) {
-        let place = self.0.partition_point(|level| level.0 < advantage - 1e-9);
-        match self.0.get_mut(place) {
+        let place = self.all.partition_point(|level| level.0 < advantage - 1e-9);
+        match self.all.get_mut(place) {
             Some(level) if level.0 < advantage + 1e-9 => level.1 += score,
-            _ => self.0.insert(place, (advantage, score)),
+            _ => self.all.insert(place, (advantage, score)),
         }
     }
 
     pub(crate) fn all(&self) -> &[(f64, Score)] {
-        &self.0
+        &self.all
     }
 
     pub(crate) fn games(&self) -> u64 {
-        self.0.iter().map(|level| level.1.games()).sum()
+        self.all.iter().map(|level| level.1.games()).sum()
     }
 
     /// The fitted curve, if there is a game to fit.
     pub(crate) fn fit(&self) -> Option<Curve<'_>> {
         let whole = self.fit_whole()?;
         let near = whole.best_window();
-        if near.len() == self.0.len() {
+        if near.len() == self.all.len() {
             return Some(whole);
         }
-        Some(Curve { played: whole.played, ..Curve::through(near, whole.even, whole.slope) })
+        Some(self.fit_part(near, whole.even, whole.slope))
     }
 
     /// The plain fit of every game, however far from even.
     pub(super) fn fit_whole(&self) -> Option<Curve<'_>> {
-        let middle = self.0.get(self.0.len() / 2)?.0;
-        Some(Curve::through(&self.0, middle, USUAL_SLOPE))
+        let middle = self.all.get(self.all.len() / 2)?.0;
+        Some(self.fit_part(&self.all, middle, USUAL_SLOPE))
+    }
+
+    /// Fits some of the levels, starting from a guess.
+    fn fit_part<'a>(&self, levels: &'a [(f64, Score)], even: f64, slope: f64) -> Curve<'a> {
+        let played = (self.all[0].0, self.all[self.all.len() - 1].0);
+        let centre = even.clamp(played.0, played.1);
+        let (lift, slope, peak) = climb(levels, centre, slope, false);
+        Curve { levels, searched: self.searched, played, even: centre - lift / slope, slope, peak }
     }
 }
 
@@ -64,6 +85,7 @@ impl Levels {
 #[derive(Clone, Debug)]
 pub(crate) struct Curve<'a> {
     levels: &'a [(f64, Score)],
+    searched: bool,
     /// The least and the greatest advantage that any game had.
     pub(crate) played: (f64, f64),
     /// The advantage at which half the games are won. Outside `played`, it is only a direction.
@@ -130,13 +152,6 @@ fn climb(levels: &[(f64, Score)], centre: f64, mut slope: f64, pinned: bool) -> 
 }
 
 impl<'a> Curve<'a> {
-    fn through(levels: &'a [(f64, Score)], even: f64, slope: f64) -> Curve<'a> {
-        let played = (levels[0].0, levels[levels.len() - 1].0);
-        let centre = even.clamp(played.0, played.1);
-        let (lift, slope, peak) = climb(levels, centre, slope, false);
-        Curve { levels, played, even: centre - lift / slope, slope, peak }
-    }
-
     pub(crate) fn chance(&self, advantage: f64) -> f64 {
         sigmoid(self.slope * (advantage - self.even))
     }
@@ -155,7 +170,8 @@ impl<'a> Curve<'a> {
     /// The slope, with an interval that is symmetric in its logarithm.
     pub(crate) fn steepness(&self) -> Estimate {
         let [a, b, c] = local(self.levels, self.even, 0.0, self.slope).curvature;
-        let factor = (Z95 / (self.slope * (c - b * b / a).sqrt())).exp();
+        let errors = if self.searched { SEARCHED_SLOPE } else { Z95 };
+        let factor = (errors / (self.slope * (c - b * b / a).sqrt())).exp();
         Estimate {
             value: self.slope,
             low: self.slope / factor,
@@ -230,9 +246,7 @@ impl<'a> Curve<'a> {
     pub(super) fn interval(&self) -> Estimate {
         let [weight, moment] = self.weights();
         let bias = Z95 * BEND * (moment / weight).min(4.0) / self.slope;
-        // A search stops early when its slope is too steep by luck, and `1 / moment` is the squared
-        // relative error of that slope. The 2 is from simulation.
-        let errors = Z95 * (1.0 + 2.0 / moment.max(3.0)).sqrt();
+        let errors = if self.searched { SEARCHED_EVEN } else { Z95 };
         self.plain_interval(errors).minus(Estimate::around(0.0, bias))
     }
 

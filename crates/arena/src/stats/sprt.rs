@@ -18,9 +18,10 @@ pub(crate) struct Hypotheses {
 }
 
 impl Hypotheses {
-    /// The log likelihood ratios at which the test stops: Wald's bounds.
+    /// The log likelihood ratios at which the test stops. Wald's usual bounds are a little
+    /// nearer, and their error rates come out around alpha and beta instead of below them.
     pub(crate) fn bounds(&self) -> (f64, f64) {
-        ((self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln())
+        (self.beta.ln(), -self.alpha.ln())
     }
 
     fn scores(&self) -> [f64; 2] {
@@ -114,7 +115,7 @@ mod tests {
     fn pairs_that_always_split_accept_h0_but_not_at_once() {
         let mut test = Sprt::new(USUAL);
         (0..100).for_each(|_| test.add(1.0));
-        assert_eq!((test.verdict, test.pairs_played()), (Some(Verdict::H0), 50));
+        assert_eq!((test.verdict, test.pairs_played()), (Some(Verdict::H0), 51));
     }
 
     /// How the games of a pair hang together. Whatever they do, the mean score is as asked.

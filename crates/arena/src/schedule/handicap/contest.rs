@@ -36,7 +36,7 @@ impl Field {
         let contest = |first, second| Contest {
             first,
             second,
-            levels: Levels::default(),
+            levels: Levels::new(settings.grid.is_empty()),
             asked: 0,
             chosen: settings.fair_komi,
         };

@@ -96,7 +96,7 @@ impl<'a> Gap<'a> {
                 to the player named first."
                     .to_owned()
             }
-            None if self.stones.high > largest - 0.05 => format!(
+            None if self.stones.floor().is_some() && self.stones.high > largest - 0.05 => format!(
                 "The largest handicap is worth {largest} stones ({}): a player between the two could bridge the gap.",
                 settings.scale.terms(largest)
             ),

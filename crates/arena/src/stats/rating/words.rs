@@ -36,6 +36,9 @@ impl Ratings {
             (None, true, false) => {
                 format!("{one} is the strongest, {elo} Elo above {other} (95%: {range}; {games}).")
             }
+            (None, false, _) if elo == "0" => {
+                format!("{one} and {other} are level (95%: {range} Elo; {games}).")
+            }
             (None, false, _) => format!(
                 "{one} leads {other} by {elo} Elo, which may be luck (95%: {range}; {games})."
             ),

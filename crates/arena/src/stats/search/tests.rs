@@ -66,7 +66,7 @@ impl Pair {
     }
 
     fn levels(&self, precision: f64, budget: u64, dice: &mut Dice) -> Levels {
-        let mut levels = Levels::default();
+        let mut levels = Levels::new(true);
         loop {
             let (curve, games) = (levels.fit(), levels.games());
             if let Some(curve) = &curve
@@ -82,7 +82,7 @@ impl Pair {
 
     /// Goes through the grid until there is enough.
     fn grid(&self, enough: impl Fn(&Levels) -> bool, dice: &mut Dice) -> Levels {
-        let mut levels = Levels::default();
+        let mut levels = Levels::new(false);
         while !enough(&levels) {
             GRID.iter().for_each(|&advantage| self.play(advantage, &mut levels, dice));
         }
@@ -182,13 +182,14 @@ fn a_ladder_covers_its_span_and_seldom_doubts_stones_that_add_up() {
 #[test]
 #[ignore = "a large simulation"]
 fn intervals_cover_the_slope() {
-    for slope in [1.0, 2.0] {
+    for slope in [1.0, 2.0, 3.0] {
         let covered = share(1000, |dice| {
             let levels =
                 Pair::random(Shape::Logistic, slope, dice).levels(PRECISION, NO_BUDGET, dice);
             levels.fit().unwrap().steepness().allows(slope)
         });
-        assert_covers(covered, &format!("slope {slope}"));
+        println!("slope {slope}: {covered:.3}");
+        assert!(covered >= 0.93);
     }
 }
 
