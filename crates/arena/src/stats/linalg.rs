@@ -70,12 +70,6 @@ impl Matrix {
         result
     }
 
-    /// Factors a symmetric matrix, or returns `None` if it is not positive definite.
-    pub(crate) fn cholesky(&self) -> Option<Cholesky> {
-        let factor = self.cholesky_skipping(0.0);
-        (0..self.order).all(|i| factor.keeps(i)).then_some(factor)
-    }
-
     /// Factors a positive semi-definite matrix, leaving out each column that the earlier ones
     /// explain to within the fraction `tolerance` of its diagonal.
     pub(crate) fn cholesky_skipping(&self, tolerance: f64) -> Cholesky {
@@ -183,7 +177,7 @@ mod tests {
     #[test]
     fn the_inverse_undoes_the_matrix() {
         let a = matrix([[4.0, 12.0, -16.0], [12.0, 37.0, -43.0], [-16.0, -43.0, 98.0]]);
-        let factor = a.cholesky().unwrap();
+        let factor = a.cholesky_skipping(0.0);
         assert_eq!(factor.lower, matrix([[2.0, 0.0, 0.0], [6.0, 1.0, 0.0], [-8.0, 5.0, 3.0]]));
         let again = a.sandwich(&factor.inverse());
         assert!(again.cells.iter().zip(&a.cells).all(|(x, y)| (x - y).abs() < 1e-8));
@@ -192,7 +186,6 @@ mod tests {
     #[test]
     fn a_column_that_repeats_earlier_ones_is_left_out() {
         let a = matrix([[1.0, 2.0, 0.0], [2.0, 4.0, 0.0], [0.0, 0.0, 9.0]]);
-        assert!(a.cholesky().is_none());
         let factor = a.cholesky_skipping(1e-9);
         assert_eq!([0, 1, 2].map(|i| factor.keeps(i)), [true, false, true]);
         assert_eq!(factor.solve(&[2.0, 4.0, 9.0]), [2.0, 0.0, 1.0]);

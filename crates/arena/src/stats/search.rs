@@ -46,7 +46,7 @@ impl Search {
             // slope, and with it the interval. The best offset shrinks with the fourth root of
             // what is known.
             let offset = (SPREAD / curve.information()).powf(0.25).min(WIDEST) / curve.slope;
-            centre + if game % 2 == 0 { -offset } else { offset }
+            centre + if game.is_multiple_of(2) { -offset } else { offset }
         };
         (0..games).map(|game| place(game).clamp(self.least, self.most)).collect()
     }
