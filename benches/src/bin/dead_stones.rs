@@ -214,7 +214,7 @@ fn main() -> Result<()> {
         compare("records", &recorded_games(&args, folder)?)?;
     }
     if args.self_play > 0 {
-        let cases = (1..=args.self_play).map(|game| played_game(&args, 1000 + game));
+        let cases = (1..=args.self_play).map(|game| played_game(&args, 2000 + game));
         compare("self-play", &cases.collect::<Result<Vec<_>>>()?)?;
     }
     Ok(())

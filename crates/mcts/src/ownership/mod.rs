@@ -54,21 +54,24 @@ impl Ownership {
 pub fn estimate(game: &Game) -> Ownership {
     let board = game.board();
     let mut ownership = Ownership::surveyed(board);
-    let share = |point| ownership.share(Color::Black, point).abs();
-    if board.empty().iter().filter(|&point| share(point) < 0.5).count() * 10
-        > 3 * board.size().points()
-    {
+    let is_open = |&point: &Point| ownership.share(Color::Black, point).abs() < 0.5;
+    let open = board.empty().iter().filter(is_open).count();
+    if open > board.occupied().len() && open * 10 > 3 * board.size().points() {
         // With so much still to play for, nothing is dead unless it plainly is.
         ownership.dead -= ownership.shares.doubtful_stones(board);
         return ownership;
     }
+    let mut searched = Vec::new();
     for fight in fight::fights(board, &ownership) {
         let outcomes = Color::BOTH.map(|first| fight.search(board, first));
-        ownership.dead = verdict::decide(board, ownership.dead, fight.stones, &outcomes);
         for point in fight.near {
             let [a, b] = outcomes.each_ref().map(|shares| shares.of(Color::Black, point));
             ownership.shares.set(point, (a + b) / 2.0);
         }
+        searched.push((fight.stones, outcomes));
+    }
+    if !searched.is_empty() {
+        ownership.dead = verdict::decide(board, ownership.dead, &searched);
     }
     ownership
 }

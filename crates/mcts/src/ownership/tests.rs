@@ -223,6 +223,23 @@ fn the_shortcut_for_played_out_games_agrees_with_benson() {
 }
 
 #[test]
+fn a_failed_invasion_is_dead_though_it_has_room() {
+    assert_dead(
+        "C8 B5 B4 C3 D3 B2 H6 J6",
+        "
+        - - - - x O - O -
+        - - O - x O O O -
+        - - - - x x O O O
+        - x x - - x O x x
+        - O - - - x O - -
+        - O - - - - x O O
+        - - O O - - x x x
+        - O x x - x - - -
+        - x - - - - - - -",
+    );
+}
+
+#[test]
 fn nothing_is_dead_in_the_opening() {
     assert_dead(
         "",

@@ -1,4 +1,4 @@
-//! Choosing the dead stones of a fight.
+//! Choosing the dead stones of the fights.
 //!
 //! A fight that goes to whoever moves first has no answer on the board. But both players passed,
 //! so they saw it as over. Each reading has a cost, for going against the searches and for leaving
@@ -22,34 +22,49 @@ const LARGEST_SEKI_SPACE: usize = 5;
 /// The cost of a stone left in atari on a neutral point.
 const IN_ATARI: f32 = 1.5;
 
-/// `dead` with the fight's `stones` decided. `outcomes` are with Black first and with White first.
-pub(super) fn decide(
-    board: &Board,
-    dead: Bitset,
-    stones: Bitset,
-    outcomes: &[Shares; 2],
-) -> Bitset {
-    let costs: Vec<(Bitset, [f32; 2])> = chains(board, stones)
-        .map(|(color, chain)| {
-            let [a, b] = outcomes.each_ref().map(|shares| (1.0 + shares.mean(color, chain)) / 2.0);
-            let (least_risk, least_hope) = (1.0 - a.max(b), a.min(b));
-            let if_alive = ALIVE_BUT_LOST * least_risk * least_risk;
-            // No gain in tidiness kills a chain that all but always lives whoever moves first.
-            let if_dead =
-                if least_hope > 0.92 { f32::INFINITY } else { DEAD + DEAD_BUT_KEPT * least_hope };
-            (chain, [if_alive, if_dead].map(|cost| cost * chain.len() as f32))
-        })
-        .collect();
+/// A fight's stones, and how it ends with Black first and with White first.
+pub(super) type Searched = (Bitset, [Shares; 2]);
+
+/// `dead` with the stones of these fights decided.
+pub(super) fn decide(board: &Board, mut dead: Bitset, fights: &[Searched]) -> Bitset {
+    let costs: Vec<_> = fights.iter().flat_map(|fight| chain_costs(board, fight)).collect();
     let cost = |dead: Bitset| {
         let of_chains =
             costs.iter().map(|(chain, costs)| costs[usize::from(chain.intersects(dead))]);
         of_chains.sum::<f32>() + untidiness(&board.without(dead))
     };
     let cheaper = |a: Bitset, b: Bitset| if cost(b) < cost(a) { b } else { a };
-    let lost = outcomes.each_ref().map(|shares| shares.lost_stones(board, stones));
-    let readings = [Bitset::EMPTY, lost[0] & lost[1], lost[0], lost[1]];
-    let best = readings.into_iter().map(|reading| (dead - stones) | reading).fold(dead, cheaper);
-    costs.iter().fold(best, |best, &(chain, _)| cheaper(best, best ^ chain))
+    let mut doubtful = Bitset::EMPTY;
+    for &(stones, ref outcomes) in fights {
+        let lost = outcomes.each_ref().map(|shares| shares.lost_stones(board, stones));
+        let readings = [Bitset::EMPTY, lost[0] & lost[1], lost[0], lost[1]];
+        dead = readings.into_iter().map(|reading| (dead - stones) | reading).fold(dead, cheaper);
+        dead = chains(board, stones).fold(dead, |dead, (_, chain)| cheaper(dead, dead ^ chain));
+        doubtful |= stones;
+    }
+    // A space becomes territory only if all the invaders in it die, whichever fights they are in.
+    for space in board.without(dead).neutral().components() {
+        let invaders =
+            Color::BOTH.map(|color| space.adjacent().flood(board.stones(color) & doubtful));
+        dead = invaders.into_iter().map(|invaders| dead | invaders).fold(dead, cheaper);
+    }
+    dead
+}
+
+/// Each chain of a fight, with the costs of calling it alive and dead.
+fn chain_costs(
+    board: &Board,
+    (stones, outcomes): &Searched,
+) -> impl Iterator<Item = (Bitset, [f32; 2])> {
+    chains(board, *stones).map(move |(color, chain)| {
+        let [a, b] = outcomes.each_ref().map(|shares| (1.0 + shares.mean(color, chain)) / 2.0);
+        let (least_risk, least_hope) = (1.0 - a.max(b), a.min(b));
+        let if_alive = ALIVE_BUT_LOST * least_risk * least_risk;
+        // No gain in tidiness kills a chain that all but always lives whoever moves first.
+        let if_dead =
+            if least_hope > 0.92 { f32::INFINITY } else { DEAD + DEAD_BUT_KEPT * least_hope };
+        (chain, [if_alive, if_dead].map(|cost| cost * chain.len() as f32))
+    })
 }
 
 /// How unlike a finished game the living stones look.
