@@ -89,15 +89,15 @@ parameters! {
     margin_weight: f32 = "0.05", CHANCE, [Mcts];
 
     /// How strongly the search tries moves in proportion to their priors
-    exploration: f32 = "0.5", real(0.0, 10.0), [Mcts];
+    exploration: f32 = "0.1757", real(0.0, 10.0), [Mcts];
     /// A bonus for likely moves that fades as they are visited
-    prior_bias: f32 = "0.5", real(0.0, 10.0), [Mcts];
+    prior_bias: f32 = "0.313", real(0.0, 10.0), [Mcts];
     /// The exponent of the priors: 0 makes them flat
-    prior_power: f32 = "0.9", real(0.0, 3.0), [Mcts];
+    prior_power: f32 = "1.395", real(0.0, 3.0), [Mcts];
     /// The visits at which a move's own results weigh as much as its RAVE results
-    rave: f32 = "300", real(0.01, 100_000.0), [Mcts];
+    rave: f32 = "127.2", real(0.01, 100_000.0), [Mcts];
     /// Playouts at the position's own value that each move's RAVE results start with
-    rave_start: f32 = "10", real(0.1, 1000.0), [Mcts];
+    rave_start: f32 = "57.6", real(0.1, 1000.0), [Mcts];
     /// Moves that a position considers for each doubling of its visits
     widening: f32 = "2", real(0.1, 400.0), [Mcts];
     /// The visits after which a leaf grows children; auto is 3, or 16 with light playouts
@@ -108,19 +108,19 @@ parameters! {
     /// Playout rule: the chance of capturing the last move's chain
     capture: f32 = "0.9", CHANCE, [Mcts];
     /// Playout rule: the chance of saving a chain that the last move put in atari
-    escape: f32 = "0.9", CHANCE, [Mcts];
+    escape: f32 = "0.9426", CHANCE, [Mcts];
     /// Playout rule: the chance of reading the ladder before running from atari
     ladder: f32 = "0.9", CHANCE, [Mcts];
     /// Playout rule: the chance of attacking or defending a two-liberty chain at the last move
-    two_liberties: f32 = "0.5", CHANCE, [Mcts];
+    two_liberties: f32 = "0.645", CHANCE, [Mcts];
     /// Playout rule: the weight of 3x3 answers around the last move, against playing elsewhere
-    shape: f32 = "3", real(0.0, 1000.0), [Mcts];
+    shape: f32 = "46.9", real(0.0, 1000.0), [Mcts];
     /// Playout rule: the exponent of the answers' weights
-    shape_power: f32 = "1", real(0.0, 3.0), [Mcts];
+    shape_power: f32 = "1.097", real(0.0, 3.0), [Mcts];
     /// Playout rule: the exponent of 3x3 weights for moves elsewhere; 0 is uniform
-    elsewhere_power: f32 = "0.5", real(0.0, 3.0), [Mcts];
+    elsewhere_power: f32 = "0.891", real(0.0, 3.0), [Mcts];
     /// Playout rule: the chance of refusing a self-atari that is no sacrifice, which also keeps seki
     self_atari: f32 = "1", CHANCE, [Mcts];
     /// Playout rule: the chance of refusing to put a lone stone in atari while other moves remain
-    throw_in: f32 = "0.5", CHANCE, [Mcts];
+    throw_in: f32 = "0.894", CHANCE, [Mcts];
 }
