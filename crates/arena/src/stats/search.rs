@@ -5,7 +5,7 @@
 use super::curve::{Curve, Levels};
 
 /// Fewer games than this can look like a sharp curve by luck.
-const FEWEST_GAMES: u64 = 24;
+const FEWEST_GAMES: u64 = 40;
 
 /// The standard errors by which a gap must exceed the board to end the search. The search looks
 /// after every round, so the usual two would often end it by luck.
