@@ -1,7 +1,7 @@
 //! What the columns of a results table mean, and a game from each row.
 
 use std::borrow::Cow;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use csv::ByteRecord;
 use oteai_core::{Outcome, Rules};
@@ -66,6 +66,10 @@ pub(super) struct Columns {
 /// Western encoding, which at least keeps different names different.
 fn text(cell: &[u8]) -> Cow<'_, str> {
     fn bare(cell: &str) -> &str {
+        let plain = |end: Option<&u8>| end.is_none_or(u8::is_ascii_alphanumeric);
+        if plain(cell.as_bytes().first()) && plain(cell.as_bytes().last()) {
+            return cell;
+        }
         let filler =
             |c: char| c.is_whitespace() || matches!(c, '\0' | '\u{1a}' | '\u{200b}' | '\u{feff}');
         let text = cell.trim_matches(filler);
@@ -83,6 +87,9 @@ fn text(cell: &[u8]) -> Cow<'_, str> {
 
 /// A player's name, unless it is blank. Control characters would act on the terminal.
 pub(super) fn name(text: &str) -> Option<Cow<'_, str>> {
+    if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return Some(text.into());
+    }
     let odd = |c: char| c.is_control() || c == '\u{a0}';
     match text.trim() {
         "" => None,
@@ -257,9 +264,8 @@ impl Columns {
         let result_says = outcome(&result);
         let (column, text) =
             if is_blank(&winner) { ("result", &result) } else { ("winner", &winner) };
-        let is = |player: &str| {
-            name(unguard(text)).is_some_and(|name| name.eq_ignore_ascii_case(player))
-        };
+        let named = name(unguard(text)).unwrap_or_default();
+        let is = |player: &str| named.eq_ignore_ascii_case(player);
         let by_name = match (is(black), is(white)) {
             (true, false) => Some(Winner::Black),
             (false, true) => Some(Winner::White),
@@ -301,7 +307,7 @@ impl Columns {
                 ledger::by_seed(code(&id), code(&seed), code(&moves))
             }
             (id, _) => {
-                let mut rest = DefaultHasher::new();
+                let mut rest = foldhash::quality::FixedState::default().build_hasher();
                 (seed, moves).hash(&mut rest);
                 // The margin tells games apart, however it is spelt.
                 let result = self.cell(cells, Field::Result);

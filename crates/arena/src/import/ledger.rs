@@ -3,8 +3,10 @@
 //! Two rows that say only "A beat B" are two games. So a game is dropped only when something
 //! identifies it, or when its whole file has been read before.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::{HashMap, HashSet, quality::FixedState};
 
 use super::Imported;
 use crate::error::{Error, Result};
@@ -12,7 +14,7 @@ use crate::record::Winner;
 use crate::stats::{Pairing, Score, Setting, Tally, rating::MOST_PLAYERS};
 
 pub(super) fn hash(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+    FixedState::default().hash_one(value)
 }
 
 /// One game, as a reader found it.

@@ -1,6 +1,6 @@
 //! Games folded into counts as they stream by, which is all that the ratings need.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::Score;
 use crate::record::GameRecord;
