@@ -143,7 +143,8 @@ fn intervals_cover_the_gap_whatever_the_curve() {
         println!("slope {slope}, precision {precision}, budget {budget}: {shares:.3?}");
         results.extend(shares);
     }
-    assert!(results.iter().all(|share| (0.93..=0.97).contains(share)));
+    // The steepest curves sit right at 97%, where 2,000 trials have a standard error of 0.4%.
+    assert!(results.iter().all(|share| (0.93..=0.975).contains(share)));
 }
 
 #[test]
