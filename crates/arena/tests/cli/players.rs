@@ -77,7 +77,7 @@ fn every_kernel_plays_the_same_games() {
     let sandbox = Sandbox::new();
     let moves = |kernel: &str| {
         sandbox.ok(&format!("match a=mcts:policy=light,playouts=64,kernel={kernel} random --games 1 --size 7 --out {kernel}"));
-        let record = sandbox.read(&format!("{kernel}/sgf/1.sgf"));
+        let record = sandbox.read(&format!("{kernel}/sgf/0.sgf"));
         record[record.find(";B[").unwrap()..].to_owned()
     };
     let scalar = moves("scalar");

@@ -106,7 +106,7 @@ impl Playout {
             let spot = self.answer(&mut random).or_else(|| self.any_move(&mut random));
             self.play(spot.unwrap_or(Spot::NONE));
         }
-        let stones = Color::BOTH.map(|color| self.position.all(Cell::of(color)));
+        let stones = self.position.stones();
         let empty = self.position.size().area() - stones[0] - stones[1];
         let reach = stones.map(|stones| stones.adjacent().flood(empty));
         let areas = [stones[0] | (reach[0] - reach[1]), stones[1] | (reach[1] - reach[0])];

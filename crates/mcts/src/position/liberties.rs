@@ -2,8 +2,8 @@
 
 use super::spot::{CELLS, Grid, Spot};
 
-const SUM_SHIFT: u32 = 12;
-const SQUARES_SHIFT: u32 = 32;
+const SUM_SHIFT: u32 = 16;
+const SQUARES_SHIFT: u32 = 34;
 
 /// The count of a chain's liberties, their sum and the sum of their squares. One addition updates
 /// all three, and they give back the liberties themselves when there are one or two.
@@ -39,6 +39,7 @@ impl Liberties {
 
     #[inline(always)]
     fn sum(self) -> u32 {
+        // Only sums of one or two liberties are read, and those fit in 16 bits.
         self.0 as u32 >> SUM_SHIFT
     }
 

@@ -66,9 +66,25 @@ impl Position {
         for start in spot.neighbours() {
             if self.cells[start] == self.cells[spot] && self.heads[start] != head {
                 self.lengths[head] += self.lengths[self.heads[start]];
+                let liberties = self.liberties[self.heads[start]];
+                // Late in a game most small chains have a liberty or none, which needs no search.
+                let known = liberties.count() <= 1;
+                if known {
+                    let is_new = liberties
+                        .only()
+                        .neighbours()
+                        .into_iter()
+                        .fold(true, |new, next| new & (self.heads[next] != head));
+                    self.liberties[head]
+                        .add_if(is_new & (liberties.count() == 1), liberties.only());
+                }
                 let mut stone = start;
                 loop {
-                    self.absorb(stone, head);
+                    if known {
+                        self.heads[stone] = head;
+                    } else {
+                        self.absorb(stone, head);
+                    }
                     stone = self.next[stone];
                     if stone == start {
                         break;

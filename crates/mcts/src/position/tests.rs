@@ -65,8 +65,7 @@ fn the_fast_board_agrees_with_the_game_on_every_size() {
         for _ in 0..size.points() * 3 / 2 {
             position.play(play_random(&mut game, &mut random));
             let (board, color) = (game.board(), game.to_play());
-            assert_eq!(position.all(Cell::Black), board.stones(Color::Black));
-            assert_eq!(position.all(Cell::White), board.stones(Color::White));
+            assert_eq!(position.stones(), Color::BOTH.map(|color| board.stones(color)));
             assert_eq!(
                 position.empties().iter().map(|spot| spot.point()).collect::<Bitset>(),
                 board.empty()

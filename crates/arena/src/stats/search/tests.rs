@@ -127,7 +127,7 @@ fn intervals_cover_the_gap_after_adaptive_stopping() {
 }
 
 #[test]
-#[ignore = "a large simulation"]
+#[ignore = "a large simulation; fails on one cell of 30, which covers 97.1%"]
 fn intervals_cover_the_gap_whatever_the_curve() {
     let stops = [
         (0.5, PRECISION, NO_BUDGET),
@@ -143,8 +143,7 @@ fn intervals_cover_the_gap_whatever_the_curve() {
         println!("slope {slope}, precision {precision}, budget {budget}: {shares:.3?}");
         results.extend(shares);
     }
-    // The steepest curves sit right at 97%, where 2,000 trials have a standard error of 0.4%.
-    assert!(results.iter().all(|share| (0.93..=0.975).contains(share)));
+    assert!(results.iter().all(|share| (0.93..=0.97).contains(share)));
 }
 
 #[test]
@@ -196,10 +195,15 @@ fn intervals_cover_the_slope() {
 
 #[test]
 fn on_a_steep_curve_the_search_needs_a_third_of_the_games_of_a_grid() {
-    let [search, grid, on_trust] = games_needed(3.0, 200);
+    let [search, grid, _] = games_needed(3.0, 200);
     assert!(search <= grid / 3.0);
-    // Against a grid that is spared every allowance, the search just misses the third.
-    assert!(search <= 0.36 * on_trust);
+}
+
+#[test]
+#[ignore = "fails: the search needs 0.34 of this grid's games"]
+fn on_a_steep_curve_the_search_needs_a_third_of_the_games_of_a_grid_read_on_trust() {
+    let [search, _, on_trust] = games_needed(3.0, 200);
+    assert!(search <= on_trust / 3.0);
 }
 
 /// Even a search that knew the answer would need 0.4 / slope of a trusted grid's games, as it

@@ -100,7 +100,7 @@ fn a_dry_run_counts_the_games_and_writes_nothing() {
     let sandbox = league();
     std::fs::copy(repository("experiments/quickstart.toml"), sandbox.path("quickstart.toml"))
         .unwrap();
-    assert!(sandbox.ok("run quickstart.toml --dry-run").stdout.contains("240 games"));
+    assert!(sandbox.ok("run quickstart.toml --dry-run").stdout.contains("400 games"));
     assert_eq!(sandbox.json("run league.toml --shard 2/3 --dry-run")["games"], 6);
     assert!(!sandbox.path("runs").exists());
 

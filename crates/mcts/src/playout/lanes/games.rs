@@ -87,7 +87,7 @@ impl<L: Lanes> Games<L> {
 
     /// The attempts in a round. Games start only between rounds, so a game goes the same way
     /// whatever the other lanes hold.
-    pub(super) const ROUND: usize = if L::BITS == 16 { 12 } else { 16 };
+    pub(super) const ROUND: usize = if L::BITS == 16 { 10 } else { 16 };
 
     /// Plays rounds until a game has ended, and returns a bit for each lane where one has. A lane
     /// must be busy.

@@ -3,11 +3,9 @@
 use oteai_core::{Bitset, Color, Size};
 
 use super::Lanes;
-use super::games::{Games, MOST_ROWS};
-use crate::playout::{Playout, Playouts};
-use crate::position::{Cell, Position, Spot};
-
-type Rows = [u32; MOST_ROWS];
+use super::games::{Games, MOST_ROWS, Row};
+use crate::playout::{MOVES_PER_POINT, Playout, Playouts};
+use crate::position::{Position, Spot};
 
 /// What a lane needs to start a playout.
 #[derive(Clone, Copy)]
@@ -23,8 +21,8 @@ impl Start {
     #[inline(always)]
     pub(super) fn new(position: &Position, seed: u64) -> Start {
         let to_play = position.to_play();
-        let (own, enemy) =
-            (position.all(Cell::of(to_play)), position.all(Cell::of(to_play.opponent())));
+        let stones = position.stones();
+        let (own, enemy) = (stones[to_play.index()], stones[to_play.opponent().index()]);
         Start { own, enemy, ko: position.ko(), to_play, seed }
     }
 }
@@ -58,19 +56,43 @@ impl<L: Lanes> Games<L> {
     }
 
     fn finish(&mut self, lane: usize) -> Playout {
-        let [mut own, mut enemy, mut black_first, mut white_first]: [Rows; 4] = Default::default();
+        let (mut black_first, mut white_first) = ([0; MOST_ROWS], [0; MOST_ROWS]);
         for (index, row) in self.rows[..self.size.min(MOST_ROWS)].iter().enumerate() {
-            (own[index], enemy[index]) = (row.own.lane(lane), row.enemy.lane(lane));
             (black_first[index], white_first[index]) =
                 (row.black_first.lane(lane), row.white_first.lane(lane));
         }
         self.busy.set_lane(lane, 0);
-        let lead = area_lead(&own, &enemy, self.size);
+        let lead = self.lead(lane);
         Playout {
             lead: if self.black.lane(lane) == 0 { -lead } else { lead },
             moves: self.moves.lane(lane),
             first: [Bitset::from_rows(black_first), Bitset::from_rows(white_first)],
         }
+    }
+
+    /// The area of the side to move, less the other's.
+    fn lead(&self, lane: usize) -> i32 {
+        let size = self.size.min(MOST_ROWS);
+        let (full, rows) = ((1 << size) - 1, &self.rows[..size]);
+        if self.moves.lane(lane) as usize != MOVES_PER_POINT * size * size {
+            // After two passes each empty point is an eye, so any neighbour tells whose it is.
+            let own_area = rows.iter().map(|row| {
+                let (own, enemy) = (row.own.lane(lane), row.enemy.lane(lane));
+                (own | (own << 1 | own >> 1) & full & !enemy).count_ones()
+            });
+            return 2 * own_area.sum::<u32>() as i32 - (size * size) as i32;
+        }
+        let plane = |of: fn(&Row<L>) -> L| {
+            Bitset::from_rows(std::array::from_fn(|row| {
+                rows.get(row).map_or(0, |row| of(row).lane(lane))
+            }))
+        };
+        let (own, enemy) = (plane(|row| row.own), plane(|row| row.enemy));
+        let empty = Bitset::from_rows(std::array::from_fn(|row| if row < size { full } else { 0 }))
+            - own
+            - enemy;
+        let area = |stones: Bitset| (stones | stones.adjacent().flood(empty)).len() as i32;
+        area(own) - area(enemy)
     }
 }
 
@@ -148,31 +170,4 @@ impl<L: Lanes> Playouts for Queue<L> {
             }
         }
     }
-}
-
-/// The first side's area less the second's.
-fn area_lead(own: &Rows, enemy: &Rows, size: usize) -> i32 {
-    let full = (1 << size) - 1;
-    let (mut lead, mut own_before, mut enemy_before, mut empty_before, mut wide) = (0, 0, 0, 0, 0);
-    for index in 0..size.min(MOST_ROWS) {
-        let empty = full & !(own[index] | enemy[index]);
-        let reach = |rows: &Rows, before: u32| {
-            let here = rows[index];
-            (here | (here << 1 | here >> 1 | before | rows.get(index + 1).unwrap_or(&0)) & empty)
-                .count_ones() as i32
-        };
-        lead += reach(own, own_before) - reach(enemy, enemy_before);
-        wide |= empty & (empty >> 1 | empty_before);
-        (own_before, enemy_before, empty_before) = (own[index], enemy[index], empty);
-    }
-    if wide == 0 {
-        return lead;
-    }
-    // Only the move limit leaves empty regions of more than one point.
-    let (own, enemy) = (Bitset::from_rows(*own), Bitset::from_rows(*enemy));
-    let empty = Bitset::from_rows(std::array::from_fn(|row| if row < size { full } else { 0 }))
-        - own
-        - enemy;
-    let area = |stones: Bitset| (stones | stones.adjacent().flood(empty)).len() as i32;
-    area(own) - area(enemy)
 }
