@@ -94,6 +94,7 @@ impl FromStr for Weights {
     type Err = WeightsError;
 
     fn from_str(text: &str) -> Result<Weights, WeightsError> {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..);
         let mut lines = lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
         let (header, mut line) = lines.next().unwrap_or(("", 1));
@@ -143,6 +144,7 @@ mod tests {
     fn format_one_reads_back_unchanged() {
         assert_eq!(SMALL.parse::<Weights>().unwrap().to_string(), SMALL);
         let windows = format!("\u{feff}# mine\r\n{}\r\n", SMALL.replace('\n', "\r\n"));
+        assert_eq!(SMALL.replace('\n', "\r").parse::<Weights>().unwrap().to_string(), SMALL);
         assert_eq!(windows.parse::<Weights>().unwrap().to_string(), SMALL);
     }
 
