@@ -216,35 +216,6 @@ impl Position {
     /// Each colour's stones.
     #[inline]
     pub(crate) fn stones(&self) -> [Bitset; 2] {
-        match self.size().get() {
-            ..=8 => self.stones_in::<1>(),
-            ..=16 => self.stones_in::<2>(),
-            _ => self.stones_in::<3>(),
-        }
-    }
-
-    /// Reads each row as so many words of eight cells.
-    #[inline(always)]
-    fn stones_in<const WORDS: usize>(&self) -> [Bitset; 2] {
-        // The product gathers the low bit of each byte into the top byte.
-        let gather = |word: u64| {
-            ((word & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
-        };
-        let size = self.size().get().min(19);
-        let [mut black, mut white] = [[0; 19]; 2];
-        for row in 0..size {
-            let start = usize::from(Spot::of(Point::new(0, row)).0);
-            let (mut low, mut high) = (0, 0);
-            for (part, cells) in
-                self.cells.0[start..start + 8 * WORDS].as_chunks::<8>().0.iter().enumerate()
-            {
-                let word = u64::from_le_bytes(cells.map(|cell| cell as u8));
-                (low, high) =
-                    (low | gather(word) << (8 * part), high | gather(word >> 1) << (8 * part));
-            }
-            // On the board a cell's low bit means Black, and its high bit White.
-            (black[row], white[row]) = (low & ((1 << size) - 1), high & ((1 << size) - 1));
-        }
-        [Bitset::from_rows(black), Bitset::from_rows(white)]
+        self.cells.stones(self.size())
     }
 }

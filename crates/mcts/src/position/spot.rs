@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use oteai_core::{Color, Move, Point, Size};
+use oteai_core::{Bitset, Color, Move, Point, Size};
 
 const STRIDE: u16 = 20;
 /// A power of two above the padded 19x19 board: a mask then replaces every bounds check.
@@ -113,6 +113,43 @@ impl<T: Copy> Grid<T> {
     #[inline(always)]
     pub(super) fn load(&mut self, other: &Grid<T>, extent: usize) {
         self.0[..extent].copy_from_slice(&other.0[..extent]);
+    }
+}
+
+impl Grid<Cell> {
+    /// Each colour's stones.
+    #[inline]
+    pub(crate) fn stones(&self, size: Size) -> [Bitset; 2] {
+        match size.get() {
+            ..=8 => self.stones_in::<1>(size),
+            9..=16 => self.stones_in::<2>(size),
+            _ => self.stones_in::<3>(size),
+        }
+    }
+
+    /// Reads each row as so many words of eight cells.
+    #[inline(always)]
+    fn stones_in<const WORDS: usize>(&self, size: Size) -> [Bitset; 2] {
+        // The product gathers the low bit of each byte into the top byte.
+        let gather = |word: u64| {
+            ((word & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
+        };
+        let size = size.get().min(19);
+        let [mut black, mut white] = [[0; 19]; 2];
+        for row in 0..size {
+            let start = usize::from(Spot::of(Point::new(0, row)).0);
+            let (mut low, mut high) = (0, 0);
+            for (part, cells) in
+                self.0[start..start + 8 * WORDS].as_chunks::<8>().0.iter().enumerate()
+            {
+                let word = u64::from_le_bytes(cells.map(|cell| cell as u8));
+                (low, high) =
+                    (low | gather(word) << (8 * part), high | gather(word >> 1) << (8 * part));
+            }
+            // On the board a cell's low bit means Black, and its high bit White.
+            (black[row], white[row]) = (low & ((1 << size) - 1), high & ((1 << size) - 1));
+        }
+        [Bitset::from_rows(black), Bitset::from_rows(white)]
     }
 }
 

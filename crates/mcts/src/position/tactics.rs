@@ -28,13 +28,18 @@ impl Position {
     #[inline(always)]
     pub(crate) fn beside(&self, spot: Spot, cell: Cell, liberties: u32) -> u32 {
         let neighbours = spot.neighbours();
-        let firsts = firsts(neighbours.map(|next| self.heads[next]));
-        (0..4).fold(0, |bits, index| {
-            let next = neighbours[index];
-            bits | u32::from(
-                firsts[index] & (self.cells[next] == cell) & (self.liberties(next) == liberties),
-            ) << index
-        })
+        let bits = |flags: [bool; 4]| {
+            flags.into_iter().rev().fold(0, |bits, flag| bits << 1 | u32::from(flag))
+        };
+        let found = bits(
+            neighbours.map(|next| (self.cells[next] == cell) & (self.liberties(next) == liberties)),
+        );
+        // Two such neighbours are rare, and only then can they be one chain.
+        if found & found.wrapping_sub(1) == 0 {
+            found
+        } else {
+            found & bits(firsts(neighbours.map(|next| self.heads[next])))
+        }
     }
 
     /// Whether this legal move puts the mover's own chain in atari for nothing.

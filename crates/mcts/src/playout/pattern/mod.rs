@@ -11,12 +11,13 @@ mod shape;
 mod tests;
 mod two_liberties;
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use super::{MOVES_PER_POINT, Playout, Playouts};
 use crate::knowledge::{Tables, Weights};
 use crate::params::Settings;
-use crate::position::{Grid, Position, Spot};
+use crate::position::{Cell, Grid, Position, Spot};
 use crate::random::Random;
 
 /// The settings and weights of the rules.
@@ -54,23 +55,20 @@ impl Rules {
 
     /// Plays the position out, in place.
     pub(crate) fn play_out(&self, position: &mut Position, random: &mut Random) -> Playout {
-        let (mut playout, mut played, mut passes) = (Playout::default(), Grid::filled(false), 0);
+        let (mut first, mut moves, mut passes) = (Grid::filled(Cell::Empty), 0, 0);
         let limit = (MOVES_PER_POINT * position.size().points()) as u32;
-        while passes < 2 && playout.moves < limit {
+        while passes < 2 && moves < limit {
             let spot = self.choose(position, random);
-            if spot == Spot::NONE {
-                passes += 1;
-            } else {
-                passes = 0;
-                if !std::mem::replace(&mut played[spot], true) {
-                    playout.first[position.to_play().index()].insert(spot.point());
-                }
-            }
+            passes = if spot == Spot::NONE { passes + 1 } else { 0 };
+            first[spot] = select_unpredictable(
+                first[spot] == Cell::Empty,
+                Cell::of(position.to_play()),
+                first[spot],
+            );
             position.play(spot);
-            playout.moves += 1;
+            moves += 1;
         }
-        playout.lead = position.area_lead();
-        playout
+        Playout { lead: position.area_lead(), moves, first: first.stones(position.size()) }
     }
 }
 
