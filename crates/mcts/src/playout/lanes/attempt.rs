@@ -7,7 +7,7 @@
 
 use super::Lanes;
 use super::draw::nth_bit;
-use super::games::{Games, eyes, full_row, spread};
+use super::games::{Games, beside, eyes, full_row, spread};
 use crate::playout::MOVES_PER_POINT;
 
 /// What a flood has not reached, joined over all rows.
@@ -41,12 +41,11 @@ impl<L: Lanes> Games<L> {
     #[inline(always)]
     fn count_choices(&mut self, size: usize) -> L {
         let (full, barring) = (full_row::<L>(size), self.barring);
-        let (mut count, mut before) = (L::ZERO, 1);
+        let mut count = L::ZERO;
         for index in 0..size {
-            let after = if index + 1 < size { index + 1 } else { size - 2 };
+            let (before, after) = beside(index, size);
             let (a, b, c) = (&self.rows[before], &self.rows[index], &self.rows[after]);
             let eyes = eyes(size, [a.own, b.own, c.own], [a.enemy, c.enemy]);
-            before = index;
             let row = &mut self.rows[index];
             row.choices = full.without(row.own | row.enemy | eyes | (row.barred & barring));
             count = count.plus(row.choices.count_ones());
