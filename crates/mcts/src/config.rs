@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use oteai_core::Size;
+
 use crate::knowledge::Weights;
 use crate::params::{self, Kind, Param, ParamError, Range, Settings};
 
@@ -89,8 +91,8 @@ impl Config {
         self.weights = Some(weights);
     }
 
-    pub(crate) fn weights(&self) -> &Weights {
-        self.weights.as_deref().unwrap_or_else(|| Weights::built_in())
+    pub(crate) fn weights(&self, size: Size) -> &Weights {
+        self.weights.as_deref().unwrap_or_else(|| Weights::built_in(size))
     }
 }
 

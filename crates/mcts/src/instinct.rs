@@ -41,7 +41,7 @@ pub(crate) fn heuristic_moves(
     let (position, temperature) =
         (Position::from_game(game), config.settings.temperature.max(0.001));
     let mut moves = Vec::new();
-    config.weights().rate_moves(&position, &mut moves);
+    config.weights(game.size()).rate_moves(&position, &mut moves);
     // A hot player forgets even this, so that the heat leads all the way to `random`.
     if random.happens(1.0 / temperature) {
         moves.retain(|&(spot, _)| !position.is_bad_self_atari(spot));

@@ -30,6 +30,7 @@
 mod bot;
 mod config;
 mod instinct;
+mod kernel;
 mod knowledge;
 mod math;
 pub mod ownership;

@@ -35,7 +35,7 @@ pub fn playouts(config: &Config, size: Size, komi: Komi, seed: u64, time: Durati
 }
 
 fn on_one_thread(config: &Config, size: Size, komi: Komi, seed: u64, time: Duration) -> Sample {
-    let mut queue = crate::playout::queue(&config.settings, config.weights(), size);
+    let mut queue = crate::playout::queue(config, size);
     let (empty, mut position) = (Position::new(size), Position::new(size));
     let (mut sample, mut random, mut waiting) = (Sample::default(), Random::new(seed), 0);
     let (began, mut more) = (Instant::now(), true);

@@ -244,7 +244,8 @@ impl Learner {
 
     fn step(&mut self, position: &Position, played: Spot) {
         let scene = Scene::new(position);
-        let moves: Vec<Spot> = scene.moves().collect();
+        let moves: Vec<Spot> =
+            position.empties().iter().copied().filter(|&spot| scene.is_move(spot)).collect();
         let (mut count, mut sum) = (0.0, 0.0);
         for &spot in &moves {
             let (mut shapes, mut square) = (0, 0);

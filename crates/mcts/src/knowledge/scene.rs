@@ -101,14 +101,11 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// The legal moves that fill no own eye.
-    pub(super) fn moves(&self) -> impl Iterator<Item = Spot> + '_ {
-        let position = self.position;
-        position
-            .empties()
-            .iter()
-            .copied()
-            .filter(|&spot| position.is_legal(spot) && !position.is_eye(spot, self.mover))
+    /// Whether this empty point is a legal move that fills no own eye.
+    #[inline(always)]
+    pub(super) fn is_move(&self, spot: Spot) -> bool {
+        self.position.has_empty_neighbour(spot)
+            || self.position.is_legal(spot) && !self.position.is_eye(spot, self.mover)
     }
 
     /// Where the move lies: from the last two moves, and from the edges.

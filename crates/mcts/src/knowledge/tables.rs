@@ -12,15 +12,16 @@ const CODES: usize = 1 << 16;
 
 /// A weight is a byte, its level, so that the tables stay in cache. Level 0 is an own eye.
 pub(crate) struct Tables {
-    squares: Box<[[u8; 2]; CODES]>,
-    answers: Box<[[[u8; 8]; 2]; CODES]>,
+    squares: Box<[[u8; CODES]; 2]>,
+    /// By the mover, then the direction.
+    answers: Box<[[u8; CODES]; 16]>,
 }
 
 impl Tables {
     pub(super) fn new(weights: &Weights) -> Tables {
         let mut tables = Tables {
-            squares: vec![[0; 2]; CODES].try_into().expect("the length is right"),
-            answers: vec![[[0; 8]; 2]; CODES].try_into().expect("the length is right"),
+            squares: vec![[0; CODES]; 2].try_into().expect("the length is right"),
+            answers: vec![[0; CODES]; 16].try_into().expect("the length is right"),
         };
         let weight =
             |shape: Shape| weights.number(shape).map_or(0.0, |number| weights.playout[number]);
@@ -31,12 +32,12 @@ impl Tables {
             for mover in Color::BOTH.into_iter().filter(|&mover| !Cell::make_eye(around, mover)) {
                 let window = Shape::window(around, mover);
                 let square = weight(Shape::new(Outline::Square, window));
-                tables.squares[surround.index()][mover.index()] = level(square);
+                tables.squares[mover.index()][surround.index()] = level(square);
                 for direction in
                     (0..8).filter(|&direction| around[direction] == Cell::of(mover.opponent()))
                 {
                     let answer = weight(Shape::new(Outline::Answer, window).marked(direction, 1));
-                    tables.answers[surround.index()][mover.index()][direction] =
+                    tables.answers[8 * mover.index() + direction][surround.index()] =
                         level(square + answer);
                 }
             }
@@ -47,13 +48,13 @@ impl Tables {
     /// The level of a move away from the last one. The average such move weighs 1.
     #[inline(always)]
     pub(crate) fn square(&self, surround: Surround, mover: Color) -> u8 {
-        self.squares[surround.index()][mover.index()]
+        self.squares[mover.index()][surround.index()]
     }
 
     /// The level of a move that has the last one in `direction`. All other moves together weigh 1.
     #[inline(always)]
     pub(crate) fn answer(&self, surround: Surround, mover: Color, direction: usize) -> u8 {
-        self.answers[surround.index()][mover.index()][direction]
+        self.answers[8 * mover.index() + direction][surround.index()]
     }
 
     /// The weight of each level, to a power.

@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
+use oteai_core::Size;
+
 use super::scene::{FIRST_SHAPE, Scene};
 use super::shape::{Outline, Shape, ShapeIndex};
 use super::tables::Tables;
@@ -30,11 +32,16 @@ impl Weights {
         }
     }
 
-    pub(crate) fn built_in() -> &'static Weights {
-        static BUILT_IN: LazyLock<Weights> = LazyLock::new(|| {
-            include_str!("../../default.weights").parse().expect("the built-in weights are valid")
-        });
-        &BUILT_IN
+    /// Small boards have a set of their own: each set loses on the other's boards.
+    pub(crate) fn built_in(size: Size) -> &'static Weights {
+        fn read(text: &str) -> Weights {
+            text.parse().expect("the built-in weights are valid")
+        }
+        static SMALL: LazyLock<Weights> =
+            LazyLock::new(|| read(include_str!("../../small.weights")));
+        static LARGE: LazyLock<Weights> =
+            LazyLock::new(|| read(include_str!("../../large.weights")));
+        if size.get() <= 10 { &SMALL } else { &LARGE }
     }
 
     pub(crate) fn tables(&self) -> Arc<Tables> {
@@ -73,13 +80,20 @@ impl Weights {
 
     /// Lists the legal moves that fill no own eye, each with the logarithm of its weight.
     pub(crate) fn rate_moves(&self, position: &Position, moves: &mut Vec<(Spot, f32)>) {
-        let scene = Scene::new(position);
         moves.clear();
-        moves.extend(scene.moves().map(|spot| {
-            let mut sum = 0.0;
-            self.features(&scene, spot, |number, _| sum += self.prior[number]);
-            (spot, sum)
-        }));
+        crate::kernel::fastest(
+            #[inline(always)]
+            || {
+                let scene = Scene::new(position);
+                for &spot in position.empties() {
+                    if scene.is_move(spot) {
+                        let mut sum = 0.0;
+                        self.features(&scene, spot, |number, _| sum += self.prior[number]);
+                        moves.push((spot, sum));
+                    }
+                }
+            },
+        );
     }
 }
 

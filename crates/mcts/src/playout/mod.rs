@@ -1,18 +1,15 @@
 //! Playing a position out to the end.
 //!
-//! `lanes` plays light playouts, many at once, and `pattern` plays knowledgeable ones, one at a
-//! time. The search sees both as [`Playouts`]. `reference` is the plain light playout that the tests
-//! hold every kernel to.
+//! `light` plays uniform playouts, many at once, and `pattern` plays knowledgeable ones, one at a
+//! time. The search sees both as [`Playouts`].
 
-pub(crate) mod lanes;
-pub(crate) mod pattern;
-#[cfg(test)]
-mod reference;
+mod light;
+mod pattern;
 
-use oteai_core::{Bitset, Color, Point};
+use oteai_core::{Bitset, Color, Point, Size};
 
-use crate::knowledge::Weights;
-use crate::params::{Policy, Settings};
+use crate::config::Config;
+use crate::params::Policy;
 use crate::position::Position;
 
 /// A playout stops after this many moves for each point of the board.
@@ -83,13 +80,10 @@ pub(crate) trait Playouts: Send {
 }
 
 /// The playouts that the settings ask for.
-pub(crate) fn queue(
-    settings: &Settings,
-    weights: &Weights,
-    size: oteai_core::Size,
-) -> Box<dyn Playouts> {
+pub(crate) fn queue(config: &Config, size: Size) -> Box<dyn Playouts> {
+    let settings = &config.settings;
     match settings.policy {
-        Policy::Light => lanes::queue(settings.kernel, size, settings.batch as usize),
-        Policy::Pattern => Box::new(pattern::PatternPlayouts::new(settings, weights)),
+        Policy::Light => light::queue(settings.kernel, size, settings.batch as usize),
+        Policy::Pattern => Box::new(pattern::PatternPlayouts::new(settings, config.weights(size))),
     }
 }

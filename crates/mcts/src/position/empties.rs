@@ -21,6 +21,7 @@ impl Empties {
         parked: 0,
     };
 
+    #[inline(always)]
     pub(super) fn load(&mut self, other: &Empties, extent: usize) {
         self.list.load(&other.list, other.all().len());
         self.places.load(&other.places, extent);

@@ -1,20 +1,22 @@
-//! Reading ladders on a copy of the cells. Stones are only added, so undoing a move is one store:
-//! a line in which the prey can capture is taken as an escape.
+//! Reading ladders without changing the board. Stones are only added, and are kept in two sets: a
+//! line in which the prey can capture is taken as an escape.
 
 use oteai_core::Color;
 
-use super::{Cell, Grid, Position, Spot, Spots};
+use super::set::Set;
+use super::{Position, Spot};
+use crate::kernel;
 
 /// Moves read before the prey is given the benefit of the doubt.
-const BUDGET: u8 = 60;
+const BUDGET: u32 = 60;
 
-struct Reader {
-    cells: Grid<Cell>,
-    seen: Grid<u8>,
-    visit: u8,
-    budget: u8,
-    prey: Cell,
-    hunter: Cell,
+struct Reader<'a> {
+    position: &'a Position,
+    prey: Color,
+    budget: u32,
+    /// The points played while reading, and those of them that the hunter played.
+    filled: Set,
+    hunters: Set,
 }
 
 impl Position {
@@ -25,35 +27,26 @@ impl Position {
     }
 
     /// Whether an atari at `spot` catches this chain of `color`, which has two liberties.
+    #[inline(always)]
     pub(crate) fn atari_catches(&self, stone: Spot, color: Color, spot: Spot) -> bool {
-        let exit = self.liberties[self.heads[stone]].other_than(spot);
-        let room = exit
-            .neighbours()
-            .into_iter()
-            .filter(|&next| next != spot && self.cells[next] == Cell::Empty);
-        room.count() < 3
+        let exit = self.other_liberty(stone, spot);
+        (self.reach(exit, color) - Set::of(exit) - Set::of(spot)).len() < 3
             && Reader::new(self, color).atari_works(spot, exit)
             && self.counter_captures(stone, color.opponent()).is_empty()
     }
 }
 
-impl Reader {
-    fn new(position: &Position, prey: Color) -> Reader {
-        let (prey, hunter) = (Cell::of(prey), Cell::of(prey.opponent()));
-        Reader {
-            cells: position.cells,
-            seen: Grid::filled(0),
-            visit: 0,
-            budget: BUDGET,
-            prey,
-            hunter,
-        }
+impl Reader<'_> {
+    fn new(position: &Position, prey: Color) -> Reader<'_> {
+        Reader { position, prey, budget: BUDGET, filled: Set::EMPTY, hunters: Set::EMPTY }
     }
 
+    #[inline(always)]
     fn atari_works(&mut self, spot: Spot, exit: Spot) -> bool {
-        self.cells[spot] = self.hunter;
-        let works = self.liberties::<2>(spot).len() == 2 && self.is_caught_after(exit);
-        self.cells[spot] = Cell::Empty;
+        let before = (self.filled, self.hunters);
+        (self.filled, self.hunters) = (self.filled | Set::of(spot), self.hunters | Set::of(spot));
+        let works = self.hunter_liberties(Set::of(spot)) >= 2 && self.is_caught_after(exit);
+        (self.filled, self.hunters) = before;
         works
     }
 
@@ -62,49 +55,53 @@ impl Reader {
             return false;
         }
         self.budget -= 1;
-        self.cells[exit] = self.prey;
-        let caught = match *self.liberties::<3>(exit) {
-            [a, b] => {
-                self.weakest_hunter(exit) == 2 && (self.atari_works(a, b) || self.atari_works(b, a))
-            }
-            [] | [_] => self.weakest_hunter(exit) > 0,
-            _ => false,
-        };
-        self.cells[exit] = Cell::Empty;
+        let before = self.filled;
+        self.filled = before | Set::of(exit);
+        let caught = kernel::fastest(
+            #[inline(always)]
+            || {
+                // The prey was in atari, so all its liberties now come by way of the new stone.
+                let liberties = self.position.reach(exit, self.prey) - self.filled;
+                match liberties.len() {
+                    0 | 1 => self.weakest_hunter(exit) > 0,
+                    2 => {
+                        let (a, b) = (liberties.first(), liberties.last());
+                        self.weakest_hunter(exit) == 2
+                            && (self.atari_works(a, b) || self.atari_works(b, a))
+                    }
+                    _ => false,
+                }
+            },
+        );
+        self.filled = before;
         caught
     }
 
     /// The fewest liberties, up to two, among the hunters that touch this stone.
-    fn weakest_hunter(&mut self, stone: Spot) -> usize {
+    #[inline(always)]
+    fn weakest_hunter(&self, stone: Spot) -> u32 {
         let mut fewest = 2;
         for next in stone.neighbours() {
-            if self.cells[next] == self.hunter {
-                fewest = fewest.min(self.liberties::<2>(next).len());
+            let chain = self.position.chain_of(next, self.prey.opponent());
+            if chain.rank != 0 || !(chain.liberties & self.hunters).is_empty() {
+                fewest = fewest.min(self.hunter_liberties(chain.liberties));
             }
         }
         fewest
     }
 
-    /// Up to `N` liberties of this stone's chain.
-    fn liberties<const N: usize>(&mut self, start: Spot) -> Spots<N> {
-        if self.visit == u8::MAX {
-            (self.seen, self.visit) = (Grid::filled(0), 0);
-        }
-        self.visit += 1;
-        self.seen[start] = self.visit;
-        let (mut found, mut open) = (Spots::<N>::EMPTY, Spots::<48>::EMPTY);
-        open.push(start);
-        while let Some(stone) = open.pop().filter(|_| found.len() < N) {
-            for next in stone.neighbours() {
-                if std::mem::replace(&mut self.seen[next], self.visit) != self.visit {
-                    match self.cells[next] {
-                        Cell::Empty => found.push(next),
-                        cell if cell == self.cells[start] => open.push(next),
-                        _ => {}
-                    }
-                }
+    /// The liberties, if under two, of a hunter that touches these points of the real board.
+    #[inline(always)]
+    fn hunter_liberties(&self, mut touched: Set) -> u32 {
+        let mut unseen = self.hunters;
+        loop {
+            let (count, links) = ((touched - self.filled).len(), touched & unseen);
+            if count >= 2 || links.is_empty() {
+                return count;
             }
+            let link = links.first();
+            touched = touched | self.position.reach(link, self.prey.opponent());
+            unseen = unseen - Set::of(link);
         }
-        found
     }
 }

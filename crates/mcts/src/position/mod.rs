@@ -1,24 +1,28 @@
 //! The fast scalar board. It keeps chains and their exact liberties, and knows nothing of history,
 //! superko or komi.
 //!
-//! `spot` names the points, this file holds the state, `play` changes it, `tactics` answers what a move would do, and
-//! `ladder` reads ahead.
+//! `spot` names the points, this file and `chains` hold the state, `play` changes it, `tactics`
+//! answers what a move would do, and `ladder` reads ahead.
 
+mod chains;
 mod empties;
 mod ladder;
-mod liberties;
 mod play;
+mod set;
 mod spot;
+mod status;
 mod surround;
 mod tactics;
 #[cfg(test)]
 pub(crate) mod tests;
 
-use oteai_core::{Bitset, Board, Color, Game, Point, Size};
+use oteai_core::{Bitset, Board, Color, Game, Size};
 
+use chains::{Chain, Chains, Id};
 use empties::Empties;
-use liberties::Liberties;
+use set::Set;
 pub(crate) use spot::{Cell, Grid, Spot, Spots};
+use status::{Contact, Status};
 pub(crate) use surround::Surround;
 
 /// A board with the side to move, simple ko and the last two moves. Suicide is never legal here.
@@ -26,12 +30,13 @@ pub(crate) use surround::Surround;
 pub(crate) struct Position {
     cells: Grid<Cell>,
     surrounds: Grid<Surround>,
-    /// The stone that stands for each stone's chain; `Spot::NONE` where there is no stone.
-    heads: Grid<Spot>,
+    /// A mask for `surrounds`, which hides the points that are not empty.
+    taken: Grid<Surround>,
+    /// The chain that each colour sees at a spot: its own, an empty point's, or else `Id::NONE`.
+    views: [Grid<Id>; 2],
     /// Each chain's stones form a ring.
     next: Grid<Spot>,
-    liberties: Grid<Liberties>,
-    lengths: Grid<u16>,
+    chains: Chains,
     empties: Empties,
     state: State,
 }
@@ -49,8 +54,14 @@ struct State {
 
 /// For each of four chains, whether no earlier one is the same.
 #[inline(always)]
-fn firsts([a, b, c, d]: [Spot; 4]) -> [bool; 4] {
+fn firsts([a, b, c, d]: [Id; 4]) -> [bool; 4] {
     [true, b != a, (c != a) & (c != b), (d != a) & (d != b) & (d != c)]
+}
+
+/// A bit for each neighbour.
+#[inline(always)]
+fn bits([a, b, c, d]: [bool; 4]) -> u32 {
+    u32::from(a) + 2 * u32::from(b) + 4 * (u32::from(c) + 2 * u32::from(d))
 }
 
 impl Position {
@@ -59,10 +70,10 @@ impl Position {
         let mut position = Position {
             cells: Grid::filled(Cell::Frame),
             surrounds: Grid::filled(Surround::default()),
-            heads: Grid::filled(none),
+            taken: Grid::filled(Surround::TAKEN),
+            views: [Grid::filled(Id::NONE); 2],
             next: Grid::filled(none),
-            liberties: Grid::filled(Liberties::default()),
-            lengths: Grid::filled(0),
+            chains: Chains::NONE,
             empties: Empties::NONE,
             state: State {
                 size,
@@ -73,12 +84,13 @@ impl Position {
                 captured: none,
             },
         };
-        for point in
-            (0..size.get()).flat_map(|row| (0..size.get()).map(move |col| Point::new(col, row)))
-        {
+        for point in size.area() {
             let spot = Spot::of(point);
             position.cells[spot] = Cell::Empty;
             position.surrounds[spot] = Surround::empty(size, point);
+            position.taken[spot] = Surround::NOTHING;
+            (position.views[0][spot], position.views[1][spot]) = (Id::at(spot), Id::at(spot));
+            position.chains[Id::at(spot)] = Chain::vacant(spot);
             position.empties.add(spot);
         }
         position
@@ -87,11 +99,16 @@ impl Position {
     /// The stones of a board, with no ko and no last move.
     pub(crate) fn from_board(board: &Board, to_play: Color) -> Position {
         let mut position = Position::new(board.size());
-        for color in [Color::Black, Color::White] {
-            for point in board.stones(color) {
-                position.place(Spot::of(point), Cell::of(color));
-            }
-        }
+        crate::kernel::fastest(
+            #[inline(always)]
+            || {
+                for color in Color::BOTH {
+                    for point in board.stones(color) {
+                        position.place(Spot::of(point), color);
+                    }
+                }
+            },
+        );
         position.state.to_play = to_play;
         position
     }
@@ -115,10 +132,11 @@ impl Position {
         let extent = Spot::extent(other.size());
         self.cells.load(&other.cells, extent);
         self.surrounds.load(&other.surrounds, extent);
-        self.heads.load(&other.heads, extent);
+        self.taken.load(&other.taken, extent);
+        self.views[0].load(&other.views[0], extent);
+        self.views[1].load(&other.views[1], extent);
         self.next.load(&other.next, extent);
-        self.liberties.load(&other.liberties, extent);
-        self.lengths.load(&other.lengths, extent);
+        self.chains.load(&other.chains, other.size());
         self.empties.load(&other.empties, extent);
         self.state = other.state;
     }
@@ -160,6 +178,16 @@ impl Position {
         self.surrounds[spot]
     }
 
+    /// The surrounds of the points around a spot. Those of stones and the frame weigh nothing.
+    #[inline(always)]
+    pub(crate) fn surrounds_around(&self, spot: Spot) -> [Surround; 8] {
+        let (mut surrounds, taken) = (self.surrounds.around(spot), self.taken.around(spot));
+        for index in 0..8 {
+            surrounds[index] = surrounds[index].under(taken[index]);
+        }
+        surrounds
+    }
+
     #[inline(always)]
     pub(crate) fn empties(&self) -> &[Spot] {
         self.empties.all()
@@ -177,36 +205,76 @@ impl Position {
         self.empties.park(spot);
     }
 
-    /// The stone that stands for this stone's chain.
     #[inline(always)]
-    pub(crate) fn head(&self, stone: Spot) -> Spot {
-        self.heads[stone]
+    fn id(&self, spot: Spot) -> Id {
+        self.views[0][spot].either(self.views[1][spot])
     }
 
-    /// The number of liberties of this stone's chain.
+    /// The chain that `color` sees at a spot.
+    #[inline(always)]
+    fn chain_of(&self, spot: Spot, color: Color) -> &Chain {
+        &self.chains[self.views[color.index()][spot]]
+    }
+
+    /// The chains that `color` sees at the neighbours of a spot.
+    #[inline(always)]
+    fn chains_beside(&self, spot: Spot, color: Color) -> [&Chain; 4] {
+        let [a, b, c, d] = self.views[color.index()].neighbours(spot);
+        [&self.chains[a], &self.chains[b], &self.chains[c], &self.chains[d]]
+    }
+
+    /// What `color` has beside a spot.
+    #[inline(always)]
+    pub(crate) fn contact(&self, spot: Spot, color: Color) -> Contact {
+        let [a, b, c, d] = self.chains_beside(spot, color);
+        Contact::new([a.status, b.status, c.status, d.status])
+    }
+
+    /// The empty neighbours of a spot, and the liberties of the chains of `color` beside it.
+    #[inline(always)]
+    fn reach(&self, spot: Spot, color: Color) -> Set {
+        let [a, b, c, d] = self.chains_beside(spot, color);
+        a.liberties | b.liberties | c.liberties | d.liberties
+    }
+
+    /// The stone that stands for this stone's chain; `Spot::NONE` where there is no stone.
+    #[inline(always)]
+    pub(crate) fn head(&self, stone: Spot) -> Spot {
+        self.id(stone).spot()
+    }
+
+    /// The number of liberties of this stone's chain; 0 where there is no stone.
     #[inline(always)]
     pub(crate) fn liberties(&self, stone: Spot) -> u32 {
-        self.liberties[self.heads[stone]].count()
+        self.chains[self.id(stone)].status.count()
     }
 
     /// The liberty of a chain in atari.
     #[inline(always)]
     pub(crate) fn last_liberty(&self, stone: Spot) -> Spot {
-        self.liberties[self.heads[stone]].only()
+        self.chains[self.id(stone)].liberties.first()
     }
 
     /// The liberties of a chain that has two.
     #[inline(always)]
     pub(crate) fn two_liberties(&self, stone: Spot) -> [Spot; 2] {
-        self.liberties[self.heads[stone]].both()
+        let liberties = &self.chains[self.id(stone)].liberties;
+        [liberties.first(), liberties.last()]
+    }
+
+    /// Of a chain's two liberties, the one that is not `spot`.
+    #[inline(always)]
+    fn other_liberty(&self, stone: Spot, spot: Spot) -> Spot {
+        (self.chains[self.id(stone)].liberties - Set::of(spot)).first()
     }
 
     /// The number of stones in this stone's chain.
     #[inline(always)]
     pub(crate) fn length(&self, stone: Spot) -> u32 {
-        u32::from(self.lengths[self.heads[stone]])
+        self.chains[self.id(stone)].length()
     }
 
+    #[inline(always)]
     pub(crate) fn chain(&self, stone: Spot) -> impl Iterator<Item = Spot> + '_ {
         std::iter::successors(Some(stone), move |&at| {
             Some(self.next[at]).filter(|&next| next != stone)
@@ -214,7 +282,7 @@ impl Position {
     }
 
     /// Each colour's stones.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn stones(&self) -> [Bitset; 2] {
         self.cells.stones(self.size())
     }

@@ -1,10 +1,14 @@
-//! Playing a move: joining chains, keeping their liberties exact, and capturing.
+//! Playing a move: joining chains, keeping their liberties, and capturing.
 
-use super::{Cell, Liberties, Position, Spot, firsts};
+use oteai_core::Color;
+
+use super::chains::{Chain, Id};
+use super::set::Set;
+use super::{Cell, Position, Spot, Status, Surround};
 
 impl Position {
     /// Plays a legal move for the side to move; `Spot::NONE` passes.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn play(&mut self, spot: Spot) {
         let color = self.state.to_play;
         self.state.to_play = color.opponent();
@@ -15,133 +19,113 @@ impl Position {
         if spot == Spot::NONE {
             return;
         }
-        self.place(spot, Cell::of(color));
-        let enemy = Cell::of(color.opponent());
+        let mut smothered = self.place(spot, color);
+        if smothered == 0 {
+            return;
+        }
         let (mut taken, mut emptied) = (0, Spot::NONE);
-        for stone in spot.neighbours() {
-            if (self.cells[stone] == enemy) & (self.liberties(stone) == 0) {
-                taken += self.length(stone);
-                emptied = stone;
-                self.remove_chain(stone);
-            }
+        while smothered != 0 {
+            let stone = spot.neighbour(smothered.trailing_zeros());
+            smothered &= smothered - 1;
+            // A chain that touches the move twice is gone by the second time, and has no length.
+            (taken, emptied) = (taken + self.remove_chain(stone, color.opponent()), stone);
         }
-        if taken == 1 && self.length(spot) == 1 && self.liberties(spot) == 1 {
-            self.state.ko = emptied;
-        } else if taken >= 3 {
-            self.state.captured = emptied;
-        }
+        let own = self.chain_of(spot, color);
+        let is_ko = (taken == 1) & (own.length() == 1) & (own.status.count() == 1);
+        self.state.ko = emptied.only_if(is_ko);
+        self.state.captured = emptied.only_if(taken >= 3);
     }
 
+    /// Returns a bit for each neighbour that is an enemy stone left with no liberty.
     #[inline(always)]
-    pub(super) fn place(&mut self, spot: Spot, stone: Cell) {
+    pub(super) fn place(&mut self, spot: Spot, color: Color) -> u32 {
+        let (own, enemy, single) = (color.index(), color.opponent().index(), Set::of(spot));
         self.empties.remove(spot);
-        self.set(spot, stone, stone as u16);
+        self.cells[spot] = Cell::of(color);
+        Surround::change_all(&mut self.surrounds, spot, Cell::of(color) as i64);
+        self.taken[spot] = Surround::TAKEN;
 
-        let neighbours = spot.neighbours();
-        let heads = neighbours.map(|next| self.heads[next]);
-        let (mut head, mut length, mut friends) = (spot, 0, 0);
-        for (index, first) in firsts(heads).into_iter().enumerate() {
-            self.liberties[heads[index]].remove_if(first, spot);
-            let friend = first & (self.cells[neighbours[index]] == stone);
-            let stones = self.lengths[heads[index]] * u16::from(friend);
-            head = std::hint::select_unpredictable(stones > length, heads[index], head);
-            length = length.max(stones);
-            friends += u32::from(friend);
+        let smothered = self.contact(spot, color.opponent()).in_atari();
+        // All four are read before any is written, so a chain that touches twice loses one liberty.
+        let enemies = self.views[enemy].neighbours(spot);
+        let [a, b, c, d] = self.chains_beside(spot, color.opponent());
+        let statuses = [a.status, b.status, c.status, d.status];
+        for index in 0..4 {
+            let chain = &mut self.chains[enemies[index]];
+            (chain.liberties, chain.status) =
+                (chain.liberties - single, statuses[index].less_one());
         }
 
-        // With no friend `head` is the new stone itself, and these lines start a chain of one.
-        self.liberties[spot] = Liberties::default();
+        // The longest chain keeps its place. With no friend, the new stone starts a chain of one.
+        let [a, b, c, d] = self.chains_beside(spot, color);
+        let top = a.rank.max(b.rank).max(c.rank.max(d.rank)).max(Chain::first_rank(spot));
+        let has_others = (a.rank | b.rank | c.rank | d.rank) & !top != 0;
+        let (head, liberties) = (Chain::head(top), self.reach(spot, color) - single);
+        self.chains[Id::at(head)] =
+            Chain { liberties, status: Status::of(liberties.len()), rank: top + Chain::STONE };
+        (self.views[own][spot], self.views[enemy][spot]) = (Id::at(head), Id::NONE);
         self.next[spot] = spot;
         self.next[spot] = self.next[head];
         self.next[head] = spot;
-        self.lengths[head] = length + 1;
-        self.absorb(spot, head);
-        if friends > 1 {
-            self.join(spot, head);
+        if has_others {
+            self.join(spot, color, Id::at(head));
         }
+        smothered
     }
 
-    /// Joins the smaller chains around a new stone to the chain of `head`.
-    fn join(&mut self, spot: Spot, head: Spot) {
-        for start in spot.neighbours() {
-            if self.cells[start] == self.cells[spot] && self.heads[start] != head {
-                self.lengths[head] += self.lengths[self.heads[start]];
-                let liberties = self.liberties[self.heads[start]];
-                // Late in a game most small chains have a liberty or none, which needs no search.
-                let known = liberties.count() <= 1;
-                if known {
-                    let is_new = liberties
-                        .only()
-                        .neighbours()
-                        .into_iter()
-                        .fold(true, |new, next| new & (self.heads[next] != head));
-                    self.liberties[head]
-                        .add_if(is_new & (liberties.count() == 1), liberties.only());
-                }
-                let mut stone = start;
-                loop {
-                    if known {
-                        self.heads[stone] = head;
-                    } else {
-                        self.absorb(stone, head);
-                    }
-                    stone = self.next[stone];
-                    if stone == start {
-                        break;
-                    }
-                }
-                (self.next[start], self.next[head]) = (self.next[head], self.next[start]);
+    /// Moves the stones of the chains beside a spot to one that already has their liberties.
+    #[inline(always)]
+    fn join(&mut self, spot: Spot, color: Color, id: Id) {
+        let view = &mut self.views[color.index()];
+        let mut others = 0;
+        for (index, other) in view.neighbours(spot).into_iter().enumerate() {
+            others |= u32::from((other != id) & (self.chains[other].rank != 0)) << index;
+        }
+        while others != 0 {
+            let start = spot.neighbour(others.trailing_zeros());
+            others &= others - 1;
+            if view[start] == id {
+                continue;
             }
+            self.chains[id].rank += self.chains[view[start]].length() * Chain::STONE;
+            let mut stone = start;
+            loop {
+                view[stone] = id;
+                stone = self.next[stone];
+                if stone == start {
+                    break;
+                }
+            }
+            (self.next[start], self.next[id.spot()]) = (self.next[id.spot()], self.next[start]);
         }
     }
 
-    /// Moves one stone into the chain of `head`, with the liberties that the chain lacked.
+    /// Returns the number of its stones.
     #[inline(always)]
-    fn absorb(&mut self, stone: Spot, head: Spot) {
-        let mut liberties = self.liberties[head];
-        for (next, new) in stone.neighbours().into_iter().zip(self.new_liberties(stone, head)) {
-            liberties.add_if(new, next);
-        }
-        self.liberties[head] = liberties;
-        self.heads[stone] = head;
-    }
-
-    /// For each neighbour of a spot outside the chain of `head`: whether it is empty, and not yet
-    /// a liberty of that chain.
-    #[inline(always)]
-    pub(super) fn new_liberties(&self, spot: Spot, head: Spot) -> [bool; 4] {
-        let [a, _, b, _, _, c, _, d] = spot.around().map(|next| self.heads[next] == head);
-        let (neighbours, beside) = (spot.neighbours(), [a | b, a | c, b | d, c | d]);
-        std::array::from_fn(|index| {
-            let next = neighbours[index];
-            (self.cells[next] == Cell::Empty)
-                & !(beside[index] | (self.heads[spot.through(next)] == head))
-        })
-    }
-
-    fn remove_chain(&mut self, start: Spot) {
-        let change = (self.cells[start] as u16).wrapping_neg();
-        let mut stone = start;
-        loop {
-            self.set(stone, Cell::Empty, change);
-            self.heads[stone] = Spot::NONE;
+    fn remove_chain(&mut self, start: Spot, color: Color) -> u32 {
+        let (length, mut stone) = (self.chain_of(start, color).length(), start);
+        for _ in 0..length {
+            self.cells[stone] = Cell::Empty;
+            Surround::change_all(&mut self.surrounds, stone, -(Cell::of(color) as i64));
+            self.taken[stone] = Surround::NOTHING;
             self.empties.add(stone);
-            let heads = stone.neighbours().map(|next| self.heads[next]);
-            for (head, first) in heads.into_iter().zip(firsts(heads)) {
-                self.liberties[head].add_if(first, stone);
+            // The captor sees its own chains, and `NONE`, which is put right below.
+            let captors = self.views[color.opponent().index()].neighbours(stone);
+            let [a, b, c, d] = self.chains_beside(stone, color.opponent());
+            let statuses = [a.status, b.status, c.status, d.status];
+            for index in 0..4 {
+                let chain = &mut self.chains[captors[index]];
+                chain.status = Status::of(statuses[index].count() + 1);
+                chain.liberties = chain.liberties | Set::of(stone);
             }
             stone = self.next[stone];
-            if stone == start {
-                break;
-            }
         }
-    }
-
-    #[inline(always)]
-    fn set(&mut self, spot: Spot, cell: Cell, change: u16) {
-        self.cells[spot] = cell;
-        for (direction, next) in spot.around().into_iter().enumerate() {
-            self.surrounds[next].shift(7 - direction, change);
+        for _ in 0..length {
+            self.chains[Id::at(stone)] = Chain::vacant(stone);
+            (self.views[0][stone], self.views[1][stone]) = (Id::at(stone), Id::at(stone));
+            stone = self.next[stone];
         }
+        self.chains.clear_none();
+        length
     }
 }

@@ -16,6 +16,9 @@ impl Spot {
     /// A corner of the frame. It stands for a pass, for no ko and for no chain.
     pub(crate) const NONE: Spot = Spot(0);
 
+    /// The lowest spot on the board.
+    pub(super) const FIRST: Spot = Spot(STRIDE + 1);
+
     /// Column and row steps to the eight surrounding points, in the order of [`Spot::around`].
     /// Step `7 - i` is the reverse of step `i`.
     pub(crate) const AROUND: [(i8, i8); 8] =
@@ -54,6 +57,26 @@ impl Spot {
         [self.step(0, -1), self.step(-1, 0), self.step(1, 0), self.step(0, 1)]
     }
 
+    /// One of [`Spot::neighbours`].
+    #[inline(always)]
+    pub(crate) const fn neighbour(self, index: u32) -> Spot {
+        const STEPS: [i16; 4] = [-(STRIDE as i16), -1, 1, STRIDE as i16];
+        self.step(STEPS[index as usize % 4], 0)
+    }
+
+    /// One of [`Spot::around`], if there is such a direction.
+    #[inline(always)]
+    pub(crate) fn toward(self, direction: usize) -> Option<Spot> {
+        const STEPS: [Spot; 8] = Spot::NONE.around();
+        Some(Spot(self.0.wrapping_add(STEPS.get(direction)?.0)))
+    }
+
+    /// Itself or `NONE`, with no branch.
+    #[inline(always)]
+    pub(crate) fn only_if(self, condition: bool) -> Spot {
+        Spot(self.0 * u16::from(condition))
+    }
+
     #[inline(always)]
     pub(crate) const fn around(self) -> [Spot; 8] {
         let [below, left, right, above] = self.neighbours();
@@ -67,17 +90,6 @@ impl Spot {
             above,
             self.step(1, 1),
         ]
-    }
-
-    /// The point as far beyond `next` as that is from here.
-    #[inline(always)]
-    pub(super) const fn through(self, next: Spot) -> Spot {
-        Spot(next.0.wrapping_mul(2).wrapping_sub(self.0))
-    }
-
-    #[inline(always)]
-    pub(crate) const fn touches(self, other: Spot) -> bool {
-        matches!(self.0.abs_diff(other.0), 1 | STRIDE)
     }
 }
 
@@ -101,13 +113,53 @@ impl Cell {
     }
 }
 
+/// The cells from below and left of a spot to above and right of it, and one more.
+const WINDOW: usize = 2 * STRIDE as usize + 4;
+/// Where the window's three rows start.
+const ROWS: [usize; 3] = [0, STRIDE as usize, 2 * STRIDE as usize];
+
 /// One value for each spot.
 #[derive(Clone, Copy)]
-pub(crate) struct Grid<T>(pub(super) [T; CELLS]);
+pub(crate) struct Grid<T>(pub(super) [T; CELLS + WINDOW]);
 
 impl<T: Copy> Grid<T> {
     pub(crate) const fn filled(value: T) -> Grid<T> {
-        Grid([value; CELLS])
+        Grid([value; CELLS + WINDOW])
+    }
+
+    /// One mask serves all the cells of a spot's window.
+    #[inline(always)]
+    fn window_start(spot: Spot) -> usize {
+        usize::from(spot.0).wrapping_sub(Spot::FIRST.0.into()) % CELLS
+    }
+
+    /// The values at [`Spot::around`].
+    #[inline(always)]
+    pub(crate) fn around(&self, spot: Spot) -> [T; 8] {
+        let (window, [a, b, c]) = (&self.0[Self::window_start(spot)..][..WINDOW], ROWS);
+        [
+            window[a],
+            window[a + 1],
+            window[a + 2],
+            window[b],
+            window[b + 2],
+            window[c],
+            window[c + 1],
+            window[c + 2],
+        ]
+    }
+
+    /// The values at [`Spot::neighbours`].
+    #[inline(always)]
+    pub(crate) fn neighbours(&self, spot: Spot) -> [T; 4] {
+        let [_, below, _, left, right, _, above, _] = self.around(spot);
+        [below, left, right, above]
+    }
+
+    /// Four cells of one of the three rows of a spot's window.
+    #[inline(always)]
+    pub(super) fn row_mut(&mut self, spot: Spot, row: usize) -> &mut [T; 4] {
+        self.0[Self::window_start(spot) + ROWS[row]..].first_chunk_mut().expect("it is padded")
     }
 
     #[inline(always)]
@@ -118,7 +170,7 @@ impl<T: Copy> Grid<T> {
 
 impl Grid<Cell> {
     /// Each colour's stones.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn stones(&self, size: Size) -> [Bitset; 2] {
         match size.get() {
             ..=8 => self.stones_in::<1>(size),
@@ -187,10 +239,12 @@ impl<const N: usize> Spots<N> {
         }
     }
 
+    /// With no branch. One that does not fit may take the place of the last.
     #[inline(always)]
-    pub(crate) fn pop(&mut self) -> Option<Spot> {
-        self.len = self.len.checked_sub(1)?;
-        self.items.get(self.len).copied()
+    pub(crate) fn push_if(&mut self, condition: bool, spot: Spot) {
+        self.items[self.len.min(N - 1)] =
+            std::hint::select_unpredictable(condition | (self.len < N), spot, self.items[N - 1]);
+        self.len += usize::from(condition);
     }
 }
 

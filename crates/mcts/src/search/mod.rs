@@ -123,7 +123,7 @@ impl Search {
     ) -> Verdict {
         let settings = &config.settings;
         let mut moves = Vec::new();
-        config.weights().rate_moves(position, &mut moves);
+        config.weights(game.size()).rate_moves(position, &mut moves);
         moves.retain(|(spot, _)| game.check(game.to_play(), spot.point()).is_ok());
         let mut root = Node::new(&mut moves, usize::MAX, settings);
         if let Some(old) = self.kept.take().and_then(|kept| kept.follow(game)) {

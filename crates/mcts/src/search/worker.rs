@@ -9,6 +9,7 @@ use super::budget::Budget;
 use super::komi::Goal;
 use super::tree::{Edge, MOST_EDGES, Node, Tally};
 use crate::config::Config;
+use crate::kernel;
 use crate::params::Policy;
 use crate::playout::{Playout, Playouts, Sample};
 use crate::position::{Position, Spot};
@@ -44,7 +45,7 @@ pub(super) struct Worker {
 
 impl Worker {
     pub(super) fn new(config: &Config, position: &Position) -> Worker {
-        let playouts = crate::playout::queue(&config.settings, config.weights(), position.size());
+        let playouts = crate::playout::queue(config, position.size());
         Worker { playouts, position: position.clone(), moves: Vec::new() }
     }
 
@@ -63,7 +64,10 @@ impl Worker {
             let depth = self.playouts.depth().min(FIRST_BATCH + sample.playouts as usize / 16);
             while waiting.len() < depth && shared.budget.take(shared.root) {
                 let mut path = spare.pop().unwrap_or_default();
-                self.descend(shared, &mut path);
+                kernel::fastest(
+                    #[inline(always)]
+                    || self.descend(shared, &mut path),
+                );
                 self.playouts.submit(&mut self.position, random.bits());
                 waiting.push_back(path);
             }
@@ -78,6 +82,7 @@ impl Worker {
     }
 
     /// Follows the most urgent moves to a leaf, and leaves its position in `self.position`.
+    #[inline(always)]
     fn descend<'a>(&mut self, shared: &Shared<'a>, path: &mut Path<'a>) {
         let settings = &shared.config.settings;
         // Priors cost about as much as four light playouts, or a fifth of a pattern playout.
@@ -109,7 +114,7 @@ impl Worker {
     }
 
     fn expand(&mut self, shared: &Shared) -> Box<Node> {
-        shared.config.weights().rate_moves(&self.position, &mut self.moves);
+        shared.config.weights(self.position.size()).rate_moves(&self.position, &mut self.moves);
         let node = Node::new(&mut self.moves, MOST_EDGES, &shared.config.settings);
         shared.bytes.fetch_add(node.bytes(), Relaxed);
         Box::new(node)

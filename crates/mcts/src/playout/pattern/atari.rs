@@ -1,28 +1,26 @@
 //! Capture the last move's chain, or save a chain that it put in atari.
 
 use super::Rules;
-use crate::position::{Cell, Position, Spot, Spots};
-use crate::random::Random;
+use crate::position::{Position, Spot, Spots};
+use crate::random::Dice;
 
 #[inline(always)]
-pub(super) fn propose(rules: &Rules, position: &Position, random: &mut Random) -> Option<Spot> {
+pub(super) fn propose(rules: &Rules, position: &Position, dice: &mut Dice) -> Option<Spot> {
     let (last, mover) = (position.last(), position.to_play());
-    let mut endangered = position.beside(last, Cell::of(mover), 1);
+    let mut endangered = position.contact(last, mover).in_atari();
     let capturable = position.liberties(last) == 1;
     if !capturable & (endangered == 0) {
         return None;
     }
+    endangered = position.distinct(last, mover, endangered);
     let mut moves = Spots::<8>::EMPTY;
-    if capturable
-        && position.last_liberty(last) != position.ko()
-        && random.happens(rules.settings.capture)
-    {
-        moves.push(position.last_liberty(last));
-    }
+    let liberty = position.last_liberty(last);
+    let captures = capturable & (liberty != position.ko()) & dice.happens(rules.settings.capture);
+    moves.push_if(captures, liberty);
     while endangered != 0 {
-        let stone = last.neighbours()[endangered.trailing_zeros() as usize % 4];
+        let stone = last.neighbour(endangered.trailing_zeros());
         endangered &= endangered - 1;
-        if !random.happens(rules.settings.escape) {
+        if !dice.happens(rules.settings.escape) {
             continue;
         }
         let captures = position.counter_captures(stone, mover.opponent());
@@ -32,14 +30,11 @@ pub(super) fn propose(rules: &Rules, position: &Position, random: &mut Random) -
             && match position.liberties_after(exit, mover) {
                 0 | 1 => false,
                 2 => {
-                    !(random.happens(rules.settings.ladder)
-                        && position.extension_fails(stone, mover))
+                    !(dice.happens(rules.settings.ladder) && position.extension_fails(stone, mover))
                 }
                 _ => true,
             };
-        if escapes && position.is_legal(exit) {
-            moves.push(exit);
-        }
+        moves.push_if(escapes & (exit != position.ko()), exit);
     }
-    random.pick(&moves)
+    dice.pick(&moves)
 }

@@ -3,49 +3,63 @@
 
 use super::Rules;
 use crate::position::{Position, Spot};
-use crate::random::Random;
+use crate::random::Dice;
 
 /// Draws before it takes any sound move, whatever its shape.
 const DRAWS: u32 = 6;
 
 #[inline(always)]
-pub(super) fn propose(rules: &Rules, position: &mut Position, random: &mut Random) -> Option<Spot> {
+pub(super) fn propose(rules: &Rules, position: &mut Position, dice: &mut Dice) -> Option<Spot> {
     let mover = position.to_play();
     for _ in 0..DRAWS {
-        let Some(spot) = random.pick(position.parked_and_open().1) else { break };
+        let Some(spot) = dice.pick(position.parked_and_open().1) else { break };
         let level = rules.tables.square(position.surround(spot), mover);
         if level == 0 {
             position.park(spot);
-        } else if random.happens(rules.acceptance[usize::from(level)])
-            && (position.is_plainly_safe(spot, mover)
-                || is_sound(rules, position, spot, random)
-                    && !(is_throw_in(position, spot) && random.happens(rules.settings.throw_in)))
+        } else if dice.happens(rules.acceptance[usize::from(level)])
+            && is_sound(rules, position, spot, rules.settings.throw_in, dice)
         {
             return Some(spot);
         }
     }
-    any_sound_move(rules, position, random)
+    any_sound_move(rules, position, dice)
 }
 
 /// A parked eye may have turned false, or be a chain's last liberty, so those are looked at last.
-fn any_sound_move(rules: &Rules, position: &Position, random: &mut Random) -> Option<Spot> {
-    let (parked, open) = position.parked_and_open();
-    let (before, after) = open.split_at(random.below(open.len()));
-    let is_eye = |spot: Spot| rules.tables.square(position.surround(spot), position.to_play()) == 0;
-    [after, before, parked]
-        .into_iter()
-        .flatten()
-        .copied()
-        .find(|&spot| !is_eye(spot) && is_sound(rules, position, spot, random))
-}
-
 #[inline(always)]
-fn is_sound(rules: &Rules, position: &Position, spot: Spot, random: &mut Random) -> bool {
-    position.is_legal(spot)
-        && !(position.is_bad_self_atari(spot) && random.happens(rules.settings.self_atari))
+fn any_sound_move(rules: &Rules, position: &Position, dice: &mut Dice) -> Option<Spot> {
+    let (parked, open) = position.parked_and_open();
+    let (before, after) = open.split_at(dice.below(open.len()));
+    for spots in [after, before, parked] {
+        for &spot in spots {
+            let is_eye = rules.tables.square(position.surround(spot), position.to_play()) == 0;
+            if !is_eye & position.is_legal(spot) && is_sound(rules, position, spot, 0.0, dice) {
+                return Some(spot);
+            }
+        }
+    }
+    None
 }
 
-fn is_throw_in(position: &Position, spot: Spot) -> bool {
+/// Whether the move is legal and not refused. `throw_in` is the chance of refusing to put a lone
+/// stone in atari.
+#[inline(always)]
+fn is_sound(
+    rules: &Rules,
+    position: &Position,
+    spot: Spot,
+    throw_in: f32,
+    dice: &mut Dice,
+) -> bool {
     let mover = position.to_play();
-    position.length_after(spot, mover) == 1 && position.captures(spot, mover) == 0
+    let room = position.room(spot, mover);
+    if (room >= 2) | position.is_capture(spot, mover) {
+        spot != position.ko()
+    } else if room == 0 {
+        false
+    } else if position.length_after(spot, mover) == 1 {
+        !dice.happens(throw_in)
+    } else {
+        position.is_sacrifice(spot, mover) || !dice.happens(rules.settings.self_atari)
+    }
 }

@@ -18,7 +18,7 @@ use super::{MOVES_PER_POINT, Playout, Playouts};
 use crate::knowledge::{Tables, Weights};
 use crate::params::Settings;
 use crate::position::{Cell, Grid, Position, Spot};
-use crate::random::Random;
+use crate::random::Dice;
 
 /// The settings and weights of the rules.
 pub(crate) struct Rules {
@@ -42,23 +42,29 @@ impl Rules {
 
     /// A legal move for the side to move, or `Spot::NONE` to pass.
     #[inline(always)]
-    pub(crate) fn choose(&self, position: &mut Position, random: &mut Random) -> Spot {
-        let mut answer = None;
-        if position.last() != Spot::NONE {
-            answer = atari::propose(self, position, random)
-                .or_else(|| nakade::propose(self, position, random))
-                .or_else(|| two_liberties::propose(self, position, random))
-                .or_else(|| shape::propose(self, position, random));
+    pub(crate) fn choose(&self, position: &mut Position, dice: &mut Dice) -> Spot {
+        /// Not `or_else`, whose closures would be compiled for no instruction set in particular.
+        macro_rules! ask {
+            ($($rule:ident),*) => {$(
+                if let Some(spot) = $rule::propose(self, position, dice) {
+                    return spot;
+                }
+            )*};
         }
-        answer.or_else(|| elsewhere::propose(self, position, random)).unwrap_or(Spot::NONE)
+        if position.last() != Spot::NONE {
+            ask!(atari, nakade, two_liberties, shape);
+        }
+        ask!(elsewhere);
+        Spot::NONE
     }
 
     /// Plays the position out, in place.
-    pub(crate) fn play_out(&self, position: &mut Position, random: &mut Random) -> Playout {
+    #[inline(always)]
+    pub(crate) fn play_out(&self, position: &mut Position, dice: &mut Dice) -> Playout {
         let (mut first, mut moves, mut passes) = (Grid::filled(Cell::Empty), 0, 0);
         let limit = (MOVES_PER_POINT * position.size().points()) as u32;
         while passes < 2 && moves < limit {
-            let spot = self.choose(position, random);
+            let spot = self.choose(position, dice);
             passes = if spot == Spot::NONE { passes + 1 } else { 0 };
             first[spot] = select_unpredictable(
                 first[spot] == Cell::Empty,
@@ -89,7 +95,10 @@ impl Playouts for PatternPlayouts {
     }
 
     fn submit(&mut self, position: &mut Position, seed: u64) {
-        self.result = self.rules.play_out(position, &mut Random::new(seed));
+        self.result = self.rules.settings.kernel.run(
+            #[inline(always)]
+            || self.rules.play_out(position, &mut Dice::new(seed)),
+        );
     }
 
     fn collect(&mut self) -> Playout {

@@ -2,12 +2,10 @@
 
 use super::Rules;
 use crate::position::{Position, Spot};
-use crate::random::Random;
+use crate::random::Dice;
 
 #[inline(always)]
-pub(super) fn propose(rules: &Rules, position: &Position, random: &mut Random) -> Option<Spot> {
+pub(super) fn propose(rules: &Rules, position: &Position, dice: &mut Dice) -> Option<Spot> {
     // The vital point has empty neighbours, so it is always legal.
-    position
-        .vital_point(position.just_captured()?)
-        .filter(|_| random.happens(rules.settings.nakade))
+    position.vital_point(position.just_captured()?).filter(|_| dice.happens(rules.settings.nakade))
 }

@@ -1,10 +1,8 @@
 //! Answer on one of the eight points around the last move, by the learned weight of its 3x3 shape.
 
-use std::hint::select_unpredictable;
-
 use super::Rules;
-use crate::position::{Cell, Position, Spot, Surround};
-use crate::random::Random;
+use crate::position::{Position, Spot};
+use crate::random::Dice;
 
 /// The weight of not answering.
 const ELSEWHERE: u32 = 1 << 14;
@@ -15,21 +13,16 @@ pub(super) fn scaled(weight: f32) -> u32 {
 }
 
 #[inline(always)]
-pub(super) fn propose(rules: &Rules, position: &Position, random: &mut Random) -> Option<Spot> {
-    let (around, mover) = (position.last().around(), position.to_play());
+pub(super) fn propose(rules: &Rules, position: &Position, dice: &mut Dice) -> Option<Spot> {
+    let (last, mover) = (position.last(), position.to_play());
     let (mut running, mut total) = ([0; 8], 0);
-    for (direction, spot) in around.into_iter().enumerate() {
-        let surround = select_unpredictable(
-            position.cell(spot) == Cell::Empty,
-            position.surround(spot),
-            Surround::NOTHING,
-        );
+    for (direction, surround) in position.surrounds_around(last).into_iter().enumerate() {
         total +=
             rules.answer_weights[usize::from(rules.tables.answer(surround, mover, 7 - direction))];
         running[direction] = total;
     }
     // Playing elsewhere lies past the last direction.
-    let drawn = random.below((total + ELSEWHERE) as usize) as u32;
-    let &spot = around.get(running.iter().filter(|&&sum| sum <= drawn).count())?;
-    (spot != position.ko() && !position.is_self_atari(spot, mover)).then_some(spot)
+    let drawn = dice.below((total + ELSEWHERE) as usize) as u32;
+    let spot = last.toward(running.iter().filter(|&&sum| sum <= drawn).count())?;
+    ((spot != position.ko()) & !position.is_self_atari(spot, mover)).then_some(spot)
 }

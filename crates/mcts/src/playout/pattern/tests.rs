@@ -8,14 +8,14 @@ use crate::{Config, Kind};
 fn rules(settings: &[(&str, &str)]) -> Rules {
     let mut config = Config::new(Kind::Mcts);
     settings.iter().for_each(|(name, value)| config.set(name, value).unwrap());
-    Rules::new(&config.settings, config.weights())
+    Rules::new(&config.settings, config.weights(oteai_core::Size::new(9).unwrap()))
 }
 
 /// How many times in 100 the rules choose a point.
 fn times(settings: &[(&str, &str)], to_play: Color, diagram: &str, vertex: &str) -> usize {
-    let (rules, mut position, mut random) =
-        (rules(settings), Position::from_game(&game(to_play, diagram)), Random::new(1));
-    (0..100).filter(|_| rules.choose(&mut position, &mut random) == spot(vertex)).count()
+    let (rules, mut position, mut dice) =
+        (rules(settings), Position::from_game(&game(to_play, diagram)), Dice::new(1));
+    (0..100).filter(|_| rules.choose(&mut position, &mut dice) == spot(vertex)).count()
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn it_takes_the_vital_point_after_a_capture() {
         O O O - x O";
     let mut position = Position::from_game(&game(Black, diagram));
     position.play(spot("D1"));
-    assert_eq!(rules(&[("nakade", "1")]).choose(&mut position, &mut Random::new(1)), spot("B1"));
+    assert_eq!(rules(&[("nakade", "1")]).choose(&mut position, &mut Dice::new(1)), spot("B1"));
 }
 
 #[test]
@@ -70,20 +70,20 @@ fn it_leaves_a_seki_alone() {
         - O O O O -";
     let rules = rules(&[]);
     for (seed, to_play) in (0..20).zip([Black, White].into_iter().cycle()) {
-        let playout = rules
-            .play_out(&mut Position::from_game(&game(to_play, diagram)), &mut Random::new(seed));
+        let playout =
+            rules.play_out(&mut Position::from_game(&game(to_play, diagram)), &mut Dice::new(seed));
         assert_eq!((playout.moves, playout.lead), (2, 6 - 28));
     }
 }
 
 #[test]
 fn every_move_is_legal_on_every_size() {
-    let (rules, mut random) = (rules(&[]), Random::new(4));
+    let (rules, mut dice) = (rules(&[]), Dice::new(4));
     for size in Size::all().flat_map(|size| vec![size; 2 + 2000 / size.points()]) {
-        let mut game = random_game(size, random.below(size.points()), &mut random);
+        let mut game = random_game(size, dice.below(size.points()), &mut crate::random::Random::new(dice.bits()));
         let mut position = Position::from_game(&game);
         for _ in 0..2 * size.points() {
-            let spot = rules.choose(&mut position, &mut random);
+            let spot = rules.choose(&mut position, &mut dice);
             let mv: Move = spot.to_move();
             game.play(game.to_play(), mv).unwrap();
             position.play(spot);

@@ -2,40 +2,34 @@
 //! give one's own more.
 
 use super::Rules;
-use crate::position::{Cell, Position, Spot, Spots};
-use crate::random::Random;
+use crate::position::{Position, Spot, Spots};
+use crate::random::Dice;
 
 #[inline(always)]
-pub(super) fn propose(rules: &Rules, position: &Position, random: &mut Random) -> Option<Spot> {
+pub(super) fn propose(rules: &Rules, position: &Position, dice: &mut Dice) -> Option<Spot> {
     let (last, mover) = (position.last(), position.to_play());
-    let mut short = position.beside(last, Cell::of(mover), 2);
+    let mut short = position.contact(last, mover).with_two();
     let attackable = position.liberties(last) == 2;
-    if !((attackable | (short != 0)) & random.happens(rules.settings.two_liberties)) {
+    if !((attackable | (short != 0)) & dice.happens(rules.settings.two_liberties)) {
         return None;
     }
+    short = position.distinct(last, mover, short);
     let mut moves = Spots::<8>::EMPTY;
     if attackable {
         let [a, b] = position.two_liberties(last);
-        for (atari, exit) in [(a, b), (b, a)] {
-            // It must take the better liberty, leave only a poor one, and not be a self-atari.
-            if position.liberties_after(atari, mover.opponent()) > 2
-                && position.liberties_after(exit, mover.opponent()) <= 3
-                && !position.is_self_atari(atari, mover)
-            {
-                moves.push(atari);
-            }
-        }
+        let after_a = position.liberties_after(a, mover.opponent());
+        let after_b = position.liberties_after(b, mover.opponent());
+        // It must take the better liberty, leave only a poor one, and not be a self-atari.
+        moves.push_if((after_a > 2) & (after_b <= 3) && !position.is_self_atari(a, mover), a);
+        moves.push_if((after_b > 2) & (after_a <= 3) && !position.is_self_atari(b, mover), b);
     }
     while short != 0 {
-        let stone = last.neighbours()[short.trailing_zeros() as usize % 4];
+        let stone = last.neighbour(short.trailing_zeros());
         short &= short - 1;
         for liberty in position.two_liberties(stone) {
-            if position.liberties_after(liberty, mover) > 2
-                && !position.is_self_atari(liberty, mover.opponent())
-            {
-                moves.push(liberty);
-            }
+            let gains = position.liberties_after(liberty, mover) > 2;
+            moves.push_if(gains && !position.is_self_atari(liberty, mover.opponent()), liberty);
         }
     }
-    random.pick(&moves).filter(|&spot| position.is_legal(spot))
+    dice.pick(&moves).filter(|&spot| spot != position.ko())
 }

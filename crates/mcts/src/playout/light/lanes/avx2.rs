@@ -1,21 +1,19 @@
-//! Lanes in AVX2 registers: 16 games up to 16x16, 8 above.
+//! Lanes in AVX2 registers.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
 
 use oteai_core::Size;
 
-use super::games::Games;
+use super::Lanes;
 use super::x86::{NIBBLE_ONES, register_lanes};
-use super::{Lanes, Playouts};
+use crate::params::Kernel;
+use crate::playout::Playouts;
+use crate::playout::light::boxed;
 
-pub(super) fn is_available() -> bool {
-    is_x86_feature_detected!("avx2")
-}
-
-pub(super) fn queue(size: Size, depth: usize) -> Box<dyn Playouts> {
-    assert!(is_available());
-    super::boxed::<Narrow, Wide>(size, depth)
+pub(crate) fn queue(size: Size, depth: usize) -> Box<dyn Playouts> {
+    assert!(Kernel::Avx2.is_available());
+    boxed::<Narrow, Wide>(size, depth)
 }
 
 #[inline(always)]
@@ -35,7 +33,7 @@ fn ones_in_bytes(a: __m256i) -> __m256i {
 }
 
 register_lanes! {
-    Narrow(__m256i) = [u16; 16], "avx2";
+    Narrow(__m256i) = [u16; 16], Kernel::Avx2;
     BitAnd::bitand = _mm256_and_si256;
     BitOr::bitor = _mm256_or_si256;
     BitXor::bitxor = _mm256_xor_si256;
@@ -53,7 +51,7 @@ register_lanes! {
 }
 
 register_lanes! {
-    Wide(__m256i) = [u32; 8], "avx2";
+    Wide(__m256i) = [u32; 8], Kernel::Avx2;
     BitAnd::bitand = _mm256_and_si256;
     BitOr::bitor = _mm256_or_si256;
     BitXor::bitxor = _mm256_xor_si256;

@@ -3,10 +3,10 @@
 /// Defines a [`Lanes`](super::Lanes) type.
 ///
 /// Its methods call intrinsics with no check of the processor. That is sound because the type is
-/// private to a module whose `queue`, the only way to its use, asserts that `$features` are present.
+/// private to a module whose `queue`, the only way to its use, asserts that `$kernel` is available.
 macro_rules! register_lanes {
     (
-        $name:ident($register:ty) = [$word:ty; $count:literal], $features:literal;
+        $name:ident($register:ty) = [$word:ty; $count:literal], $kernel:expr;
         $($operator:ident::$method:ident = $bitwise:ident;)*
         { $(fn $function:ident($($argument:ident: $type:ty),*) -> $output:ty $body:block)* }
         splat = $splat:ident, without = $and_not:ident, plus = $plus:ident, plus_capped = $capped:ident, minus = $minus:ident,
@@ -30,6 +30,7 @@ macro_rules! register_lanes {
         }
 
         impl Lanes for $name {
+            const KERNEL: Kernel = $kernel;
             const COUNT: usize = $count;
             const BITS: u32 = <$word>::BITS;
             // SAFETY: a register is plain bits.
@@ -110,14 +111,6 @@ macro_rules! register_lanes {
             #[inline(always)]
             fn bitmap(self) -> u32 {
                 Self::signs(self.0)
-            }
-
-            fn run(games: &mut Games<Self>) -> u32 {
-                #[target_feature(enable = $features)]
-                fn play(games: &mut Games<$name>) -> u32 {
-                    games.play()
-                }
-                unsafe { play(games) }
             }
         }
     };

@@ -4,9 +4,10 @@
 use std::ops::{BitAnd, BitOr, BitXor};
 
 use super::Lanes;
+use crate::params::Kernel;
 
 #[derive(Clone, Copy)]
-pub(super) struct Portable<Word, const N: usize>([Word; N]);
+pub(crate) struct Portable<Word, const N: usize>([Word; N]);
 
 macro_rules! each_lane {
     ($($name:ident($a:ident, $b:ident) $body:expr;)*) => {$(
@@ -39,6 +40,7 @@ macro_rules! portable {
         }
 
         impl<const N: usize> Lanes for Portable<$word, N> {
+            const KERNEL: Kernel = Kernel::Portable;
             const COUNT: usize = N;
             const BITS: u32 = <$word>::BITS;
             const ZERO: Self = Portable([0; N]);

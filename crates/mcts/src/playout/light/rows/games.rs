@@ -36,7 +36,7 @@ pub(super) struct Row<L> {
     pub(super) alive: L,
 }
 
-pub(super) struct Games<L> {
+pub(crate) struct Games<L> {
     pub(super) size: usize,
     /// One more than the board has, with no empty point, so that each row can look at the next.
     pub(super) rows: [Row<L>; MOST_ROWS + 1],
@@ -52,7 +52,7 @@ pub(super) struct Games<L> {
 }
 
 impl<L: Lanes> Games<L> {
-    pub(super) fn new(size: usize) -> Games<L> {
+    pub(super) fn empty(size: usize) -> Games<L> {
         let zero = L::ZERO;
         let row = Row {
             own: zero,

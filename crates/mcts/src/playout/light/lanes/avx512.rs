@@ -1,6 +1,6 @@
-//! Lanes in AVX-512 registers: 32 games up to 16x16, 16 above.
+//! Lanes in AVX-512 registers.
 //!
-//! Only the F and BW parts are used, which every AVX-512 desktop and server processor has. The
+//! Only the F, BW and VL parts are used, which every AVX-512 desktop and server processor has. The
 //! compiler joins the logic into ternary instructions and keeps comparisons in mask registers.
 #![allow(unsafe_code)]
 
@@ -8,17 +8,15 @@ use std::arch::x86_64::*;
 
 use oteai_core::Size;
 
-use super::games::Games;
+use super::Lanes;
 use super::x86::{NIBBLE_ONES, register_lanes};
-use super::{Lanes, Playouts};
+use crate::params::Kernel;
+use crate::playout::Playouts;
+use crate::playout::light::boxed;
 
-pub(super) fn is_available() -> bool {
-    is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")
-}
-
-pub(super) fn queue(size: Size, depth: usize) -> Box<dyn Playouts> {
-    assert!(is_available());
-    super::boxed::<Narrow, Wide>(size, depth)
+pub(crate) fn queue(size: Size, depth: usize) -> Box<dyn Playouts> {
+    assert!(Kernel::Avx512.is_available());
+    boxed::<Narrow, Wide>(size, depth)
 }
 
 #[inline(always)]
@@ -38,7 +36,7 @@ fn ones_in_bytes(a: __m512i) -> __m512i {
 }
 
 register_lanes! {
-    Narrow(__m512i) = [u16; 32], "avx512f,avx512bw";
+    Narrow(__m512i) = [u16; 32], Kernel::Avx512;
     BitAnd::bitand = _mm512_and_si512;
     BitOr::bitor = _mm512_or_si512;
     BitXor::bitxor = _mm512_xor_si512;
@@ -54,7 +52,7 @@ register_lanes! {
 }
 
 register_lanes! {
-    Wide(__m512i) = [u32; 16], "avx512f,avx512bw";
+    Wide(__m512i) = [u32; 16], Kernel::Avx512;
     BitAnd::bitand = _mm512_and_si512;
     BitOr::bitor = _mm512_or_si512;
     BitXor::bitxor = _mm512_xor_si512;

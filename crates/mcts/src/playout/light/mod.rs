@@ -1,0 +1,91 @@
+//! Light playouts, many at once in vectors.
+//!
+//! There are two kernels. `rows` plays up to 32 games at a time. `slices` is over twice as fast, but
+//! only when hundreds are waiting. Both are written over `lanes`, and fed by a `queue`. `reference`
+//! is the plain playout that the tests hold both to.
+
+mod lanes;
+mod queue;
+#[cfg(test)]
+mod reference;
+mod rows;
+mod slices;
+#[cfg(test)]
+mod tests;
+
+use std::collections::VecDeque;
+
+use oteai_core::Size;
+
+use super::{Playout, Playouts};
+use crate::params::Kernel;
+use crate::position::Position;
+use lanes::{Lanes, Portable};
+use queue::{Boards, Queue};
+use rows::Games;
+use slices::Slices;
+
+/// A playout goes to `slices` when so many are waiting. The kernels draw their moves differently, so
+/// this is the same on every processor.
+const CROWD: usize = 256;
+
+pub(super) fn queue(kernel: Kernel, size: Size, depth: usize) -> Box<dyn Playouts> {
+    match kernel.resolve() {
+        #[cfg(target_arch = "x86_64")]
+        Kernel::Avx512 => lanes::avx512::queue(size, depth),
+        #[cfg(target_arch = "x86_64")]
+        Kernel::Avx2 => lanes::avx2::queue(size, depth),
+        Kernel::Scalar => boxed::<Portable<u16, 1>, Portable<u32, 1>>(size, depth),
+        _ => boxed::<Portable<u16, 16>, Portable<u32, 8>>(size, depth),
+    }
+}
+
+fn boxed<Narrow: Lanes, Wide: Lanes>(size: Size, depth: usize) -> Box<dyn Playouts> {
+    if rows::is_narrow(size) {
+        Box::new(Both::<Games<Narrow>, Slices<Wide>>::new(size, depth))
+    } else {
+        Box::new(Both::<Games<Wide>, Slices<Wide>>::new(size, depth))
+    }
+}
+
+/// The two kernels behind one queue.
+struct Both<Few, Many> {
+    size: Size,
+    depth: usize,
+    few: Queue<Few>,
+    /// Made when first needed, as most searches are too short for it.
+    many: Option<Queue<Many>>,
+    /// For each playout that is waiting, whether `many` has it.
+    routes: VecDeque<bool>,
+}
+
+impl<Few: Boards, Many: Boards> Both<Few, Many> {
+    fn new(size: Size, depth: usize) -> Self {
+        Both { size, depth, few: Queue::new(size, depth), many: None, routes: VecDeque::new() }
+    }
+
+    fn queue(&mut self, is_crowded: bool) -> &mut dyn Playouts {
+        if is_crowded {
+            self.many.get_or_insert_with(|| Queue::new(self.size, self.depth))
+        } else {
+            &mut self.few
+        }
+    }
+}
+
+impl<Few: Boards, Many: Boards> Playouts for Both<Few, Many> {
+    fn depth(&self) -> usize {
+        self.depth
+    }
+
+    fn submit(&mut self, position: &mut Position, seed: u64) {
+        let is_crowded = self.routes.len() >= CROWD;
+        self.routes.push_back(is_crowded);
+        self.queue(is_crowded).submit(position, seed);
+    }
+
+    fn collect(&mut self) -> Playout {
+        let is_crowded = self.routes.pop_front().expect("the queue is not empty");
+        self.queue(is_crowded).collect()
+    }
+}

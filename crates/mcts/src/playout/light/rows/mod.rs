@@ -1,0 +1,23 @@
+//! The kernel for a few playouts at a time: one game a lane, one board row a vector.
+//!
+//! `games` holds the boards and plays them in rounds of move `attempt`s, with a `settle` between
+//! rounds. `draw` has the random numbers, and `cargo` moves games in and out.
+
+mod attempt;
+mod cargo;
+mod draw;
+mod games;
+mod settle;
+#[cfg(test)]
+pub(super) mod tests;
+
+use oteai_core::Size;
+
+pub(super) use games::Games;
+
+use super::lanes::Lanes;
+
+/// The word size that a board needs. It also chooses the random generator, so all kernels share it.
+pub(super) fn is_narrow(size: Size) -> bool {
+    size.get() <= 16
+}

@@ -1,0 +1,115 @@
+//! The kernel for hundreds of playouts at a time: one game a bit, one point a vector.
+//!
+//! No bit of a vector is idle on any board size, and a neighbour is another vector, not a shift.
+//! Numbers are held the same way, one vector for each binary digit. The games are played in rounds
+//! of move `attempt`s, with a `settle` between rounds. `draw` picks the points, `eyes` finds the
+//! eyes, and `cargo` moves games in and out. The lanes must have 32 bits.
+
+mod attempt;
+mod cargo;
+mod draw;
+mod eyes;
+mod settle;
+#[cfg(test)]
+pub(super) mod tests;
+
+use super::lanes::Lanes;
+use cargo::Cargo;
+use draw::{ROW_BITS, Stream};
+
+const MOST_LINES: usize = 19;
+/// Enough for the move limit of the largest board.
+const MOVE_BITS: usize = 11;
+
+/// A vector for each point of a row, and for the frame after it.
+type Line<L> = [L; MOST_LINES + 2];
+/// The board is in rows 1 to `size`, and columns 0 to `size - 1`. The rest is frame.
+type Plane<L> = [Line<L>; MOST_LINES + 2];
+
+pub(super) struct Slices<L> {
+    size: usize,
+    /// The side to move has the frame too, which is then never empty.
+    own: Plane<L>,
+    enemy: Plane<L>,
+    /// All but the stones that can never be captured.
+    mortal: Plane<L>,
+    /// During an attempt, the points to draw from. After it, what is left of them, or all but the ko.
+    choices: Plane<L>,
+    /// The stones not yet known to reach a liberty, and the frame.
+    unreached: Plane<L>,
+    /// The colour of the first stone seen on each point between rounds; both if `settle` filled it.
+    firsts: [Plane<L>; 2],
+    /// What `settle` works with: two heaps of eyes, and the flood from each.
+    heaps: [Plane<L>; 2],
+    floods: [Plane<L>; 2],
+    /// The row and the column of the stone being tried.
+    rows: Line<L>,
+    columns: Line<L>,
+    /// The number of choices in each row.
+    counts: [[L; ROW_BITS]; MOST_LINES + 1],
+    stream: Stream<L>,
+    /// The games that exist, that go on, that have Black to move, whose `choices` carry over, whose
+    /// last move was a pass, and whose stone is still being tried.
+    busy: L,
+    playing: L,
+    black: L,
+    barring: L,
+    passed: L,
+    stalled: L,
+    moves: [L; MOVE_BITS],
+    cargo: Cargo<L>,
+}
+
+impl<L: Lanes> Slices<L> {
+    fn empty(size: usize) -> Slices<L> {
+        let (zero, ones) = (L::ZERO, L::splat(!0));
+        let (none, all) =
+            ([[zero; MOST_LINES + 2]; MOST_LINES + 2], [[ones; MOST_LINES + 2]; MOST_LINES + 2]);
+        Slices {
+            size,
+            own: all,
+            enemy: none,
+            mortal: all,
+            choices: none,
+            unreached: all,
+            firsts: [none; 2],
+            heaps: [none; 2],
+            floods: [none; 2],
+            rows: none[0],
+            columns: none[0],
+            counts: [[zero; ROW_BITS]; MOST_LINES + 1],
+            stream: Stream::NEW,
+            busy: zero,
+            playing: zero,
+            black: zero,
+            barring: zero,
+            passed: zero,
+            stalled: zero,
+            moves: [zero; MOVE_BITS],
+            cargo: Cargo::new(),
+        }
+    }
+
+    /// Bounded, so that the compiler drops the checks of indices.
+    #[inline(always)]
+    fn size(&self) -> usize {
+        self.size.clamp(2, MOST_LINES)
+    }
+
+    /// The attempts in a round. Games start only between rounds, so a game goes the same way
+    /// whatever the other bits hold.
+    fn round(&self) -> usize {
+        2 * self.size - 2
+    }
+
+    /// Plays rounds until a game has ended. One must be playing.
+    #[inline(always)]
+    fn play(&mut self) {
+        while !self.busy.without(self.playing).any() {
+            for _ in 0..self.round() {
+                self.attempt();
+            }
+            self.settle();
+        }
+    }
+}

@@ -1,0 +1,114 @@
+use oteai_core::Size;
+
+use super::*;
+use crate::position::Position;
+use crate::position::tests::random_game;
+use crate::random::Random;
+use reference::Reference;
+
+/// Plays every job through a queue that is kept as full as it allows.
+fn play_all(mut queue: Box<dyn Playouts>, jobs: &[(Position, u64)]) -> Vec<Playout> {
+    let mut results = Vec::new();
+    for (index, (position, seed)) in jobs.iter().enumerate() {
+        if index >= queue.depth() {
+            results.push(queue.collect());
+        }
+        queue.submit(&mut position.clone(), *seed);
+    }
+    while results.len() < jobs.len() {
+        results.push(queue.collect());
+    }
+    results
+}
+
+/// A queue of one kernel alone.
+fn only<B: Boards>(size: Size, depth: usize) -> Box<dyn Playouts> {
+    Box::new(Queue::<B>::new(size, depth))
+}
+
+#[test]
+fn the_reference_on_its_own_gives_the_same_lengths_and_leads() {
+    let (size, mut random) = (Size::new(5).unwrap(), Random::new(3));
+    let game = random_game(size, 4, &mut random);
+    let jobs: Vec<_> = (0..2000).map(|_| (Position::from_game(&game), random.bits())).collect();
+    for depth in [32, 1000] {
+        let differences =
+            play_all(queue(Kernel::Auto, size, depth), &jobs).into_iter().map(|playout| {
+                let mut reference = Reference::new(&game);
+                reference.play_out(&mut random);
+                [
+                    f64::from(playout.moves) - f64::from(reference.moves),
+                    f64::from(playout.lead - reference.lead()),
+                ]
+            });
+        let differences: Vec<[f64; 2]> = differences.collect();
+        for which in 0..2 {
+            let values = || differences.iter().map(|pair| pair[which]);
+            assert!(
+                values().sum::<f64>().abs()
+                    < 4.0 * values().map(|value| value * value).sum::<f64>().sqrt()
+            );
+        }
+    }
+}
+
+#[test]
+fn every_kernel_gives_the_reference_playouts_on_every_size() {
+    let mut random = Random::new(1);
+    for size in Size::all() {
+        let (mut jobs, mut by_rows, mut by_slices) = (Vec::new(), Vec::new(), Vec::new());
+        for index in 0..(3000 / size.points()).min(200) {
+            let moves = if index % 4 == 0 { 0 } else { random.below(size.points() * 5 / 4) };
+            let (game, seed) = (random_game(size, moves, &mut random), random.bits());
+            by_rows.push(if rows::is_narrow(size) {
+                rows::tests::follow::<Portable<u16, 1>>(&game, seed)
+            } else {
+                rows::tests::follow::<Portable<u32, 1>>(&game, seed)
+            });
+            by_slices.push(slices::tests::follow(&game, seed));
+            jobs.push((Position::from_game(&game), seed));
+        }
+        // Enough to fill every lane of the widest kernel, and to refill some.
+        let crowd: Vec<usize> = (0..900).map(|index| index % jobs.len()).collect();
+        let crowd_jobs: Vec<_> = crowd.iter().map(|&index| jobs[index].clone()).collect();
+        let expected = crowd.iter().enumerate().map(|(waiting, &index)| {
+            if waiting < CROWD { by_rows[index] } else { by_slices[index] }
+        });
+        let expected: Vec<Playout> = expected.collect();
+        for kernel in Kernel::available() {
+            assert!(play_all(queue(kernel, size, 5), &jobs) == by_rows, "{kernel}, {size}");
+            assert!(
+                play_all(queue(kernel, size, 900), &crowd_jobs) == expected,
+                "{kernel}, {size}"
+            );
+        }
+        // As many lanes as AVX-512 has, whatever this processor is.
+        let widest = boxed::<Portable<u16, 32>, Portable<u32, 16>>(size, 64);
+        assert!(play_all(widest, &jobs) == by_rows, "widest, {size}");
+        let widest = only::<Slices<Portable<u32, 16>>>(size, 5);
+        assert!(play_all(widest, &jobs) == by_slices, "widest, {size}");
+    }
+}
+
+#[test]
+fn playouts_have_the_known_length_and_winner() {
+    let known = [(9, 50_000, 111.0, 0.420), (13, 50_000, 219.4, 0.445), (19, 30_000, 455.1, 0.46)];
+    for ((lines, count, moves, black_wins), depth) in
+        known.into_iter().flat_map(|row| [(row, 100), (row, 2000)])
+    {
+        let size = Size::new(lines).unwrap();
+        let (mut queue, mut empty) = (queue(Kernel::Auto, size, depth), Position::new(size));
+        let (mut all_moves, mut wins) = (0, 0);
+        for index in 0..count + depth {
+            if index >= depth {
+                let playout = queue.collect();
+                all_moves += playout.moves;
+                wins += u32::from(playout.lead > 7);
+            }
+            queue.submit(&mut empty, index as u64);
+        }
+        let (mean, rate) = (f64::from(all_moves) / count as f64, f64::from(wins) / count as f64);
+        assert!((mean / moves - 1.0).abs() < 0.01, "{size}: {mean} moves");
+        assert!((rate - black_wins).abs() < 0.01, "{size}: Black wins {rate}");
+    }
+}
