@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use clap::Parser;
 use oteai_core::{Komi, Size};
-use oteai_mcts::{Config, Kind, speed};
+use oteai_mcts::{Config, Kernel, Kind, speed};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -23,6 +23,9 @@ struct Args {
     /// A Pachi binary without a network, beside its pattern files
     #[arg(long, value_name = "PATH")]
     pachi: Option<PathBuf>,
+    /// The kernel of light playouts
+    #[arg(long, default_value = "auto")]
+    kernel: Kernel,
     /// Turns for each side
     #[arg(long, default_value_t = 15, value_parser = clap::value_parser!(u64).range(1..))]
     turns: u64,
@@ -45,10 +48,11 @@ impl Ours {
         ["light playouts", "light search", "pattern search"][self as usize]
     }
 
-    fn rate(self, size: Size, seed: u64) -> Result<f64> {
+    fn rate(self, kernel: Kernel, size: Size, seed: u64) -> Result<f64> {
         let (mut config, komi) = (Config::new(Kind::Mcts), Komi::from_half_points(15));
         config
             .set("policy", if matches!(self, Ours::PatternSearch) { "pattern" } else { "light" })?;
+        config.set("kernel", &kernel.to_string())?;
         let began = Instant::now();
         let sample = match self {
             Ours::Light => speed::playouts(&config, size, komi, seed, TURN),
@@ -68,13 +72,13 @@ fn compare(
     ours: Ours,
     size: Size,
     peer: &str,
-    turns: u64,
+    (kernel, turns): (Kernel, u64),
     theirs: impl Fn() -> Result<f64>,
 ) -> Result<()> {
     // The first turn loads the weights.
-    ours.rate(size, 0)?;
+    ours.rate(kernel, size, 0)?;
     let pairs = (1..=turns)
-        .map(|seed| Ok((ours.rate(size, seed)?, theirs()?)))
+        .map(|seed| Ok((ours.rate(kernel, size, seed)?, theirs()?)))
         .collect::<Result<Vec<(f64, f64)>>>()?;
     let column = |of: fn(&(f64, f64)) -> f64| quartiles(pairs.iter().map(of).collect());
     let ([_, own, _], [_, other, _], [low, ratio, high]) =
@@ -89,7 +93,8 @@ fn compare(
 fn main() -> Result<()> {
     let args = Args::parse();
     let (small, large) = (Size::new(9)?, Size::new(19)?);
-    println!("kernel: {}\n", oteai_mcts::Kernel::Auto.resolve());
+    println!("kernel: {}\n", args.kernel.resolve());
+    let plan = (args.kernel, args.turns);
     println!(
         "| Oteai | board | playouts/s | peer | playouts/s | ratio (quartiles) |\n|---|---|--:|---|--:|---|"
     );
@@ -97,17 +102,21 @@ fn main() -> Result<()> {
         let (size, path) = entry.split_once('=').ok_or("--libego takes SIZE=PATH")?;
         let size: Size = size.parse()?;
         let libego = || others::libego(path.as_ref(), size);
-        compare(Ours::Light, size, "libego", args.turns, libego)?;
+        compare(Ours::Light, size, "libego", plan, libego)?;
         if size == small {
-            compare(Ours::LightSearch, size, "libego, no search", args.turns, libego)?;
+            compare(Ours::LightSearch, size, "libego, no search", plan, libego)?;
         }
     }
-    compare(Ours::Light, small, "go_game_board", args.turns, || Ok(others::go_game_board()))?;
+    compare(Ours::Light, small, "go_game_board", plan, || Ok(others::go_game_board()))?;
     if let Some(path) = &args.pachi {
         for size in [small, large] {
-            compare(Ours::PatternSearch, size, "Pachi", args.turns.div_ceil(3), || {
-                others::pachi(path, size, SEARCH_PLAYOUTS)
-            })?;
+            compare(
+                Ours::PatternSearch,
+                size,
+                "Pachi",
+                (args.kernel, args.turns.div_ceil(3)),
+                || others::pachi(path, size, SEARCH_PLAYOUTS),
+            )?;
         }
     }
     Ok(())

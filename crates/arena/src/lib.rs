@@ -40,6 +40,7 @@
 //! | `schedule` | one module a kind of run: what to play next, given the results so far |
 //! | `player` | the [`Player`] trait, and one module a kind of player |
 //! | `setup`, `record`, `summary` | a game to play, a game played, and what the games show |
+//! | `seeds` | each game's seed, and checksums |
 //! | `referee` | plays one game |
 //! | `runner` | the workers, resuming, progress and Ctrl-C, shared by every kind of run |
 //! | `store` | the run folder |
@@ -73,6 +74,7 @@ mod report;
 mod run;
 mod runner;
 mod schedule;
+mod seeds;
 mod settings;
 mod setup;
 pub mod stats;

@@ -38,6 +38,8 @@ pub mod score;
 mod seki;
 pub mod sgf;
 mod size;
+#[doc(hidden)]
+pub mod spelling;
 mod zobrist;
 
 pub use bitset::{Bitset, Points};

@@ -88,10 +88,8 @@ impl FromStr for Rules {
             return Ok(rules);
         }
         let names = Rules::ALL.map(Rules::name);
-        let likeness = |name: &str| strsim::jaro_winkler(name, &wanted);
         let mut advice = format!("the rule sets are {}", names.join(", "));
-        let nearest = names.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-        if let Some(name) = nearest.filter(|name| likeness(name) > 0.7) {
+        if let Some(name) = crate::spelling::nearest(text.trim(), &names) {
             advice = format!("did you mean `{name}`? {advice}");
         }
         Err(ParseError::new(text, "a rule set", advice))

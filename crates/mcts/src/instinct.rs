@@ -4,17 +4,18 @@ use oteai_core::{Board, Color, Game, Move, Point};
 
 use crate::config::Config;
 use crate::math::exp;
-use crate::position::Position;
+use crate::position::{Cell, Position, Spot};
 use crate::random::Random;
 
-/// The eye of a playout: all neighbours own, and no enemy diagonal on the edge, at most one inside.
 fn is_eye(board: &Board, point: Point, color: Color) -> bool {
-    let size = board.size();
-    size.neighbors(point).all(|next| board.get(next) == Some(color)) && {
-        let enemies =
-            size.diagonals(point).filter(|&next| board.get(next) == Some(color.opponent())).count();
-        enemies + usize::from(size.diagonals(point).count() < 4) < 2
-    }
+    let line = |at: usize, step: i8| {
+        at.checked_add_signed(step.into()).filter(|&line| line < board.size().get())
+    };
+    let cell = |(col, row): (i8, i8)| match line(point.col(), col).zip(line(point.row(), row)) {
+        Some((col, row)) => board.get(Point::new(col, row)).map_or(Cell::Empty, Cell::of),
+        None => Cell::Frame,
+    };
+    Cell::make_eye(Spot::AROUND.map(cell), color)
 }
 
 /// The legal moves that fill no own eye, in a uniformly random order.

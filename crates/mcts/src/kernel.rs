@@ -35,22 +35,19 @@ impl Kernel {
         match self {
             // SAFETY: the guards check for the features that each function is compiled with.
             #[cfg(target_arch = "x86_64")]
-            Kernel::Avx512 | Kernel::Auto if Kernel::Avx512.is_available() => unsafe {
-                x86::with_avx512(work)
-            },
+            Kernel::Avx512 if Kernel::Avx512.is_available() => unsafe { x86::with_avx512(work) },
             #[cfg(target_arch = "x86_64")]
-            Kernel::Avx2 | Kernel::Auto if Kernel::Avx2.is_available() => unsafe {
-                x86::with_avx2(work)
-            },
+            Kernel::Avx2 if Kernel::Avx2.is_available() => unsafe { x86::with_avx2(work) },
             _ => plainly(work),
         }
     }
 }
 
-/// Runs code compiled for the best instruction set that the processor has.
+/// Runs scalar code with the bit instructions that come with AVX2, if the processor has them.
+/// AVX-512 makes such code no faster.
 #[inline(always)]
 pub(crate) fn fastest<R>(work: impl FnOnce() -> R) -> R {
-    Kernel::Auto.run(work)
+    Kernel::Avx2.run(work)
 }
 
 #[inline(never)]

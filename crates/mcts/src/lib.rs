@@ -6,10 +6,11 @@
 //! |---|---|
 //! | [`params`] | the one table of parameters |
 //! | `search` | tree search: descend, play out, update |
-//! | `playout` | light playouts in vector lanes, and pattern playouts |
+//! | `playout` | light playouts in vectors, and pattern playouts |
 //! | `knowledge` | move features and their [`Weights`]; [`learn`] fits them |
 //! | `instinct` | the players that do not search |
 //! | `position` | the fast scalar board under all of these |
+//! | `kernel` | choosing an instruction set at run time |
 //! | [`ownership`] | whose each point is, and which stones are dead |
 //! | [`speed`] | playouts for timing |
 //!

@@ -8,7 +8,7 @@ use oteai_core::{Game, Move, Point, Rules, Size, handicap, sgf};
 use super::{Engine, arg, done, syntax_error};
 use crate::gtp::wire::Response;
 use crate::gtp::{parse_vertices, vertices};
-use crate::setup::derive_seed;
+use crate::seeds::derive_seed;
 
 const BAD_COUNT: &str = "invalid number of stones";
 

@@ -15,8 +15,9 @@ pub(crate) use plan::{Length, Plan, RunKind, Schedule, Unread};
 use crate::error::{Error, Result};
 use crate::player::PlayerSpec;
 use crate::referee::{Conditions, Referee};
+use crate::seeds::derive_seed;
 use crate::settings::{Table, Value, count_value};
-use crate::setup::{GameSetup, derive_seed};
+use crate::setup::GameSetup;
 
 pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The version of the run folder's format that this release writes.

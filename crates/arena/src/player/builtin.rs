@@ -9,8 +9,8 @@ use super::contract::{Fault, Player, Start};
 use super::recipe::{Launch, PlayerKind, Recipe};
 use crate::error::{Error, Result};
 use crate::files;
+use crate::seeds::checksum;
 use crate::settings::{Section, Table, Value};
-use crate::setup::checksum;
 
 macro_rules! player_kind {
     ($name:literal, $kind:expr) => {

@@ -3,12 +3,10 @@
 //! - `contract`: the [`Player`] trait, which is all that the referee sees.
 //! - `spec`: a [`PlayerSpec`] is a name and a [`Recipe`], from which each worker makes its own player.
 //! - `builtin`, `gtp`, `custom`: one module a kind of player. A new kind is one more module, and
-//!   one more line in [`KINDS`].
+//!   one more line in `kinds!`.
 
-mod builtin;
 mod contract;
 mod custom;
-pub(crate) mod gtp;
 mod recipe;
 mod spec;
 
@@ -17,5 +15,16 @@ pub(crate) use recipe::{Launch, PlayerKind};
 pub use spec::PlayerSpec;
 pub(crate) use spec::check_name;
 
-/// Every kind of player that a spec can name.
-const KINDS: &[PlayerKind] = &[builtin::RANDOM, builtin::HEURISTIC, builtin::MCTS, gtp::KIND];
+macro_rules! kinds {
+    ($($module:ident: $($kind:ident),+;)+) => {
+        $(pub(crate) mod $module;)+
+
+        /// Every kind of player that a spec can name.
+        const KINDS: &[PlayerKind] = &[$($($module::$kind),+),+];
+    };
+}
+
+kinds! {
+    builtin: RANDOM, HEURISTIC, MCTS;
+    gtp: KIND;
+}

@@ -9,7 +9,7 @@ use rand_pcg::Pcg64Mcg;
 
 use super::conditions::Source;
 use crate::error::{Error, Result};
-use crate::setup::derive_seed;
+use crate::seeds::derive_seed;
 
 const MAX_OPENINGS: usize = 100_000;
 /// Sets the openings' random numbers apart from those of every game.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use crate::error::Result;
 use crate::record::{GameRecord, Reason, Winner};
 use crate::referee::{Watch, is_mishap};
-use crate::setup::derive_seed;
+use crate::seeds::derive_seed;
 
 /// The most games in the list.
 const LISTED: usize = 1500;

@@ -80,7 +80,7 @@ fn file_name(name: &str) -> String {
     if plain == name {
         plain
     } else {
-        format!("{plain}_{:08x}", crate::setup::checksum(name) as u32)
+        format!("{plain}_{:08x}", crate::seeds::checksum(name) as u32)
     }
 }
 

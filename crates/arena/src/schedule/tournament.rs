@@ -1,4 +1,4 @@
-//! Round robins and gauntlets.
+//! Round robins, gauntlets and chains.
 
 use std::sync::Arc;
 
@@ -20,6 +20,8 @@ const GAMES_A_TURN: u64 = 2;
 struct Tournament {
     /// The players who meet everyone, while the rest do not meet each other. None: a round robin.
     gauntlet: Vec<String>,
+    /// Whether each player meets only the next.
+    chain: bool,
 }
 
 fn read(table: &mut Section, experiment: &Experiment) -> Result<Arc<dyn Plan>> {
@@ -27,15 +29,20 @@ fn read(table: &mut Section, experiment: &Experiment) -> Result<Arc<dyn Plan>> {
     for name in &gauntlet {
         experiment.player(name).map_err(|error| table.locate("gauntlet", error))?;
     }
+    let chain = table.switch("chain")?.unwrap_or(false);
+    if chain && !gauntlet.is_empty() {
+        return Err(table.error("chain", "a tournament is a chain or a gauntlet, not both"));
+    }
     if experiment.players.len() < 2 {
         return Err(Error::input("a tournament needs at least two players"));
     }
-    Ok(Arc::new(Tournament { gauntlet }))
+    Ok(Arc::new(Tournament { gauntlet, chain }))
 }
 
 impl Plan for Tournament {
     fn to_table(&self) -> Table {
-        Table::from_iter([("gauntlet".to_owned(), self.gauntlet.clone().into())])
+        let gauntlet = ("gauntlet".to_owned(), self.gauntlet.clone().into());
+        Table::from_iter([gauntlet, ("chain".to_owned(), self.chain.into())])
     }
 
     fn schedule(&self, experiment: &Experiment) -> Result<Box<dyn Schedule>> {
@@ -46,6 +53,7 @@ impl Plan for Tournament {
         let pairs = (0..experiment.players.len())
             .flat_map(|second| (0..second).map(move |first| (first, second)))
             .filter(|&(first, second)| meets_all(first) || meets_all(second))
+            .filter(|&(first, second)| !self.chain || first + 1 == second)
             .collect();
         let standings = Standings::new(experiment.players.iter().map(|spec| spec.name()));
         Ok(Box::new(Turns { experiment: experiment.clone(), pairs, turn: 0, standings }))

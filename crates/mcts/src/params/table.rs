@@ -68,7 +68,7 @@ parameters! {
     policy: Policy = "pattern", Choice(Policy::NAMES), [Mcts];
     /// The instruction set of light playouts; it changes their speed, never their result
     kernel: Kernel = "auto", Choice(Kernel::NAMES), [Mcts];
-    /// The most light playouts under way at once, which keep the lanes full
+    /// The most light playouts under way at once, which keep the lanes full; a search gets there gradually
     batch: u32 = "1024", int(1, 4096), [Mcts];
     /// A file from `oteai learn`, in place of the built-in weights
     weights: String = "", File, [Heuristic, Mcts];

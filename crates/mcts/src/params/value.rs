@@ -3,6 +3,8 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
+use oteai_core::spelling::nearest;
+
 use super::Range;
 
 /// A name or value that no built-in player understands.
@@ -21,13 +23,10 @@ impl ParamError {
         known: impl IntoIterator<Item = &'a str>,
         more: &str,
     ) -> Self {
-        let given = given.to_lowercase();
-        let scored = known.into_iter().map(|word| (strsim::jaro_winkler(&given, word), word));
-        let advice =
-            match scored.filter(|&(score, _)| score > 0.75).max_by(|a, b| a.0.total_cmp(&b.0)) {
-                Some((_, word)) => format!("did you mean `{word}`? {more}"),
-                None => more.to_owned(),
-            };
+        let advice = match nearest(given, &Vec::from_iter(known)) {
+            Some(word) => format!("did you mean `{word}`? {more}"),
+            None => more.to_owned(),
+        };
         ParamError { problem, advice }
     }
 }
@@ -180,7 +179,7 @@ words! {
         Avx2 = "avx2",
         /// Whatever vectors the compiler's target has, such as NEON on Arm.
         Portable = "portable",
-        /// One game at a time.
+        /// No vectors.
         Scalar = "scalar",
     }
 }

@@ -125,7 +125,7 @@ fn giving_nine_stones_it_sees_a_contest_and_reports_the_true_odds() {
     let game =
         Game::with_handicap(Size::new(19).unwrap(), Rules::Chinese, Komi::from_half_points(1), 9)
             .unwrap();
-    let verdict = choose(&mut Search::default(), "playouts=300", &game);
+    let verdict = choose(&mut Search::default(), "playouts=4000,stop_early=false", &game);
     assert!(
         verdict.win_rate < 0.3 && (0.35..0.65).contains(&verdict.value),
         "{} {}",

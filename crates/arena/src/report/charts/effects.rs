@@ -39,7 +39,11 @@ fn choice(points: &[Value], elo: &str) -> (Plot, String) {
     let row = |point| {
         let measure = Measure::read(point, "elo")?;
         let value = &point["value"];
-        Some((value.as_str().map_or_else(|| value.to_string(), str::to_owned), measure.words(0), measure))
+        Some((
+            value.as_str().map_or_else(|| value.to_string(), str::to_owned),
+            measure.words(0),
+            measure,
+        ))
     };
     forms::intervals(Axis::linear(elo), &points.iter().filter_map(row).collect::<Vec<_>>())
 }
@@ -54,7 +58,9 @@ fn number(effect: &Value, elo: &str, target: Option<f64>) -> (Plot, String) {
     let point = |point: &Value| point["value"].as_f64().zip(Measure::read(point, "elo"));
     let points: Vec<(f64, Measure)> = list(effect, "curve").iter().filter_map(point).collect();
     let caption = if points.len() > MOST_DOTS {
-        plot.add(Mark::Band { steps: points.iter().map(|(x, it)| (*x, it.low, it.high)).collect() });
+        plot.add(Mark::Band {
+            steps: points.iter().map(|(x, it)| (*x, it.low, it.high)).collect(),
+        });
         let through = points.iter().map(|(x, it)| (*x, it.value)).collect();
         plot.add(Mark::Line { through, ink: Ink::Main });
         "The line is the fitted effect, and the band its 95% interval."

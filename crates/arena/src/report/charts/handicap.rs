@@ -6,7 +6,8 @@ use crate::report::markup::{grouped, shorten};
 use crate::report::plot::Axis;
 
 pub(super) fn charts(findings: &Findings) -> Vec<Chart> {
-    let played = list(findings.json, "pairs").iter().filter(|pair| !list(pair, "levels").is_empty());
+    let played =
+        list(findings.json, "pairs").iter().filter(|pair| !list(pair, "levels").is_empty());
     let chart = |(number, pair)| {
         let gap = Measure::read(pair, "stones")?;
         let [stronger, weaker] = ["stronger", "weaker"].map(|key| shorten(text(pair, key), 60));

@@ -17,19 +17,32 @@ pub(super) fn charts(findings: &Findings) -> Option<Chart> {
             true => rank.to_owned(),
             false => place.words(1),
         };
-        Some((text(player, "name").to_owned(), figure, if ranked { on_the_scale(place) } else { place }))
+        Some((
+            text(player, "name").to_owned(),
+            figure,
+            if ranked { on_the_scale(place) } else { place },
+        ))
     };
     let rows: Vec<_> = players.iter().filter_map(row).collect();
     let (title, axis, reading) = if ranked {
         let name = |steps: f64| Some(Rank::WEAKEST.stronger_by(steps as i32)?.to_string());
         let axis = Axis::steps(format!("Rank, from games on {}", findings.board()), name);
-        ("The kyu ladder", axis, "Each rank is counted from the anchor's, and shares any error in it.")
+        (
+            "The kyu ladder",
+            axis,
+            "Each rank is counted from the anchor's, and shares any error in it.",
+        )
     } else {
         let axis = Axis::linear(format!("Handicap stones on {}", findings.board()));
         ("The ladder", axis, "The gap between two players is the handicap that evens their games.")
     };
     let (plot, remark) = forms::intervals(axis, &rows);
-    let chart = Chart { name: "ladder".into(), title: title.into(), caption: format!("{reading} {remark}"), plot };
+    let chart = Chart {
+        name: "ladder".into(),
+        title: title.into(),
+        caption: format!("{reading} {remark}"),
+        plot,
+    };
     // The ladder of one pair in stones would only repeat the answer.
     (rows.len() > if ranked { 0 } else { 2 }).then_some(chart)
 }
@@ -38,7 +51,9 @@ pub(super) fn charts(findings: &Findings) -> Option<Chart> {
 fn on_the_scale(place: Measure) -> Measure {
     let (below, above) = (-1.0, f64::from(Rank::STRONGEST.steps_above(Rank::WEAKEST)) + 1.0);
     match place {
-        Measure { high, .. } if high < below => Measure { low: f64::NEG_INFINITY, high: below, ..place },
+        Measure { high, .. } if high < below => {
+            Measure { low: f64::NEG_INFINITY, high: below, ..place }
+        }
         Measure { low, .. } if low > above => Measure { low: above, high: f64::INFINITY, ..place },
         _ => place,
     }

@@ -17,6 +17,7 @@ pub(super) fn charts(findings: &Findings) -> Option<Chart> {
         caption += &format!(" Draws ({}) have no bar.", grouped(draws));
     }
     let side = |lead: f64| if lead < 0.0 { Ink::Contrast } else { Ink::Main };
-    let plot = forms::histogram("Black's lead in points (White wins on the left)", &margins, 0.5, side);
+    let plot =
+        forms::histogram("Black's lead in points (White wins on the left)", &margins, 0.5, side);
     Some(Chart { name: "margins".into(), title: "Score margins".into(), caption, plot })
 }

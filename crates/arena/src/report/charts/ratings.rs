@@ -12,7 +12,8 @@ pub(super) fn charts(findings: &Findings) -> Vec<Chart> {
 
 fn chart(findings: &Findings, group: u64, groups: u64) -> Option<Chart> {
     let row = |player| {
-        let elo = Measure::read(player, "elo").filter(|_| count(player, "group").max(1) == group)?;
+        let elo =
+            Measure::read(player, "elo").filter(|_| count(player, "group").max(1) == group)?;
         Some((text(player, "name").to_owned(), elo.words(0), elo))
     };
     let rows: Vec<_> = list(findings.json, "players").iter().filter_map(row).collect();

@@ -15,7 +15,11 @@ pub(super) fn charts(findings: &Findings) -> Option<Chart> {
     let through = [vec![(0.0, 0.0)], curve(test, "path")].concat();
     let at = *through.last()?;
     plot.add(Mark::Line { through, ink: Ink::Main });
-    plot.add(Mark::Dot { at, weight: 0.8, tip: format!("{} after {} games", decimal(at.1, 2), at.0) });
+    plot.add(Mark::Dot {
+        at,
+        weight: 0.8,
+        tip: format!("{} after {} games", decimal(at.1, 2), at.0),
+    });
     let caption = format!(
         "The evidence for H1 over H0, game by game. The test ends when it reaches a dashed line, \
          which it does wrongly with a chance of {}% under H0 and {}% under H1.",

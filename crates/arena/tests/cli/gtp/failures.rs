@@ -1,23 +1,13 @@
 //! The table of failures in docs/gtp.md, row by row.
 
 use std::process::Command;
-use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::{games, sandbox};
-use crate::common::Sandbox;
+use crate::common::{Sandbox, wait_until};
 
 const MATCH: &str = "--size 5 --threads 1 --out run";
-
-#[track_caller]
-fn wait_until(what: &str, holds: impl Fn() -> bool) {
-    let start = Instant::now();
-    while !holds() {
-        assert!(start.elapsed() < Duration::from_secs(30), "never true: {what}");
-        std::thread::sleep(Duration::from_millis(10));
-    }
-}
 
 /// Whether every process that the mock recorded is gone, or dead and waiting to be reaped.
 fn all_ended(sandbox: &Sandbox) -> bool {

@@ -16,9 +16,8 @@ mod stopping;
 mod tournaments;
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
 
-use crate::common::Sandbox;
+use crate::common::{Sandbox, wait_until};
 
 type Row = BTreeMap<String, String>;
 
@@ -65,15 +64,6 @@ fn games(sandbox: &Sandbox, folder: &str) -> Vec<Row> {
 fn stored(sandbox: &Sandbox, folder: &str) -> usize {
     let bytes = std::fs::read(sandbox.path(folder).join("games.csv")).unwrap_or_default();
     bytes.iter().filter(|&&byte| byte == b'\n').count().saturating_sub(1)
-}
-
-#[track_caller]
-fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !condition() {
-        assert!(start.elapsed() < Duration::from_secs(180), "gave up waiting until {what}");
-        std::thread::sleep(Duration::from_millis(20));
-    }
 }
 
 /// A running command, which is killed if the test ends first.

@@ -47,6 +47,18 @@ fn a_run_folder_holds_what_the_format_promises() {
 }
 
 #[test]
+fn in_a_chain_each_player_meets_only_the_next() {
+    let sandbox = Sandbox::new();
+    let players = "[players]\na = 'random'\nb = 'random'\nc = 'random'\nd = 'random'";
+    sandbox
+        .write("chain.toml", format!("size = 5\ngames = 1\n[tournament]\nchain = true\n{players}"));
+    sandbox.ok("run chain.toml --threads 1 --out out");
+    let rows = sandbox.read("out/games.csv");
+    let pairs = rows.lines().skip(1).map(|row| row.split(',').skip(1).take(2).collect::<String>());
+    assert_eq!(pairs.collect::<Vec<_>>(), ["ab", "bc", "cd"]);
+}
+
+#[test]
 fn in_a_gauntlet_the_others_do_not_meet() {
     let sandbox = Sandbox::new();
     sandbox.ok("match a=random b=random c=random --gauntlet --size 5 --games 2 --out out");

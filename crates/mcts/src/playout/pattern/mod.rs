@@ -1,15 +1,10 @@
 //! Playouts that know tactics and shape, one at a time on the scalar board.
 //!
-//! Each rule is a file with one function, which proposes a move or declines. [`Rules::choose`] asks
-//! them in order.
+//! Each rule is a file with one function, which proposes a move or declines. A new rule is one more
+//! file and one line in `rules!`.
 
-mod atari;
-mod elsewhere;
-mod nakade;
-mod shape;
 #[cfg(test)]
 mod tests;
-mod two_liberties;
 
 use std::hint::select_unpredictable;
 use std::sync::Arc;
@@ -19,6 +14,42 @@ use crate::knowledge::{Tables, Weights};
 use crate::params::Settings;
 use crate::position::{Cell, Grid, Position, Spot};
 use crate::random::Dice;
+
+macro_rules! rules {
+    (answers: [$($answer:ident,)+], others: [$($other:ident,)+],) => {
+        $(mod $answer;)+
+        $(mod $other;)+
+
+        impl Rules {
+            /// A legal move for the side to move, or `Spot::NONE` to pass.
+            #[inline(always)]
+            pub(crate) fn choose(&self, position: &mut Position, dice: &mut Dice) -> Spot {
+                if position.last() != Spot::NONE {
+                    $(if let Some(spot) = $answer::propose(self, position, dice) {
+                        return spot;
+                    })+
+                }
+                $(if let Some(spot) = $other::propose(self, position, dice) {
+                    return spot;
+                })+
+                Spot::NONE
+            }
+        }
+    };
+}
+
+// They are asked in this order. Answers to the last move are not asked after a pass.
+rules! {
+    answers: [
+        atari,
+        nakade,
+        two_liberties,
+        shape,
+    ],
+    others: [
+        elsewhere,
+    ],
+}
 
 /// The settings and weights of the rules.
 pub(crate) struct Rules {
@@ -38,24 +69,6 @@ impl Rules {
                 .map(|weight| shape::scaled(weight * settings.shape)),
             acceptance: Tables::weights(settings.elsewhere_power),
         }
-    }
-
-    /// A legal move for the side to move, or `Spot::NONE` to pass.
-    #[inline(always)]
-    pub(crate) fn choose(&self, position: &mut Position, dice: &mut Dice) -> Spot {
-        /// Not `or_else`, whose closures would be compiled for no instruction set in particular.
-        macro_rules! ask {
-            ($($rule:ident),*) => {$(
-                if let Some(spot) = $rule::propose(self, position, dice) {
-                    return spot;
-                }
-            )*};
-        }
-        if position.last() != Spot::NONE {
-            ask!(atari, nakade, two_liberties, shape);
-        }
-        ask!(elsewhere);
-        Spot::NONE
     }
 
     /// Plays the position out, in place.
@@ -95,7 +108,7 @@ impl Playouts for PatternPlayouts {
     }
 
     fn submit(&mut self, position: &mut Position, seed: u64) {
-        self.result = self.rules.settings.kernel.run(
+        self.result = crate::kernel::fastest(
             #[inline(always)]
             || self.rules.play_out(position, &mut Dice::new(seed)),
         );

@@ -80,7 +80,11 @@ fn it_leaves_a_seki_alone() {
 fn every_move_is_legal_on_every_size() {
     let (rules, mut dice) = (rules(&[]), Dice::new(4));
     for size in Size::all().flat_map(|size| vec![size; 2 + 2000 / size.points()]) {
-        let mut game = random_game(size, dice.below(size.points()), &mut crate::random::Random::new(dice.bits()));
+        let mut game = random_game(
+            size,
+            dice.below(size.points()),
+            &mut crate::random::Random::new(dice.bits()),
+        );
         let mut position = Position::from_game(&game);
         for _ in 0..2 * size.points() {
             let spot = rules.choose(&mut position, &mut dice);

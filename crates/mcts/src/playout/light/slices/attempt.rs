@@ -79,17 +79,17 @@ impl<L: Lanes> Slices<L> {
             let (mut own, mut shut_left) = (self.own[row][0], L::splat(!0));
             let (mut stone, row_above) = (own | self.enemy[row][0], self.rows[row + 1]);
             tried = tried | self.rows[row];
-            for col in 0..size {
+            for (col, shut_below) in shut_below[..size].iter_mut().enumerate() {
                 let own_right = self.own[row][col + 1];
                 let stone_right = own_right | self.enemy[row][col + 1];
                 let own_above = self.own[row + 1][col] | (row_above & self.columns[col]);
                 self.own[row + 1][col] = own_above;
                 let crowded = stone & stone_right & (own_above | self.enemy[row + 1][col]);
                 let unknown = self.mortal[row][col] & (self.unreached[row][col] | afresh);
-                let unreached = (crowded & unknown & shut_below[col]) & shut_left;
+                let unreached = (crowded & unknown & *shut_below) & shut_left;
                 self.unreached[row][col] = unreached;
                 shut_left = unreached | ((own ^ own_right) & stone);
-                shut_below[col] = unreached | ((own ^ own_above) & stone);
+                *shut_below = unreached | ((own ^ own_above) & stone);
                 (own, stone) = (own_right, stone_right);
             }
         }
@@ -102,8 +102,8 @@ impl<L: Lanes> Slices<L> {
         let mut verdict =
             Verdict { stone: zero, enemy_neighbour: zero, frontier: zero, has_friend: zero };
         let mut sides = [zero; MOST_LINES];
-        for col in 0..size {
-            sides[col] = self.columns[col + 1] | if col > 0 { self.columns[col - 1] } else { zero };
+        for (col, side) in sides[..size].iter_mut().enumerate() {
+            *side = self.columns[col + 1] | if col > 0 { self.columns[col - 1] } else { zero };
         }
         for row in (1..size + 1).rev() {
             let (mut own_right, mut right) = (self.own[row][size - 1].not(), L::splat(!0));

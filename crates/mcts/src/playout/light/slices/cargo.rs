@@ -21,9 +21,7 @@ pub(super) struct Cargo<L> {
 }
 
 impl<L: Lanes> Cargo<L> {
-    pub(super) fn new() -> Cargo<L> {
-        Cargo { blocks: [[L::ZERO; 32]; BLOCKS], arriving: L::ZERO }
-    }
+    pub(super) const EMPTY: Cargo<L> = Cargo { blocks: [[L::ZERO; 32]; BLOCKS], arriving: L::ZERO };
 
     /// Transposes the blocks that hold so many bits.
     #[inline(always)]
@@ -122,7 +120,7 @@ impl<L: Lanes> Boards for Slices<L> {
     const COUNT: usize = 32 * L::COUNT;
 
     fn new(size: Size) -> Box<Self> {
-        Box::new(Slices::empty(size.get()))
+        Slices::empty(size.get())
     }
 
     #[inline(always)]

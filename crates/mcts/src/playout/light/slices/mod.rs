@@ -61,33 +61,39 @@ pub(super) struct Slices<L> {
 }
 
 impl<L: Lanes> Slices<L> {
-    fn empty(size: usize) -> Slices<L> {
-        let (zero, ones) = (L::ZERO, L::splat(!0));
-        let (none, all) =
-            ([[zero; MOST_LINES + 2]; MOST_LINES + 2], [[ones; MOST_LINES + 2]; MOST_LINES + 2]);
-        Slices {
-            size,
-            own: all,
-            enemy: none,
-            mortal: all,
-            choices: none,
-            unreached: all,
-            firsts: [none; 2],
-            heaps: [none; 2],
-            floods: [none; 2],
-            rows: none[0],
-            columns: none[0],
-            counts: [[zero; ROW_BITS]; MOST_LINES + 1],
-            stream: Stream::NEW,
-            busy: zero,
-            playing: zero,
-            black: zero,
-            barring: zero,
-            passed: zero,
-            stalled: zero,
-            moves: [zero; MOVE_BITS],
-            cargo: Cargo::new(),
+    const BLANK: Plane<L> = [[L::ZERO; MOST_LINES + 2]; MOST_LINES + 2];
+    /// A constant, because building it field by field could overflow the stack in a debug build.
+    const ZERO: Slices<L> = Slices {
+        size: 0,
+        own: Self::BLANK,
+        enemy: Self::BLANK,
+        mortal: Self::BLANK,
+        choices: Self::BLANK,
+        unreached: Self::BLANK,
+        firsts: [Self::BLANK; 2],
+        heaps: [Self::BLANK; 2],
+        floods: [Self::BLANK; 2],
+        rows: Self::BLANK[0],
+        columns: Self::BLANK[0],
+        counts: [[L::ZERO; ROW_BITS]; MOST_LINES + 1],
+        stream: Stream::NEW,
+        busy: L::ZERO,
+        playing: L::ZERO,
+        black: L::ZERO,
+        barring: L::ZERO,
+        passed: L::ZERO,
+        stalled: L::ZERO,
+        moves: [L::ZERO; MOVE_BITS],
+        cargo: Cargo::EMPTY,
+    };
+
+    fn empty(size: usize) -> Box<Slices<L>> {
+        let mut slices = Box::new(Self::ZERO);
+        slices.size = size;
+        for plane in [&mut slices.own, &mut slices.mortal, &mut slices.unreached] {
+            plane.as_flattened_mut().fill(L::splat(!0));
         }
+        slices
     }
 
     /// Bounded, so that the compiler drops the checks of indices.

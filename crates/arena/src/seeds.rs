@@ -1,0 +1,20 @@
+//! Hashes that stored runs depend on.
+
+/// A hash of a text that is the same in every release.
+pub(crate) fn checksum(text: &str) -> u64 {
+    text.bytes().fold(0, |sum, byte| derive_seed(sum, byte.into()))
+}
+
+/// The seed of stream number `index` under `seed`, by SplitMix64's mixing function.
+///
+/// Stored runs depend on these values: they must never change.
+pub(crate) fn derive_seed(seed: u64, index: u64) -> u64 {
+    let mix = |z: u64| {
+        let z = z.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        z ^ (z >> 31)
+    };
+    // Spreadsheets keep 15 digits of a number, so a wider seed would not survive one.
+    mix(mix(seed) ^ index) >> 16
+}
