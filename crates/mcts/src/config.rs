@@ -57,8 +57,13 @@ impl Config {
     /// Sets a parameter from text.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), ParamError> {
         let param = self.param(name)?;
-        self.settings.set(param.name, value.trim()).ok_or_else(|| {
-            let words = if let Range::Choice(words) = param.range { words } else { &[] };
+        let mut settings = self.settings.clone();
+        settings.set(param.name, value.trim()).ok_or_else(|| {
+            let words = match param.range {
+                // A rank that is nearly spelled like another is no misspelling of it.
+                Range::Choice(words) if param.name != "rank" => words,
+                _ => &[],
+            };
             let problem = format!("`{}` cannot be `{value}`", param.name);
             ParamError::new(
                 problem,
@@ -66,7 +71,15 @@ impl Config {
                 words.iter().copied(),
                 &format!("it is {}", param.range),
             )
-        })
+        })?;
+        if settings.rank.0.is_some()
+            && (settings.playouts.0.is_some() || settings.seconds.0.is_some())
+        {
+            let problem = "`rank` sets the budget, so it cannot go with `playouts` or `seconds`";
+            return Err(ParamError::new(problem.to_owned(), name, [], "give only one of them"));
+        }
+        self.settings = settings;
+        Ok(())
     }
 
     /// A parameter's value, spelled as [`Config::set`] reads it back.
@@ -122,6 +135,18 @@ mod tests {
             config.set("playouts", text).unwrap();
             assert_eq!(config.get("playouts").unwrap(), value);
         }
+    }
+
+    #[test]
+    fn a_rank_is_a_budget_and_takes_no_other() {
+        let mut config = Config::new(Kind::Mcts);
+        config.set("rank", "12 Kyu").unwrap();
+        assert_eq!(config.get("rank").unwrap(), "12k");
+        for name in ["playouts", "seconds"] {
+            assert!(config.set(name, "5").unwrap_err().to_string().contains("sets the budget"));
+            assert_eq!(config.get(name).unwrap(), "auto");
+        }
+        assert!(config.set("rank", "9d").unwrap_err().to_string().contains("12k"));
     }
 
     #[test]

@@ -3,6 +3,7 @@
 //! `table` holds the entries, `value` reads and prints their values, and [`Config`](crate::Config)
 //! is a player's choice of them.
 
+mod rungs;
 mod table;
 mod value;
 

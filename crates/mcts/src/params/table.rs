@@ -2,6 +2,7 @@
 
 use super::Kind::{Heuristic, Mcts};
 use super::Range::{self, Choice, File, Switch};
+use super::rungs::{self, Rung};
 use super::value::Value;
 use super::{Auto, Kernel, Param, Policy};
 
@@ -60,6 +61,8 @@ parameters! {
     playouts: Auto<u32> = "auto", int(1, 100_000_000), [Mcts];
     /// The most time a move; with `playouts` too, whichever runs out first
     seconds: Auto<f32> = "auto", real(0.0001, 86_400.0), [Mcts];
+    /// Plays with the playouts that give this rank on 19x19, if the rest keep their defaults
+    rank: Rung = "none", Choice(rungs::NAMES), [Mcts];
     /// Threads that share one tree; with more than one, games are not repeatable
     threads: u32 = "1", int(1, 1024), [Mcts];
     /// Megabytes for the tree, which stops growing there

@@ -37,7 +37,9 @@ impl<'a> Budget<'a> {
         let from_clock = request.clock.as_ref().map(|clock| share_of_clock(clock, position));
         let time =
             settings.seconds.0.map(Duration::from_secs_f32).into_iter().chain(from_clock).min();
-        let playouts = settings.playouts.0.or(time.is_none().then_some(DEFAULT_PLAYOUTS));
+        let for_rank = settings.rank.0.map(|(_, playouts)| playouts);
+        let playouts =
+            for_rank.or(settings.playouts.0).or(time.is_none().then_some(DEFAULT_PLAYOUTS));
         let endless = Budget::until_stopped(request);
         Budget {
             playouts: playouts.unwrap_or(endless.playouts),

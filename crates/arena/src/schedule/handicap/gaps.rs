@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::contest::{Contest, Field};
 use super::pair::Gap;
+use crate::player::PlayerSpec;
 use crate::stats::columns::{header, paragraphs, table};
 use crate::stats::ladder::{Ladder, Rung};
 use crate::stats::ranks::{self, Placing};
@@ -74,7 +75,12 @@ pub(super) fn summary(field: &Field) -> Summary {
         [] => ("No gap has been measured yet.".to_owned(), Vec::new()),
         [only] if order.len() == 2 => {
             let ranked = settings.anchor.as_ref().map(|_| player_table).unwrap_or_default();
-            (format!("{}\n{}", only.sentence(), only.advice()), vec![ranked, only.level_table()])
+            let lines =
+                [Some(only.sentence()), Some(only.advice()), rank_of_other(field, &players)];
+            (
+                Vec::from_iter(lines.into_iter().flatten()).join("\n"),
+                vec![ranked, only.level_table()],
+            )
         }
         _ => {
             let answer = format!("{}\n{verdict}", span(field, &order, &ladder));
@@ -101,6 +107,18 @@ pub(super) fn summary(field: &Field) -> Summary {
         "notes": notes,
     });
     Summary { answer, details: paragraphs(tables), json }
+}
+
+/// Of two players, the rank of the one that is not the anchor.
+fn rank_of_other(field: &Field, players: &[Value]) -> Option<String> {
+    let anchor = field.settings.anchor.as_ref()?;
+    let other = players.iter().find(|player| player["name"] != *anchor.name)?;
+    let range = match (other["rank_low"].as_str(), other["rank_high"].as_str()) {
+        (Some(low), Some(high)) if low != high => format!(" (95%: {low} to {high})"),
+        _ => String::new(),
+    };
+    let (name, rank) = (other["name"].as_str()?, other["rank"].as_str()?);
+    Some(format!("If {} is {}, {name} is {rank}{range}.", anchor.name, anchor.rank))
 }
 
 /// The whole ladder in a sentence.
@@ -192,6 +210,12 @@ fn notes(field: &Field) -> Vec<String> {
         let conversion = ranks::conversion(scale.size.get(), settings.ranks_per_stone);
         format!("Ranks: {} is given as {}; {conversion}.", anchor.name, anchor.rank)
     }));
+    let is_ranked = |player: &PlayerSpec| player.recipe().spec().contains("mcts:rank=");
+    if settings.anchor.is_none() && field.experiment.players.iter().any(is_ranked) {
+        notes.push(
+            "`mcts:rank=` gives ranks only on 19x19, with its other parameters unchanged.".into(),
+        );
+    }
     notes.extend(field.shortfalls());
     notes
 }

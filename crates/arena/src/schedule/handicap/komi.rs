@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::contest::{Contest, Field};
-use crate::stats::{Score, fixed, rounded};
+use crate::stats::{ELO_PER_LOGIT, Score, fixed, rounded};
 use crate::summary::Summary;
 use crate::terminal::counted;
 
@@ -43,6 +43,10 @@ fn finding(field: &Field, contest: &Contest) -> Option<(String, Value)> {
     let level = |&(advantage, score): &(f64, Score)| json!({ "komi": at(advantage), "games": score.games(), "points": score.points() });
     let mut object = json!({ "name": name, "games": games });
     komi.describe_in(&mut object, "komi", 2);
+    if komi.bound.is_none() {
+        let elo = curve.steepness().times(ELO_PER_LOGIT / field.points_per_stone());
+        elo.describe_in(&mut object, "elo_per_point", 1);
+    }
     object["levels"] = contest.levels.all().iter().rev().map(level).collect();
     object["curve"] =
         curve.outline().rev().map(|(x, chance)| json!([at(x), rounded(chance, 4)])).collect();

@@ -65,7 +65,7 @@ fn read(table: &mut Section, experiment: &Experiment) -> Result<Arc<dyn Plan>> {
         fair_komi,
         check: table.switch("check")?.unwrap_or(true),
         round: table.count("round", 2..=100_000)?.unwrap_or(4),
-        anchor: table.get("anchor")?,
+        anchor: table.get("anchor")?.or_else(|| ranked_player(experiment).filter(|_| !fair_komi)),
         ranks_per_stone: (table.number("ranks_per_stone", 0.01..=100.0)?)
             .unwrap_or(ranks::ranks_per_stone(experiment.size.get())),
     };
@@ -86,6 +86,14 @@ fn read(table: &mut Section, experiment: &Experiment) -> Result<Arc<dyn Plan>> {
         );
     }
     Ok(Arc::new(settings))
+}
+
+/// The first player that is `mcts:rank=` and nothing else, on the board that those were calibrated on.
+fn ranked_player(experiment: &Experiment) -> Option<Anchor> {
+    experiment.players.iter().filter(|_| experiment.size.get() == 19).find_map(|player| {
+        let rank = player.recipe().spec().strip_prefix("mcts:rank=")?.parse().ok()?;
+        Some(Anchor { name: player.name().to_owned(), rank })
+    })
 }
 
 /// Reads handicaps such as `[0, 2, 3]` or `"0,2..5"`.

@@ -33,7 +33,7 @@ fn any_sound_move(rules: &Rules, position: &Position, dice: &mut Dice) -> Option
     for spots in [after, before, parked] {
         for &spot in spots {
             let is_eye = rules.tables.square(position.surround(spot), position.to_play()) == 0;
-            if !is_eye & position.is_legal(spot) && is_sound(rules, position, spot, 0.0, dice) {
+            if !is_eye && is_sound(rules, position, spot, 0.0, dice) {
                 return Some(spot);
             }
         }
