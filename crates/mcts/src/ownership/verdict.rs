@@ -13,7 +13,7 @@ const ALIVE_BUT_LOST: f32 = 4.0;
 /// The cost, a stone, of calling dead what is kept even when the other side moves first.
 const DEAD_BUT_KEPT: f32 = 3.0;
 /// The cost of any dead stone, so that a toss-up leaves stones on the board.
-const DEAD: f32 = 0.5;
+const DEAD: f32 = 0.8;
 /// The cost of any neutral point. Gaps between walls are often left unfilled.
 const NEUTRAL: f32 = 0.3;
 /// The further cost of a neutral point in a space too large for a seki, unless it is such a gap.
