@@ -39,13 +39,15 @@ const SEARCH_PLAYOUTS: u32 = 5000;
 #[derive(Clone, Copy)]
 enum Ours {
     Light,
+    Wide,
     LightSearch,
     PatternSearch,
 }
 
 impl Ours {
     fn name(self) -> &'static str {
-        ["light playouts", "light search", "pattern search"][self as usize]
+        ["light playouts, batch 96", "light playouts, batch 1024", "light search", "pattern search"]
+            [self as usize]
     }
 
     fn rate(self, kernel: Kernel, size: Size, seed: u64) -> Result<f64> {
@@ -53,9 +55,12 @@ impl Ours {
         config
             .set("policy", if matches!(self, Ours::PatternSearch) { "pattern" } else { "light" })?;
         config.set("kernel", &kernel.to_string())?;
+        if matches!(self, Ours::Wide) {
+            config.set("batch", "1024")?;
+        }
         let began = Instant::now();
         let sample = match self {
-            Ours::Light => speed::playouts(&config, size, komi, seed, TURN),
+            Ours::Light | Ours::Wide => speed::playouts(&config, size, komi, seed, TURN),
             Ours::LightSearch => speed::search(&config, size, komi, seed, TURN),
             Ours::PatternSearch => speed::search(&config, size, komi, seed, Duration::from_secs(1)),
         };
@@ -102,12 +107,13 @@ fn main() -> Result<()> {
         let (size, path) = entry.split_once('=').ok_or("--libego takes SIZE=PATH")?;
         let size: Size = size.parse()?;
         let libego = || others::libego(path.as_ref(), size);
+        compare(Ours::Wide, size, "libego", plan, libego)?;
         compare(Ours::Light, size, "libego", plan, libego)?;
         if size == small {
             compare(Ours::LightSearch, size, "libego, no search", plan, libego)?;
         }
     }
-    compare(Ours::Light, small, "go_game_board", plan, || Ok(others::go_game_board()))?;
+    compare(Ours::Wide, small, "go_game_board", plan, || Ok(others::go_game_board()))?;
     if let Some(path) = &args.pachi {
         for size in [small, large] {
             compare(

@@ -102,6 +102,7 @@ impl Run {
             policy: self.policy.parse().ok()?,
             kernel: self.kernel.parse().ok()?,
             threads: Some(self.threads).filter(|threads| (1..=1024).contains(threads))?,
+            batch: Some(self.batch).filter(|batch| (1..=4096).contains(batch))?,
             search: self.search,
         })
     }

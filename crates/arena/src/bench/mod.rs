@@ -25,6 +25,7 @@ pub(crate) struct Case {
     pub(crate) policy: Policy,
     pub(crate) kernel: Kernel,
     pub(crate) threads: u32,
+    pub(crate) batch: u32,
     pub(crate) search: bool,
 }
 
@@ -45,6 +46,8 @@ struct Run {
     policy: String,
     kernel: String,
     threads: u32,
+    #[serde(default = "first_batch")]
+    batch: u32,
     search: bool,
     playouts: u64,
     seconds: f64,
@@ -55,6 +58,11 @@ struct Run {
     black_win_rate: f64,
 }
 
+/// The batch of the files that were saved before it could be chosen.
+fn first_batch() -> u32 {
+    96
+}
+
 impl Case {
     fn slice(&self, seed: u64, time: Duration) -> (Sample, f64) {
         let mut config = Config::new(Kind::Mcts);
@@ -62,6 +70,7 @@ impl Case {
             ("policy", self.policy.to_string()),
             ("kernel", self.kernel.to_string()),
             ("threads", self.threads.to_string()),
+            ("batch", self.batch.to_string()),
         ] {
             config.set(name, &value).expect("the flags have the parameters' ranges");
         }
@@ -84,6 +93,7 @@ impl Case {
             policy: self.policy.to_string(),
             kernel: self.kernel.to_string(),
             threads: self.threads,
+            batch: self.batch,
             search: self.search,
             playouts: total.playouts,
             seconds,

@@ -16,6 +16,7 @@ use crate::error::{Error, Result};
 #[command(after_help = "\
 Examples:
   oteai bench
+  oteai bench --batch 1024
   oteai bench --size 9 --kernel all --threads 1,2
   oteai bench --search --policy light,pattern --save before.json
   oteai bench --compare before.json")]
@@ -35,6 +36,9 @@ pub(super) struct Args {
     /// Thread counts; with --search the threads share one tree [default: 1]
     #[arg(long, value_delimiter = ',', value_parser = clap::value_parser!(u32).range(1..=1024))]
     threads: Vec<u32>,
+    /// Light playouts under way at once; 1024 fills the wide kernel [default: 96, as in a search]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..=4096))]
+    batch: Option<u32>,
     /// The time for each row
     #[arg(long, default_value = "2", value_parser = seconds)]
     seconds: Duration,
@@ -67,6 +71,7 @@ fn or_default<T: Clone>(given: &[T], default: &[T]) -> Vec<T> {
 impl Args {
     fn names_cases(&self) -> bool {
         self.search
+            || self.batch.is_some()
             || self.size.len() + self.policy.len() + self.kernel.len() + self.threads.len() > 0
     }
 
@@ -96,6 +101,7 @@ impl Args {
                         policy,
                         kernel,
                         threads,
+                        batch: self.batch.unwrap_or(96),
                         search: self.search,
                     };
                     cases.extend(or_default(&self.threads, &[1]).into_iter().map(case));

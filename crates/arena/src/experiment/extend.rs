@@ -5,9 +5,6 @@ use crate::error::{Error, Result};
 use crate::settings::{Table, Value};
 
 const MAX_SHOWN: usize = 12;
-/// A parameter, its default in an earlier release, and today's. The command that began a run then
-/// must still continue it, and does so with the value that was stored.
-const FORMER_DEFAULTS: [(&str, i64, i64); 1] = [("batch", 96, 1024)];
 
 impl Experiment {
     /// This experiment as a continuation of `stored`. It may ask for more games and more players;
@@ -29,19 +26,13 @@ impl Experiment {
                 stored.kind.table, self.kind.table
             ));
         }
-        for spec in &stored.players {
-            let name = spec.name();
-            let Some(next) = joined.players.iter_mut().find(|new| new.name() == name) else {
+        for old in &stored.players {
+            let name = old.name();
+            let Some(new) = self.players.iter().find(|new| new.name() == name) else {
                 found.push(format!("player `{name}` is gone"));
                 continue;
             };
-            let (old, mut new) = (spec.recipe().to_table(), next.recipe().to_table());
-            for (key, then, now) in FORMER_DEFAULTS {
-                if old.get(key) == Some(&then.into()) && new.get(key) == Some(&now.into()) {
-                    new.insert(key.to_owned(), then.into());
-                    *next = spec.clone();
-                }
-            }
+            let (old, new) = (old.recipe().to_table(), new.recipe().to_table());
             let prefix = format!("player `{name}`: ");
             if old.get("kind") == new.get("kind") {
                 differences(&prefix, &old, &new, &mut found);

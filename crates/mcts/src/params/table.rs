@@ -71,8 +71,8 @@ parameters! {
     policy: Policy = "pattern", Choice(Policy::NAMES), [Mcts];
     /// The instruction set of light playouts; it changes their speed, never their result
     kernel: Kernel = "auto", Choice(Kernel::NAMES), [Mcts];
-    /// The most light playouts under way at once, which keep the lanes full; a search gets there gradually
-    batch: u32 = "1024", int(1, 4096), [Mcts];
+    /// The most light playouts under way at once, which keep the lanes full; hundreds are faster, but blunt a search
+    batch: u32 = "96", int(1, 4096), [Mcts];
     /// A file from `oteai learn`, in place of the built-in weights
     weights: String = "", File, [Heuristic, Mcts];
     /// 0 always plays the move it likes best, 1 plays by its probabilities, more tends to random

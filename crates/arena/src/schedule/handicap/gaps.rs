@@ -211,10 +211,11 @@ fn notes(field: &Field) -> Vec<String> {
         format!("Ranks: {} is given as {}; {conversion}.", anchor.name, anchor.rank)
     }));
     let is_ranked = |player: &PlayerSpec| player.recipe().spec().contains("mcts:rank=");
-    if settings.anchor.is_none() && field.experiment.players.iter().any(is_ranked) {
-        notes.push(
-            "`mcts:rank=` gives ranks only on 19x19, with its other parameters unchanged.".into(),
-        );
+    if field.experiment.players.iter().any(is_ranked) {
+        notes.push(match settings.anchor {
+            None => "`mcts:rank=` gives ranks only on 19x19, with its other parameters unchanged.",
+            Some(_) => "A rank of `mcts:rank=` may itself be two ranks out, or more below 15k. No interval includes that.",
+        }.to_owned());
     }
     notes.extend(field.shortfalls());
     notes

@@ -137,19 +137,6 @@ fn a_folder_of_format_1_is_rated_reported_merged_and_extended() {
 }
 
 #[test]
-fn the_command_that_began_a_run_continues_it_after_a_default_has_changed() {
-    let sandbox = Sandbox::new();
-    let command = "match a=mcts:playouts=5 b=random --size 5 --out out --games";
-    sandbox.ok(&format!("{command} 2"));
-    for file in ["out/experiment.toml", "out/.played.toml"] {
-        sandbox.write(file, sandbox.read(file).replace("batch = 1024", "batch = 96"));
-    }
-    assert_eq!(sandbox.json(&format!("{command} 4"))["games"], 4);
-    assert!(sandbox.read("out/experiment.toml").contains("batch = 96"));
-    sandbox.refused(&format!("{} 6", command.replace("=5", "=5,batch=8")), &["batch was 96"]);
-}
-
-#[test]
 fn a_newer_format_is_refused_by_name() {
     let sandbox = league();
     sandbox.ok("run league.toml --games 1 --out out");

@@ -1,6 +1,6 @@
 //! Light playouts, many at once in vectors.
 //!
-//! There are two kernels. `rows` plays up to 32 games at a time. `slices` is over twice as fast, but
+//! There are two kernels. `rows` plays up to 32 games at a time. `slices` is about twice as fast, but
 //! only when hundreds are waiting. Both are written over `lanes`, and fed by a `queue`. `reference`
 //! is the plain playout that the tests hold both to.
 
@@ -53,7 +53,7 @@ struct Both<Few, Many> {
     size: Size,
     depth: usize,
     few: Queue<Few>,
-    /// Made when first needed, as most searches are too short for it.
+    /// Made when first needed, as only a large `batch` gets there.
     many: Option<Queue<Many>>,
     /// For each playout that is waiting, whether `many` has it.
     routes: VecDeque<bool>,
