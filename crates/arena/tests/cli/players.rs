@@ -43,6 +43,17 @@ fn bench_compares_with_what_it_saved() {
 }
 
 #[test]
+fn a_benchmark_saved_without_a_batch_is_compared_at_96() {
+    let sandbox = Sandbox::new();
+    let mut saved = sandbox.json("bench --size 9 --batch 1024 --seconds 0.1");
+    assert!((saved["runs"][0]["mean_moves"].as_f64().unwrap() - 111.0).abs() < 1.0);
+    assert_eq!(saved["runs"][0].as_object_mut().unwrap().remove("batch").unwrap(), 1024);
+    sandbox.write("old.json", saved.to_string());
+    let after = sandbox.json("bench --compare old.json --seconds 0.02");
+    assert_eq!((&after["runs"][0]["batch"], &after["changes"][0]["run"]), (&96.into(), &0.into()));
+}
+
+#[test]
 fn params_lists_what_a_spec_accepts() {
     let sandbox = Sandbox::new();
     let listed = sandbox.json("params mcts");
