@@ -90,6 +90,8 @@ parameters! {
     dynamic_komi: f32 = "6", real(0.0, 20.0), [Mcts];
     /// The share of a playout's reward that comes from its margin
     margin_weight: f32 = "0.05", CHANCE, [Mcts];
+    /// How far it plays for points, not for the win, until the middle game ends; auto is part of dynamic komi from 15x15 up
+    points_first: Auto<f32> = "auto", CHANCE, [Mcts];
 
     /// How strongly the search tries moves in proportion to their priors
     exploration: f32 = "0.1757", real(0.0, 10.0), [Mcts];

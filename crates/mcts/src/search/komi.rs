@@ -6,6 +6,8 @@ use crate::params::Settings;
 
 /// Dynamic komi aims to keep the search's win rate between these, where moves differ most.
 const COMFORT: (f32, f32) = (0.35, 0.75);
+/// Played for points, a margin counts up to this many for each line of the board.
+const POINTS_A_LINE: f32 = 3.0;
 
 /// Turns a playout's area lead into a reward.
 #[derive(Clone, Copy)]
@@ -15,7 +17,9 @@ pub(super) struct Goal {
     /// What dynamic komi adds to that.
     extra: f32,
     margin_weight: f32,
-    margin_scale: f32,
+    /// The share of the reward that is in proportion to the margin.
+    points_weight: f32,
+    lines: f32,
 }
 
 impl Goal {
@@ -26,8 +30,10 @@ impl Goal {
 
     pub(super) fn reward(&self, lead: i32, color: Color) -> f32 {
         let margin = toward(color, lead as f32 - self.komi - self.extra);
-        let by_margin = 0.5 + 0.5 * margin / (margin.abs() + self.margin_scale);
-        outcome(margin) + self.margin_weight * (by_margin - outcome(margin))
+        let by_margin = 0.5 + 0.5 * margin / (margin.abs() + self.lines);
+        let for_win = outcome(margin) + self.margin_weight * (by_margin - outcome(margin));
+        let for_points = (0.5 + 0.5 * margin / (POINTS_A_LINE * self.lines)).clamp(0.0, 1.0);
+        for_win + self.points_weight * (for_points - for_win)
     }
 }
 
@@ -53,6 +59,15 @@ fn area_komi(game: &Game) -> f32 {
     komi + played(Color::Black) - played(Color::White) + toward(game.to_play(), 0.5)
 }
 
+/// Playouts are played by equals, so in a handicap game their wins mislead, and their points are the
+/// better guide. That is measured only on 19x19, and the ranks are calibrated without it.
+fn points_first(game: &Game, settings: &Settings) -> f32 {
+    let wanted =
+        settings.dynamic_komi > 0.0 && game.size().get() >= 15 && settings.rank.0.is_none();
+    let stones = if wanted { game.handicap().clamp(1, 9) - 1 } else { 0 };
+    settings.points_first.0.unwrap_or(stones as f32 / 8.0)
+}
+
 /// Points that the search pretends to owe. With a large lead every move wins its playouts, and the
 /// search would idle the lead away; far behind, every move loses and it would flail.
 #[derive(Default)]
@@ -75,7 +90,9 @@ impl DynamicKomi {
             komi: area_komi(game),
             extra: handicap + self.offset,
             margin_weight: settings.margin_weight,
-            margin_scale: game.size().get() as f32,
+            points_weight: points_first(game, settings)
+                * (3.0 * DynamicKomi::game_left(game)).min(1.0),
+            lines: game.size().get() as f32,
         }
     }
 

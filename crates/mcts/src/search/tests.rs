@@ -125,12 +125,39 @@ fn giving_nine_stones_it_sees_a_contest_and_reports_the_true_odds() {
     let game =
         Game::with_handicap(Size::new(19).unwrap(), Rules::Chinese, Komi::from_half_points(1), 9)
             .unwrap();
-    let search = |points: &str| {
-        let settings = format!("playouts=2000,stop_early=false,dynamic_komi={points}");
-        choose(&mut Search::default(), &settings, &game)
+    let verdict = choose(&mut Search::default(), "playouts=300", &game);
+    assert!(
+        verdict.win_rate < 0.3 && (0.35..0.65).contains(&verdict.value),
+        "{} {}",
+        verdict.win_rate,
+        verdict.value
+    );
+    assert!(choose(&mut Search::default(), "playouts=300,dynamic_komi=0", &game).value < 0.25);
+}
+
+#[test]
+fn it_plays_for_points_only_with_dynamic_komi_on_a_large_board_or_when_asked() {
+    // What Black gains by winning by 20 more points, less the little that `margin_weight` adds.
+    let gain = |size, stones, settings: &str| {
+        let (size, komi) = (Size::new(size).unwrap(), Komi::from_half_points(1));
+        let game = Game::with_handicap(size, Rules::Chinese, komi, stones).unwrap();
+        let config = config(&format!("margin_weight=0,{settings}"));
+        let goal = DynamicKomi::default().goal(&game, &config.settings);
+        let shift = (stones.max(1) - 1) as f32 * config.settings.dynamic_komi;
+        let level = (goal.komi + shift) as i32;
+        goal.reward(level + 25, Color::Black) - goal.reward(level + 5, Color::Black)
     };
-    let [none, usual, more] = ["0", "6", "8"].map(search);
-    assert!([&none, &usual, &more].iter().all(|verdict| verdict.win_rate < 0.3));
-    assert!(usual.value > none.value + 0.1, "{} {}", usual.value, none.value);
-    assert!((0.35..0.65).contains(&more.value), "{}", more.value);
+    let whole = 20.0 / 114.0;
+    for (size, stones, settings, expected) in [
+        (19, 9, "reuse=true", whole),
+        (19, 5, "reuse=true", whole / 2.0),
+        (19, 0, "points_first=1", whole),
+        (19, 0, "reuse=true", 0.0),
+        (13, 9, "reuse=true", 0.0),
+        (19, 9, "dynamic_komi=0", 0.0),
+        (19, 9, "rank=9k", 0.0),
+    ] {
+        let gain = gain(size, stones, settings);
+        assert!((gain - expected).abs() < 1e-5, "{size} {stones} {settings}: {gain}");
+    }
 }
