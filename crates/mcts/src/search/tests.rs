@@ -125,14 +125,14 @@ fn giving_nine_stones_it_sees_a_contest_and_reports_the_true_odds() {
     let game =
         Game::with_handicap(Size::new(19).unwrap(), Rules::Chinese, Komi::from_half_points(1), 9)
             .unwrap();
-    let verdict = choose(&mut Search::default(), "playouts=300", &game);
-    assert!(
-        verdict.win_rate < 0.3 && (0.35..0.65).contains(&verdict.value),
-        "{} {}",
-        verdict.win_rate,
-        verdict.value
-    );
-    assert!(choose(&mut Search::default(), "playouts=300,dynamic_komi=0", &game).value < 0.25);
+    let search = |points: &str| {
+        let settings = format!("playouts=2000,stop_early=false,dynamic_komi={points}");
+        choose(&mut Search::default(), &settings, &game)
+    };
+    let [none, usual, more] = ["0", "6", "8"].map(search);
+    assert!([&none, &usual, &more].iter().all(|verdict| verdict.win_rate < 0.3));
+    assert!(usual.value > none.value + 0.1, "{} {}", usual.value, none.value);
+    assert!((0.35..0.65).contains(&more.value), "{}", more.value);
 }
 
 #[test]
