@@ -1,7 +1,7 @@
 //! A game in progress: a board, a rule set and the moves so far.
 
 use crate::handicap::{self, HandicapError};
-use crate::{Bitset, Board, Color, IllegalMove, Komi, Move, Point, Rules, Size, zobrist};
+use crate::{Bitset, Board, Color, IllegalMove, KoRule, Komi, Move, Point, Rules, Size, zobrist};
 
 /// A game, which checks every move against its rules.
 ///
@@ -20,6 +20,7 @@ pub struct Game {
     ko: Option<(Color, Point)>,
     moves: Vec<(Color, Move)>,
     hash: u64,
+    /// The hash before each of the `moves`.
     earlier_hashes: Vec<u64>,
     /// Where each colour has ever had a stone. A stone anywhere else makes a new position, which
     /// spares most moves the search through `earlier_hashes`.
@@ -203,6 +204,19 @@ impl Game {
         Ok(())
     }
 
+    /// Plays a move of a game that was really played, and so is held to simple ko alone.
+    pub(crate) fn play_recorded(
+        &mut self,
+        color: Color,
+        mv: Move,
+        allows_suicide: bool,
+    ) -> Result<(), IllegalMove> {
+        let judge =
+            |point| Ok((point, self.judge_by(KoRule::Simple, allows_suicide, color, point)?));
+        self.apply(color, mv.point().map(judge).transpose()?);
+        Ok(())
+    }
+
     /// Takes back the last move and returns it. Its player has the turn again.
     pub fn undo(&mut self) -> Option<(Color, Move)> {
         let last = self.moves.pop()?;
@@ -227,6 +241,17 @@ impl Game {
 
     #[inline]
     fn judge(&self, color: Color, point: Point) -> Result<Effect, IllegalMove> {
+        self.judge_by(self.rules.ko(), self.rules.allows_suicide(), color, point)
+    }
+
+    #[inline]
+    fn judge_by(
+        &self,
+        ko: KoRule,
+        allows_suicide: bool,
+        color: Color,
+        point: Point,
+    ) -> Result<Effect, IllegalMove> {
         if !self.size().contains(point) {
             return Err(IllegalMove::OffBoard);
         }
@@ -238,28 +263,41 @@ impl Game {
         }
         let effect = self.effect(color, point);
         let suicide = effect.victim == Some(color);
-        if suicide && !self.rules.allows_suicide() {
+        if suicide && !allows_suicide {
             return Err(IllegalMove::Suicide);
         }
-        if self.rules.forbids_repetition()
-            && (suicide || self.visited[color.index()].contains(point))
-            && (effect.hash == self.hash || self.earlier_hashes.contains(&effect.hash))
+        // The suicide of one stone changes nothing, and is no move under any rules.
+        let may_repeat = suicide || self.visited[color.index()].contains(point);
+        if may_repeat
+            && (effect.hash == self.hash || self.has_seen(ko, effect.hash, color.opponent()))
         {
             return Err(IllegalMove::Superko);
         }
         Ok(effect)
     }
 
+    /// Whether this ko rule forbids going back to these stones with this side to play.
+    #[inline]
+    fn has_seen(&self, ko: KoRule, hash: u64, to_play: Color) -> bool {
+        match ko {
+            KoRule::Simple => false,
+            KoRule::Positional => self.earlier_hashes.contains(&hash),
+            KoRule::Situational => (self.earlier_hashes.iter().zip(&self.moves))
+                .any(|(&earlier, &(mover, _))| (earlier, mover) == (hash, to_play)),
+        }
+    }
+
     #[inline]
     fn apply(&mut self, color: Color, stone: Option<(Point, Effect)>) {
         self.to_play = color.opponent();
         self.ko = None;
+        self.earlier_hashes.push(self.hash);
         let Some((point, effect)) = stone else {
             self.moves.push((color, Move::Pass));
             return;
         };
         self.moves.push((color, Move::Play(point)));
-        self.earlier_hashes.push(std::mem::replace(&mut self.hash, effect.hash));
+        self.hash = effect.hash;
         self.visited[color.index()].insert(point);
         self.board.set(point, Some(color));
         if let Some(victim) = effect.victim {

@@ -20,6 +20,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod amount;
 mod bitset;
 mod board;
 mod color;
@@ -33,6 +34,7 @@ mod outcome;
 mod parse;
 mod point;
 mod rank;
+mod rule_names;
 mod rules;
 pub mod score;
 mod seki;
@@ -52,6 +54,6 @@ pub use outcome::{Outcome, Victory};
 pub use parse::ParseError;
 pub use point::{Move, Point};
 pub use rank::Rank;
-pub use rules::Rules;
+pub use rules::{KoRule, Rules};
 pub use score::Score;
 pub use size::Size;

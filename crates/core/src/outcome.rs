@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::{Color, ParseError, parse};
+use crate::{Color, ParseError, amount};
 
 /// The result of a game. Prints and reads as in SGF: `B+3.5`, `W+R`, `0`, `Void`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,10 +82,13 @@ impl FromStr for Outcome {
     type Err = ParseError;
 
     /// Also reads what people write: `Jigo`, `W+Resign`, `B+2 (moves after 150 not recorded)`,
-    /// `White wins by 3.5 points`.
+    /// `White wins by 3.5 points`, and results in Japanese, Chinese and Korean.
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let lower = text.to_lowercase();
+        let lower = amount::plain(text);
         let said = lower.split(['(', '{']).next().unwrap_or_default().trim();
+        if let Some(outcome) = east_asian(said) {
+            return Ok(outcome);
+        }
         let words: Vec<&str> =
             said.split(['+', ' ', '\t', '\n']).filter(|word| !word.is_empty()).collect();
         let refusal =
@@ -104,19 +107,54 @@ impl FromStr for Outcome {
         if !plus && !matches!(how, [] | ["wins" | "won", ..]) {
             return Err(refusal());
         }
-        Ok(match how.iter().find_map(|word| victory(word)) {
-            // Servers write `B+0` for a win that was not counted.
-            None | Some(Victory::Points(0.0)) => Outcome::Win(winner, Victory::Unspecified),
-            Some(victory) => Outcome::Win(winner, victory),
-        })
+        Ok(Outcome::Win(winner, victory(how)))
     }
 }
 
-fn victory(word: &str) -> Option<Victory> {
-    match word.trim_end_matches(['.', ',', '?']) {
+/// The way of winning that these words give. A margin that is not clear is left out.
+fn victory(words: &[&str]) -> Victory {
+    let words = words.iter().map(|word| word.trim_end_matches(['.', ',', '?']));
+    let words: Vec<&str> =
+        words.skip_while(|word| ["wins", "won", "by"].contains(word)).take(12).collect();
+    let has_digit = |word: &&str| word.contains(|c: char| c.is_ascii_digit());
+    let margin = (1..=words.len()).rev().find_map(|end| {
+        let points = amount::points(&words[..end].join(" "))?;
+        Some(if words.get(end).is_some_and(has_digit) { 0.0 } else { points })
+    });
+    let named = words.iter().find_map(|&word| match word {
         "r" | "res" | "resign" | "resigns" | "resignation" => Some(Victory::Resignation),
         "t" | "time" | "timeout" => Some(Victory::Time),
         "f" | "forfeit" => Some(Victory::Forfeit),
-        number => parse::decimal(number).map(Victory::Points),
+        _ => None,
+    });
+    margin.map(counted).or(named).unwrap_or(Victory::Unspecified)
+}
+
+/// Servers write `B+0` for a win that was not counted.
+fn counted(points: f64) -> Victory {
+    if points > 0.0 { Victory::Points(points) } else { Victory::Unspecified }
+}
+
+/// `黒中押し勝ち`, `白胜1又1/4子`, `흑 3집반승`: a colour, a word for winning, and the way.
+fn east_asian(said: &str) -> Option<Outcome> {
+    if ["持碁", "ジゴ", "じご", "和棋", "和局", "무승부", "빅"].contains(&said) {
+        return Some(Outcome::Draw);
     }
+    if ["無勝負", "无胜负"].contains(&said) {
+        return Some(Outcome::Void);
+    }
+    let black = said.strip_prefix(['黒', '黑', '흑']).map(|rest| (Color::Black, rest));
+    let (winner, rest) =
+        black.or(said.strip_prefix(['白', '백']).map(|rest| (Color::White, rest)))?;
+    let (before, after) = rest.split_once(['勝', '胜', '승'])?;
+    let before = before.trim_start_matches(['番', '棋', '方', 'の']);
+    let how = format!("{before}{}", after.trim_start_matches('ち'));
+    let victory = match how.trim() {
+        "" => Victory::Unspecified,
+        "中押し" | "中押" | "中盘" | "中盤" | "불계" => Victory::Resignation,
+        "時間切れ" | "時間切" | "時間" | "超时" | "超時" | "시간" => Victory::Time,
+        "反則" | "不戦" | "不战" | "반칙" | "기권" => Victory::Forfeit,
+        margin => counted(amount::points(margin)?),
+    };
+    Some(Outcome::Win(winner, victory))
 }

@@ -1,4 +1,4 @@
-//! The four rule sets and the few ways in which they differ.
+//! The rule sets and the few ways in which they differ.
 
 use std::{fmt, str::FromStr};
 
@@ -12,6 +12,8 @@ use crate::ParseError;
 /// | `japanese` | territory outside seki, and prisoners | simple ko | no | 0 |
 /// | `tromp-taylor` | area, with no stone taken as dead | positional superko | yes | 0 |
 /// | `territory` | territory and prisoners | positional superko | no | 0 |
+/// | `aga` | area | situational superko | no | N - 1 |
+/// | `new-zealand` | area | situational superko | yes | 0 |
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Rules {
@@ -24,12 +26,34 @@ pub enum Rules {
     TrompTaylor,
     /// Territory plus prisoners, with positional superko.
     Territory,
+    /// The American Go Association's rules. Their pass stones make territory counting agree with
+    /// area counting, so area is counted.
+    Aga,
+    /// Area counting with suicide, and nothing for handicap stones.
+    NewZealand,
+}
+
+/// Which repetitions a rule set forbids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum KoRule {
+    /// Only retaking a ko on the very next move.
+    Simple,
+    /// Any earlier arrangement of stones.
+    Positional,
+    /// An earlier arrangement of stones with the same side to play.
+    Situational,
 }
 
 impl Rules {
-    /// Every rule set.
+    /// The first four rule sets. Its length is part of its type: [`Rules::all`] gives every one.
     pub const ALL: [Rules; 4] =
         [Rules::Chinese, Rules::Japanese, Rules::TrompTaylor, Rules::Territory];
+
+    /// Every rule set.
+    pub fn all() -> impl Iterator<Item = Rules> + Clone {
+        Rules::ALL.into_iter().chain([Rules::Aga, Rules::NewZealand])
+    }
 
     /// Whether the score is territory plus prisoners, as opposed to territory plus stones.
     pub const fn counts_territory(self) -> bool {
@@ -43,12 +67,21 @@ impl Rules {
 
     /// Whether a move may remove its own chain.
     pub const fn allows_suicide(self) -> bool {
-        matches!(self, Rules::TrompTaylor)
+        matches!(self, Rules::TrompTaylor | Rules::NewZealand)
     }
 
-    /// Whether no move may recreate any earlier arrangement of stones (positional superko).
+    /// Which repetitions are forbidden.
+    pub const fn ko(self) -> KoRule {
+        match self {
+            Rules::Japanese => KoRule::Simple,
+            Rules::Aga | Rules::NewZealand => KoRule::Situational,
+            Rules::Chinese | Rules::TrompTaylor | Rules::Territory => KoRule::Positional,
+        }
+    }
+
+    /// Whether there is a superko rule, of either kind.
     pub const fn forbids_repetition(self) -> bool {
-        !matches!(self, Rules::Japanese)
+        !matches!(self.ko(), KoRule::Simple)
     }
 
     /// Whether dead stones are taken off before counting. If not, players must capture them.
@@ -58,7 +91,11 @@ impl Rules {
 
     /// The points that White gets, beside komi, in a game with this many handicap stones.
     pub const fn handicap_compensation(self, stones: u32) -> u32 {
-        if matches!(self, Rules::Chinese) && stones >= 2 { stones } else { 0 }
+        match (self, stones) {
+            (Rules::Chinese, 2..) => stones,
+            (Rules::Aga, 2..) => stones - 1,
+            _ => 0,
+        }
     }
 
     /// The name used in flags and files.
@@ -68,6 +105,8 @@ impl Rules {
             Rules::Japanese => "japanese",
             Rules::TrompTaylor => "tromp-taylor",
             Rules::Territory => "territory",
+            Rules::Aga => "aga",
+            Rules::NewZealand => "new-zealand",
         }
     }
 }
@@ -84,10 +123,10 @@ impl FromStr for Rules {
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let letters = |name: &str| name.to_ascii_lowercase().replace(['-', '_', ' '], "");
         let wanted = letters(text.trim());
-        if let Some(rules) = Rules::ALL.into_iter().find(|rules| letters(rules.name()) == wanted) {
+        if let Some(rules) = Rules::all().find(|rules| letters(rules.name()) == wanted) {
             return Ok(rules);
         }
-        let names = Rules::ALL.map(Rules::name);
+        let names: Vec<&str> = Rules::all().map(Rules::name).collect();
         let mut advice = format!("the rule sets are {}", names.join(", "));
         if let Some(name) = crate::spelling::nearest(text.trim(), &names) {
             advice = format!("did you mean `{name}`? {advice}");

@@ -12,9 +12,10 @@
 //! x- 1
 //! ```
 //!
-//! `reader` reads both, with or without their labels; `coordinates` names points in either; this
-//! file prints them.
+//! `reader` reads both, with or without their labels, and `captions` the lines around them;
+//! `coordinates` names points in either; this file prints them.
 
+mod captions;
 mod coordinates;
 mod reader;
 
@@ -38,6 +39,13 @@ pub struct Diagram {
     pub coordinates: Coordinates,
     /// Whose turn it is, if a line such as `White to play` says so.
     pub to_play: Option<Color>,
+    /// The komi, if a caption gives it.
+    pub komi: Option<Komi>,
+    /// The rule set, if a caption gives it.
+    pub rules: Option<Rules>,
+    /// The first line that seems to count prisoners, in words that are not understood.
+    pub unread_prisoners: Option<usize>,
+    handicap: u32,
     captured: [u32; 2],
 }
 
@@ -45,7 +53,16 @@ impl Diagram {
     /// The diagram of a game as it stands.
     pub fn of(game: &Game, coordinates: Coordinates) -> Diagram {
         let captured = Color::BOTH.map(|color| game.captured(color));
-        Diagram { board: *game.board(), coordinates, to_play: None, captured }
+        Diagram {
+            board: *game.board(),
+            coordinates,
+            to_play: None,
+            komi: None,
+            rules: None,
+            unread_prisoners: None,
+            handicap: 0,
+            captured,
+        }
     }
 
     /// How many stones of this colour have been taken.
@@ -58,6 +75,7 @@ impl Diagram {
         let to_play = self.to_play.unwrap_or(Color::Black);
         let mut game = Game::from_position(self.board, to_play, rules, komi);
         game.restart_from(self.board, self.captured);
+        game.set_handicap(self.handicap);
         game
     }
 

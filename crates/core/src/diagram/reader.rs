@@ -2,13 +2,11 @@
 
 use std::str::FromStr;
 
+use super::captions::{Captions, counts_prisoners, prisoners};
 use super::{Coordinates, Diagram, MAX_BYTES};
 use crate::parse::excerpt;
 use crate::sgf::encoding::utf_16;
 use crate::{Board, Color, Point, Size};
-
-/// More prisoners than any game has, and few enough that no count can overflow.
-const MOST_PRISONERS: u32 = 1_000_000;
 
 /// Why text is not a diagram.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -45,8 +43,8 @@ struct Row {
 struct Sheet {
     rows: Vec<Row>,
     column_letters: Option<String>,
-    captured: [u32; 2],
-    to_play: Option<Color>,
+    captions: Captions,
+    unread_prisoners: Option<usize>,
     in_footer: bool,
 }
 
@@ -91,24 +89,39 @@ fn stone(symbol: char) -> Option<Option<Color>> {
     }
 }
 
-fn prisoners(line: usize, text: &str) -> Result<u32, DiagramError> {
-    let count = text.trim_start().split([' ', '\t', ',', ';']).next().unwrap_or_default();
-    count.trim_end_matches('.').parse().ok().filter(|&n| n <= MOST_PRISONERS).ok_or_else(|| {
-        invalid(line, format!("`{}` is not a number of captured stones", excerpt(text.trim())))
-    })
+/// A numbered row without what engines add to it: KataGo's digits after the last three stones, and
+/// the map of owners that Pachi draws beside the board.
+fn bare_row(text: &str) -> String {
+    if !text.trim_start().starts_with(|c: char| c.is_ascii_digit()) {
+        return text.to_owned();
+    }
+    let bars: Vec<usize> = text.match_indices('|').map(|(at, _)| at).collect();
+    let has_map =
+        matches!(bars[..], [_, end, map, _] if text[end + 1..map].trim().parse::<u8>().is_ok());
+    let text = if has_map { &text[..bars[1]] } else { text };
+    let is_mark = |before: char, c: char| "xo.".contains(before) && "123".contains(c);
+    let pairs = std::iter::once(' ').chain(text.chars()).zip(text.chars());
+    pairs.map(|(before, c)| if is_mark(before, c) { ' ' } else { c }).collect()
 }
 
 impl Sheet {
     fn read_line(&mut self, line: usize, text: &str) -> Result<(), DiagramError> {
         let text = text.replace(char::is_whitespace, " ");
-        let text = self.take_captions(line, &text)?;
+        let rest = self.captions.take(line, &text)?;
+        let text = bare_row(self.take_footer(line, &text, rest)?);
+        if counts_prisoners(&text) {
+            self.unread_prisoners.get_or_insert(line);
+        }
         let symbols: String = text.chars().filter(|c| !" ()|=".contains(*c)).collect();
-        if symbols.len() >= 2
+        // Pachi's map of owners has column letters of its own.
+        let (first, second) = symbols.split_at_checked(symbols.len() / 2).unwrap_or_default();
+        let letters = if first == second { first } else { &symbols };
+        if letters.len() >= 2
             && ["abcdefghijklmnopqrstuvwxyz", "abcdefghjklmnopqrstuvwxyz"]
                 .iter()
-                .any(|alphabet| alphabet.starts_with(&symbols))
+                .any(|alphabet| alphabet.starts_with(letters))
         {
-            self.column_letters.get_or_insert(symbols);
+            self.column_letters.get_or_insert_with(|| letters.to_owned());
             return Ok(());
         }
         let is_digit = |c: char| c.is_ascii_digit();
@@ -117,7 +130,9 @@ impl Sheet {
         let cells: Vec<char> = cells.chars().collect();
         let known = cells.iter().filter(|&&symbol| stone(symbol).is_some()).count();
         // A frame or an underline is a run of dashes with no space in it.
-        let is_rule = !text.trim().contains(' ') && symbols.chars().all(|c| "-+".contains(c));
+        let is_frame = |word: &str| word.starts_with("+-") && word.ends_with("-+");
+        let is_rule = (!text.trim().contains(' ') || text.split_whitespace().all(is_frame))
+            && symbols.chars().all(|c| "-+".contains(c));
         if self.in_footer || known < 2 || known * 3 < cells.len() * 2 || is_rule {
             return Ok(());
         }
@@ -131,20 +146,13 @@ impl Sheet {
         Ok(())
     }
 
-    /// Takes in the prisoners and the turn, and returns what is left of the line.
-    fn take_captions<'a>(&mut self, line: usize, text: &'a str) -> Result<&'a str, DiagramError> {
-        let mut rest = text;
-        for (color, taker) in [(Color::Black, "white (o)"), (Color::White, "black (x)")] {
-            if let Some((before, count)) = text.split_once(&format!("{taker} has captured")) {
-                self.captured[color.index()] = prisoners(line, count)?;
-                rest = if before.len() < rest.len() { before } else { rest };
-            }
-        }
-        for color in Color::BOTH {
-            if ["play", "move"].iter().any(|verb| text.contains(&format!("{color} to {verb}"))) {
-                self.to_play = Some(color);
-            }
-        }
+    /// Takes in the classic footer, and returns `rest` if the line is no part of it.
+    fn take_footer<'a>(
+        &mut self,
+        line: usize,
+        text: &str,
+        rest: &'a str,
+    ) -> Result<&'a str, DiagramError> {
         let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
         let footer = words.strip_prefix("captured stones");
         if footer.is_none() && !self.in_footer {
@@ -163,7 +171,7 @@ impl Sheet {
         }
         for (color, label) in [(Color::Black, "x-"), (Color::White, "o-")] {
             if let Some((_, count)) = counts.split_once(label) {
-                self.captured[color.index()] = prisoners(line, count)?;
+                self.captions.captured[color.index()] = prisoners(line, count)?;
             }
         }
         Ok("")
@@ -220,6 +228,17 @@ impl Sheet {
                 (self.rows[size.get() - 1 - point.row()].line, coordinates.name(point, size));
             return Err(invalid(line, format!("the chain at {name} has no liberty; take it off")));
         }
-        Ok(Diagram { board, coordinates, to_play: self.to_play, captured: self.captured })
+        let Captions { captured, to_play, komi, rules, handicap } = self.captions;
+        let unread_prisoners = self.unread_prisoners;
+        Ok(Diagram {
+            board,
+            coordinates,
+            to_play,
+            komi,
+            rules,
+            unread_prisoners,
+            handicap,
+            captured,
+        })
     }
 }

@@ -75,7 +75,7 @@ pub fn read_all(bytes: &[u8]) -> impl Iterator<Item = Result<Record, SgfError>> 
     let mut if_none = Some(if too_large { SgfError::TooLarge } else { SgfError::NoGame });
     std::iter::from_fn(move || {
         let if_none = if_none.take();
-        match syntax::next_game(&text, place.take()?) {
+        match syntax::next_game(&text, place.take()?, &mut |_| false) {
             Ok(Some((main_line, end))) => {
                 place = Some(end);
                 Some(reader::record(&main_line))
@@ -84,4 +84,37 @@ pub fn read_all(bytes: &[u8]) -> impl Iterator<Item = Result<Record, SgfError>> 
             Err(error) => Some(Err(error)),
         }
     })
+}
+
+/// Gives `visit` every line of play in a file, from the root to a leaf, with the number of its game
+/// tree from 0. The first error ends the reading, and so does a tree that is cut short.
+pub fn read_variations<E: From<SgfError>>(
+    bytes: &[u8],
+    mut visit: impl FnMut(usize, Record) -> Result<(), E>,
+) -> Result<(), E> {
+    if bytes.len() > MAX_BYTES {
+        return Err(SgfError::TooLarge.into());
+    }
+    let text = encoding::decode(bytes);
+    let (mut place, mut trees) = (syntax::Place::START, 0);
+    loop {
+        let mut visited = Ok(());
+        let next = syntax::next_game(&text, place, &mut |line| {
+            visited = reader::record(line).map_err(E::from).and_then(|record| visit(trees, record));
+            visited.is_ok()
+        });
+        visited?;
+        match next? {
+            Some((line, end)) if line.cut_short => {
+                return Err(SgfError::at(
+                    end.line,
+                    "the game has no closing `)`; is the file cut short?",
+                )
+                .into());
+            }
+            Some((_, end)) => (place, trees) = (end, trees + 1),
+            None if trees == 0 => return Err(SgfError::NoGame.into()),
+            None => return Ok(()),
+        }
+    }
 }

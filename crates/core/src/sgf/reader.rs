@@ -2,10 +2,11 @@
 
 use super::record::Setup;
 use super::syntax::{MainLine, Property};
-use super::values::{NamedRules, named_rules, server_komi};
-use super::writer::{APPLICATION, win_rate_line};
+use super::values::{could_be_hundredths, server_komi};
+use super::writer::{APPLICATION, EXACT_RULES, win_rate_line};
 use super::{GameInfo, Note, Record, SgfError};
-use crate::{Bitset, Color, Komi, Move, Rules, Size, handicap};
+use crate::parse::decimal;
+use crate::{Bitset, Color, Komi, Move, Rules, Size, amount, handicap, rule_names};
 
 pub(super) fn record(line: &MainLine<'_>) -> Result<Record, SgfError> {
     if let Some(game) =
@@ -26,7 +27,6 @@ pub(super) fn record(line: &MainLine<'_>) -> Result<Record, SgfError> {
         moves: Vec::new(),
         notes: Vec::new(),
         setups: Vec::new(),
-        judged_by: Rules::Japanese,
         allows_suicide: false,
     };
     if line.cut_short {
@@ -34,12 +34,12 @@ pub(super) fn record(line: &MainLine<'_>) -> Result<Record, SgfError> {
     }
     record.read_info(line);
     record.read_komi(line);
-    record.read_rules(line);
     for node in &line.nodes {
         record.read_setup(node)?;
         record.read_moves(node)?;
     }
     record.read_handicap(line);
+    record.read_rules(line);
     Ok(record)
 }
 
@@ -47,6 +47,10 @@ impl<'a> MainLine<'a> {
     /// The first value of a property that is not blank. Game information may be in any node.
     fn find(&self, name: &str) -> Option<&Property<'a>> {
         self.nodes.iter().flatten().find(|found| found.name == name && !found.raw.trim().is_empty())
+    }
+
+    fn is_written_by(&self, program: &str) -> bool {
+        self.find("AP").is_some_and(|found| found.raw.contains(program))
     }
 }
 
@@ -66,6 +70,8 @@ impl Record {
             event: text("EV"),
             date: text("DT"),
             result: text("RE").and_then(|result| result.parse().ok()),
+            main_time: line.find("TM").and_then(|time| decimal(time.raw)),
+            overtime: text("OT"),
             comment: None,
         };
         if let Some(result) = line.find("RE").filter(|result| result.raw.trim() != "?")
@@ -77,27 +83,38 @@ impl Record {
 
     fn read_komi(&mut self, line: &MainLine<'_>) {
         let Some(property) = line.find("KM") else { return };
-        let number = property.leading_number();
-        let ours = line.find("AP").is_some_and(|program| program.raw.starts_with(APPLICATION));
-        self.komi = number.and_then(|number| {
-            if ours { Komi::from_points(number).ok() } else { server_komi(number) }
+        let understood = amount::points(&property.text());
+        let number = understood.or_else(|| property.leading_number());
+        let ours = line.is_written_by(APPLICATION);
+        self.komi = number.and_then(|number| match ours {
+            true => Komi::from_points(number).ok(),
+            false => server_komi(number, line.is_written_by("foxwq")),
         });
-        match self.komi {
-            Some(komi) if Some(komi.points()) == number => {}
-            Some(komi) => self.warn(property, &format!("is taken as a komi of {komi} points")),
-            None => self.warn(property, "is not a komi in whole or half points; ignored"),
+        let Some(komi) = self.komi else {
+            return self.warn(property, "is not a komi in whole or half points; ignored");
+        };
+        let taken = format!("is taken as a komi of {komi} points");
+        if understood.is_none() {
+            self.warn(property, &format!("is only partly understood, and {taken}"));
+        } else if Some(komi.points()) != number {
+            self.warn(property, &taken);
+        } else if !ours && could_be_hundredths(komi.points()) {
+            self.warn(property, &format!("{taken}, though some servers mean hundredths"));
         }
     }
 
     fn read_rules(&mut self, line: &MainLine<'_>) {
         let Some(property) = line.find("RU") else { return };
-        match named_rules(&property.text()) {
-            NamedRules::Supported(rules) => (self.rules, self.judged_by) = (Some(rules), rules),
-            NamedRules::OtherArea { suicide } => {
-                (self.rules, self.allows_suicide) = (Some(Rules::Chinese), suicide);
-                self.warn(property, "is not a supported rule set; the nearest is chinese");
-            }
-            NamedRules::Unknown => self.warn(property, "is not a known rule set; ignored"),
+        let Some(named) = rule_names::read(&property.text(), self.handicap) else {
+            return self.warn(property, "is not a known rule set; ignored");
+        };
+        // An editor that changes `RU` keeps our own property, which is then out of date.
+        let exact = line.find(EXACT_RULES).and_then(|exact| exact.raw.parse().ok());
+        self.rules = exact.filter(|_| named.rules == Rules::Japanese).or(Some(named.rules));
+        self.allows_suicide = named.allows_suicide;
+        if !named.is_exact {
+            let remark = format!("is not a supported rule set; the nearest is {}", named.rules);
+            self.warn(property, &remark);
         }
     }
 
@@ -190,8 +207,9 @@ impl Record {
             // A position in mid-game: its handicap stones can no longer be told from the others.
             stones = claimed.unwrap_or(0).min(handicap::max_free(self.size));
         } else if !black.is_empty() {
-            let is_problem =
-                opener != Some(Color::White) || stated.is_some() && named_turn.is_some();
+            let is_problem = opener != Some(Color::White)
+                || stated.is_some() && named_turn.is_some()
+                || line.is_written_by(APPLICATION);
             if claimed.is_some() || !is_problem {
                 stones = black.len() as u32;
             }

@@ -22,6 +22,10 @@ pub struct GameInfo {
     pub event: Option<String>,
     /// The date, as written (`DT`).
     pub date: Option<String>,
+    /// Each player's main time, in seconds (`TM`).
+    pub main_time: Option<f64>,
+    /// The overtime, as written (`OT`).
+    pub overtime: Option<String>,
     /// A comment on the whole game (`C` before the first move).
     pub comment: Option<String>,
 }
@@ -79,8 +83,6 @@ pub struct Record {
     pub(super) moves: Vec<(Color, Move)>,
     pub(super) notes: Vec<Note>,
     pub(super) setups: Vec<Setup>,
-    /// The rules that the moves are held to.
-    pub(super) judged_by: Rules,
     pub(super) allows_suicide: bool,
 }
 
@@ -117,11 +119,29 @@ impl Record {
 
     /// The game after this many moves, or after all of them if there are fewer.
     ///
-    /// Without komi or rules in the file, the game has none and the default rules; its moves are
-    /// then held only to what every rule set forbids. Set-up stones in mid-game start the game's
-    /// own history again.
+    /// Without komi or rules in the file, the game has none and the default rules. Servers differ
+    /// over superko, so under any rules the moves are held to simple ko alone. Set-up stones in
+    /// mid-game start the game's own history again.
     pub fn replay_to(&self, moves: usize) -> Result<Game, ReplayError> {
-        let mut game = Game::new(self.size, self.judged_by, self.komi.unwrap_or_default());
+        self.replay_with(moves, |game, color, mv| {
+            game.play_recorded(color, mv, self.allows_suicide)
+        })
+    }
+
+    /// The first of this many moves that breaks the superko rule of the file's rule set.
+    pub fn first_repetition(&self, moves: usize) -> Option<ReplayError> {
+        self.rules?;
+        let refusal = self.replay_with(moves, |game, color, mv| game.play(color, mv)).err();
+        refusal.filter(|refusal| refusal.reason == IllegalMove::Superko)
+    }
+
+    fn replay_with(
+        &self,
+        moves: usize,
+        play: impl Fn(&mut Game, Color, Move) -> Result<(), IllegalMove>,
+    ) -> Result<Game, ReplayError> {
+        let mut game =
+            Game::new(self.size, self.rules.unwrap_or_default(), self.komi.unwrap_or_default());
         let mut setups = self.setups.iter().peekable();
         for played in 0..=moves.min(self.moves.len()) {
             while let Some(setup) = setups.next_if(|setup| setup.after == played) {
@@ -131,7 +151,7 @@ impl Record {
             game.set_to_play(color);
             if played < moves {
                 let number = played + 1;
-                self.play(&mut game, color, mv).map_err(|reason| ReplayError {
+                play(&mut game, color, mv).map_err(|reason| ReplayError {
                     number,
                     color,
                     mv,
@@ -139,20 +159,8 @@ impl Record {
                 })?;
             }
         }
-        game.set_rules(self.rules.unwrap_or_default());
         game.set_handicap(self.handicap);
         Ok(game)
-    }
-
-    fn play(&self, game: &mut Game, color: Color, mv: Move) -> Result<(), IllegalMove> {
-        game.set_rules(self.judged_by);
-        match game.play(color, mv) {
-            Err(IllegalMove::Suicide) if self.allows_suicide => {
-                game.set_rules(Rules::TrompTaylor);
-                game.play(color, mv)
-            }
-            verdict => verdict,
-        }
     }
 }
 

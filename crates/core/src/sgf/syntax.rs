@@ -1,4 +1,4 @@
-//! SGF's grammar: finds each game tree and keeps the nodes of its main line.
+//! SGF's grammar: finds each game tree and keeps the nodes of one line at a time.
 //!
 //! There is no recursion, so no nesting can overflow the stack.
 
@@ -25,18 +25,23 @@ pub(super) struct MainLine<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Place {
     offset: usize,
-    line: usize,
+    pub(super) line: usize,
 }
 
 impl Place {
     pub(super) const START: Place = Place { offset: 0, line: 1 };
 }
 
-/// The next game at or after `from`, and the place where it ends.
-pub(super) fn next_game(
-    text: &str,
+/// Is shown a line of play as it ends, and says whether to go on to the tree's other lines.
+pub(super) type AtLeaf<'f, 'a> = &'f mut dyn FnMut(&MainLine<'a>) -> bool;
+
+/// The next game at or after `from`, and the place where it ends. Its nodes are those of the line
+/// at which `at_leaf` stopped, or else of a line that the end of the file cut short.
+pub(super) fn next_game<'a>(
+    text: &'a str,
     from: Place,
-) -> Result<Option<(MainLine<'_>, Place)>, SgfError> {
+    at_leaf: AtLeaf<'_, 'a>,
+) -> Result<Option<(MainLine<'a>, Place)>, SgfError> {
     let mut scanner = Scanner { text, place: from };
     // Mail headers and other prose may come first, with brackets of their own.
     loop {
@@ -48,7 +53,7 @@ pub(super) fn next_game(
             None => starts_property(inside) && inside.starts_with(char::is_uppercase),
         };
         if starts_game {
-            return Ok(Some((scanner.tree()?, scanner.place)));
+            return Ok(Some((scanner.tree(at_leaf)?, scanner.place)));
         }
     }
 }
@@ -97,22 +102,26 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads from just inside a game's opening bracket to just past its closing one.
-    fn tree(&mut self) -> Result<MainLine<'a>, SgfError> {
-        let mut nodes: Vec<Vec<Property<'a>>> = Vec::new();
-        let (mut depth, mut values) = (1, 0);
-        // The main line takes the first branch at every fork, so the first `)` ends it.
-        let mut on_main_line = true;
-        while depth > 0 {
+    fn tree(&mut self, at_leaf: AtLeaf<'_, 'a>) -> Result<MainLine<'a>, SgfError> {
+        let mut line = MainLine { nodes: Vec::new(), cut_short: false };
+        // For each open bracket, the nodes and values that came before it.
+        let (mut forks, mut values) = (vec![(0, 0)], 0);
+        let (mut keeping, mut is_leaf) = (true, true);
+        while !forks.is_empty() {
             let Some(next) = self.peek_past_space() else { break };
             if !"();".contains(next) {
                 let name = self.name()?;
-                if nodes.is_empty() {
-                    nodes.push(Vec::new());
+                if line.nodes.is_empty() {
+                    line.nodes.push(Vec::new());
                 }
                 while self.peek_past_space() == Some('[') {
-                    let (line, raw) = (self.place.line, self.value(&name)?);
-                    if let Some(node) = nodes.last_mut().filter(|_| on_main_line) {
-                        node.push(Property { name: name.clone(), raw, line });
+                    let property = Property {
+                        name: name.clone(),
+                        line: self.place.line,
+                        raw: self.value(&name)?,
+                    };
+                    if let Some(node) = line.nodes.last_mut().filter(|_| keeping) {
+                        node.push(property);
                         values += 1;
                         self.within(values, MAX_VALUES, "property values in the main line")?;
                     }
@@ -121,15 +130,23 @@ impl<'a> Scanner<'a> {
             }
             self.advance(1);
             match next {
-                '(' => depth += 1,
-                ')' => (depth, on_main_line) = (depth - 1, false),
-                _ if on_main_line => nodes.push(Vec::new()),
+                '(' => forks.push((line.nodes.len(), values)),
+                ')' => {
+                    let (nodes, earlier_values) = forks.pop().unwrap_or_default();
+                    keeping = keeping && (!is_leaf || at_leaf(&line));
+                    if keeping {
+                        line.nodes.truncate(nodes);
+                        values = earlier_values;
+                    }
+                }
+                _ if keeping => line.nodes.push(Vec::new()),
                 _ => {}
             }
-            self.within(depth, MAX_DEPTH, "levels of nested variations")?;
-            self.within(nodes.len(), MAX_NODES, "nodes in the main line")?;
+            is_leaf = next != ')';
+            self.within(forks.len(), MAX_DEPTH, "levels of nested variations")?;
+            self.within(line.nodes.len(), MAX_NODES, "nodes in the main line")?;
         }
-        Ok(MainLine { nodes, cut_short: depth > 0 })
+        Ok(MainLine { cut_short: !forks.is_empty(), ..line })
     }
 
     fn within(&self, count: usize, limit: usize, what: &str) -> Result<(), SgfError> {

@@ -3,7 +3,7 @@
 use super::SgfError;
 use super::syntax::Property;
 use crate::parse::{decimal, excerpt};
-use crate::{Bitset, Komi, Move, Point, Rules, Size};
+use crate::{Bitset, Komi, Move, Point, Size};
 
 impl Property<'_> {
     /// The property as the file has it, for a message.
@@ -78,40 +78,12 @@ impl Property<'_> {
 
 /// The komi that a server means by this number. Some write hundredths (650), and Chinese records
 /// give it in stones, each worth two points (3.75, or 375).
-pub(super) fn server_komi(number: f64) -> Option<Komi> {
-    let hundredths = number.abs() >= 200.0 && number % 25.0 == 0.0;
+pub(super) fn server_komi(number: f64, writes_hundredths: bool) -> Option<Komi> {
+    let hundredths = could_be_hundredths(number) && (writes_hundredths || number.abs() >= 200.0);
     let number = if hundredths { number / 100.0 } else { number };
     Komi::from_points(number).or_else(|_| Komi::from_points(number * 2.0)).ok()
 }
 
-/// What a rule set's name in `RU` means here.
-pub(super) enum NamedRules {
-    Supported(Rules),
-    /// Area counting with other details: the nearest is `chinese`.
-    OtherArea {
-        suicide: bool,
-    },
-    Unknown,
-}
-
-pub(super) fn named_rules(name: &str) -> NamedRules {
-    if let Ok(rules) = name.parse() {
-        return NamedRules::Supported(rules);
-    }
-    let name = name.to_lowercase();
-    let words: Vec<&str> = name.split(|c: char| !c.is_alphabetic()).collect();
-    let says = |any: &[&str]| words.iter().any(|word| any.contains(word));
-    if says(&["japanese", "japan", "jp", "jpn", "korean", "korea", "kr", "日本"]) {
-        NamedRules::Supported(Rules::Japanese)
-    } else if says(&["chinese", "china", "cn", "中国"]) {
-        NamedRules::Supported(Rules::Chinese)
-    } else if says(&["tromp", "tromptaylor", "tt"]) {
-        NamedRules::Supported(Rules::TrompTaylor)
-    } else if says(&["nz", "zealand", "goe", "ing"]) {
-        NamedRules::OtherArea { suicide: true }
-    } else if says(&["aga", "bga", "french"]) {
-        NamedRules::OtherArea { suicide: false }
-    } else {
-        NamedRules::Unknown
-    }
+pub(super) fn could_be_hundredths(number: f64) -> bool {
+    number != 0.0 && number % 25.0 == 0.0
 }

@@ -4,6 +4,8 @@ use super::{GameInfo, Note};
 use crate::{Color, Game, Point, Rules, Size};
 
 pub(super) const APPLICATION: &str = "Oteai:";
+/// Our own property, for a rule set that other programs have no name for.
+pub(super) const EXACT_RULES: &str = "OTEAIRULES";
 
 /// The record of a game, in UTF-8 and ending in a line break, so that records can be joined into
 /// a collection. `notes` go with the moves, in order; there may be fewer, or none.
@@ -30,19 +32,25 @@ pub fn write(game: &Game, info: &GameInfo, notes: &[Note]) -> String {
 fn push_root(out: &mut String, game: &Game, info: &GameInfo) {
     let rules = match game.rules() {
         Rules::Chinese => "Chinese",
-        Rules::Japanese => "Japanese",
+        Rules::Japanese | Rules::Territory => "Japanese",
         Rules::TrompTaylor => "Tromp-Taylor",
-        Rules::Territory => "Territory",
+        Rules::Aga => "AGA",
+        Rules::NewZealand => "NZ",
     };
     let (version, size, komi) = (env!("CARGO_PKG_VERSION"), game.size(), game.komi());
     let start = game.initial_board();
     out.push_str(&format!("AP[{APPLICATION}{version}]SZ[{size}]RU[{rules}]KM[{komi}]"));
-    // `HA[0]` tells a reader that black set-up stones are no handicap.
-    if game.handicap() > 0 || !start.occupied().is_empty() {
+    if game.rules() == Rules::Territory {
+        push_text(out, EXACT_RULES, game.rules().name());
+    }
+    if game.handicap() > 0 {
         out.push_str(&format!("HA[{}]", game.handicap()));
     }
     let result = info.result.map(|result| result.to_string());
+    let main_time = info.main_time.map(|seconds| seconds.to_string());
     for (name, text) in [
+        ("TM", &main_time),
+        ("OT", &info.overtime),
         ("PB", &info.black),
         ("BR", &info.black_rank),
         ("PW", &info.white),

@@ -1,9 +1,11 @@
 //! Counting under each rule set.
 
 use oteai_core::Color::{Black, White};
-use oteai_core::{Bitset, Game, Komi, Rules, Size, life, score};
+use oteai_core::{Color, Bitset, Game, Komi, Move, Rules, Size, life, score};
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
 
-use crate::{play, points, position};
+use crate::{play, points, position, random_move};
 
 fn totals(game: &Game, dead: &str) -> (f64, f64) {
     let score = score::count(game, points(dead));
@@ -65,16 +67,40 @@ fn stones_on_an_open_board_are_not_in_seki() {
 }
 
 #[test]
-fn only_chinese_rules_pay_white_for_handicap_stones() {
-    for rules in Rules::ALL {
+fn only_chinese_and_aga_rules_pay_white_for_handicap_stones() {
+    for rules in Rules::all() {
         let komi = Komi::from_half_points(1);
         let mut game = Game::with_handicap(Size::new(9).unwrap(), rules, komi, 3).unwrap();
         play(&mut game, "E5");
         let wanted = match rules {
             Rules::Chinese => "W+1.5",
-            Rules::TrompTaylor => "B+1.5",
+            Rules::TrompTaylor | Rules::NewZealand => "B+1.5",
             _ => "W+0.5",
         };
         assert_eq!(score::count(&game, Bitset::EMPTY).outcome().to_string(), wanted, "{rules}");
+    }
+}
+
+#[test]
+fn aga_rules_give_what_territory_counting_with_pass_stones_would() {
+    let mut rng = Pcg64::seed_from_u64(3);
+    for stones in [0, 2, 3, 5, 9].into_iter().cycle().take(40) {
+        let komi = Komi::from_half_points(1);
+        let mut game =
+            Game::with_handicap(Size::new(9).unwrap(), Rules::Aga, komi, stones).unwrap();
+        for _ in 0..rng.random_range(40..120) {
+            let mv =
+                if rng.random_ratio(1, 10) { Move::Pass } else { random_move(&game, &mut rng) };
+            game.play(game.to_play(), mv).unwrap();
+        }
+        // White must pass last.
+        let ending = if game.to_play() == Color::White { "pass pass pass" } else { "pass pass" };
+        play(&mut game, ending);
+        let by_area = score::count(&game, Bitset::EMPTY).margin();
+        let passes =
+            |color| game.moves().iter().filter(|&&turn| turn == (color, Move::Pass)).count();
+        let pass_stones = passes(Color::White) as f64 - passes(Color::Black) as f64;
+        game.set_rules(Rules::Territory);
+        assert_eq!(by_area, score::count(&game, Bitset::EMPTY).margin() + pass_stones);
     }
 }

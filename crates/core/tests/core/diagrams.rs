@@ -99,3 +99,55 @@ fn a_broken_diagram_is_refused_with_its_line() {
         Err(DiagramError::TooLarge)
     );
 }
+
+#[test]
+fn boards_pasted_from_engines_keep_their_stones_prisoners_and_setting() {
+    let pachi = "
+Move:   7  Komi: 0.5  Handicap: 2  Captures B: 3 W: 1  Score Est: B+2.5
+      A B C        A B C
+    +-------+    +-------+
+  3 | . X)O |  3 | x x o |
+  2 | . X . |  2 | x x , |
+  1 | . . O |  1 | x , o |
+    +-------+    +-------+";
+    let katago = r#"
+= MoveNum: 7 HASH: 5D1C
+   A B C
+ 3 . X3O2
+ 2 . X1.
+ 1 . . O
+Next player: White
+Rules: {"ko":"SITUATIONAL","komi":0.5,"scoring":"AREA","suicide":false,"tax":"NONE","whiteHandicapBonus":"N-1"}
+Handicap bonus score: 1
+B stones captured: 1
+W stones captured: 3"#;
+    let leela = "
+Passes: 0            Black (X) Prisoners: 3
+White (O) to move    White (O) Prisoners: 1
+
+   a b c
+ 3 .(X)O  3
+ 2 . X .  2
+ 1 . . O  1
+   a b c";
+    let komi = Some(Komi::from_half_points(1));
+    for (text, setting) in [
+        (pachi, (None, komi, None, 2)),
+        (katago, (Some(White), komi, Some(Rules::Aga), 2)),
+        (leela, (Some(White), None, None, 0)),
+    ] {
+        let read: Diagram = text.parse().unwrap();
+        assert_eq!(
+            [Black, White].map(|color| read.board.stones(color)),
+            [points("B3 B2"), points("C3 C1")]
+        );
+        assert_eq!(
+            (read.captured(Black), read.captured(White), read.unread_prisoners),
+            (1, 3, None)
+        );
+        let handicap = read.game(Rules::Chinese, Komi::ZERO).handicap();
+        assert_eq!((read.to_play, read.komi, read.rules, handicap), setting, "{text}");
+    }
+    let unknown: Diagram = "x -\n- -\nPrisoners: 4 and 2".parse().unwrap();
+    assert_eq!(unknown.unread_prisoners, Some(3));
+}

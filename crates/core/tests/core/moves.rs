@@ -21,19 +21,21 @@ fn a_capture_comes_before_self_capture() {
 }
 
 #[test]
-fn only_tromp_taylor_allows_suicide_and_never_of_one_stone() {
+fn only_two_rule_sets_allow_suicide_and_never_of_one_stone() {
     let diagram = "
         x - O -
         O O O O
         - - - -
         - - - -";
-    for rules in [Rules::Chinese, Rules::Japanese, Rules::Territory] {
+    for rules in [Rules::Chinese, Rules::Japanese, Rules::Territory, Rules::Aga] {
         assert_eq!(position(rules, diagram).check(Black, at("B4")), Err(IllegalMove::Suicide));
     }
-    let mut game = position(Rules::TrompTaylor, diagram);
-    assert_eq!(game.check(Black, at("D4")), Err(IllegalMove::Superko));
-    play(&mut game, "B4");
-    assert_eq!((game.captured(Black), game.board().stones(Black)), (2, Bitset::EMPTY));
+    for rules in [Rules::TrompTaylor, Rules::NewZealand] {
+        let mut game = position(rules, diagram);
+        assert_eq!(game.check(Black, at("D4")), Err(IllegalMove::Superko));
+        play(&mut game, "B4");
+        assert_eq!((game.captured(Black), game.board().stones(Black)), (2, Bitset::EMPTY));
+    }
 }
 
 const KO: &str = "
@@ -44,7 +46,7 @@ const KO: &str = "
 
 #[test]
 fn a_ko_waits_for_a_move_elsewhere() {
-    for rules in Rules::ALL {
+    for rules in Rules::all() {
         let mut game = position(rules, KO);
         play(&mut game, "C3");
         assert_eq!(game.ko(), Some(at("B3")));
@@ -59,11 +61,26 @@ fn a_ko_waits_for_a_move_elsewhere() {
 
 #[test]
 fn passes_lift_a_simple_ko_but_not_superko() {
-    for rules in Rules::ALL {
+    for rules in Rules::all() {
         let mut game = position(rules, KO);
         play(&mut game, "C3 pass pass");
         let verdict = if rules == Rules::Japanese { Ok(()) } else { Err(IllegalMove::Superko) };
         assert_eq!(game.check(White, at("B3")), verdict);
+    }
+}
+
+#[test]
+fn situational_superko_lets_a_position_return_with_the_other_side_to_play() {
+    let sending_two = "
+        - x - O
+        x O O -
+        - - - -
+        - - - -";
+    for rules in Rules::all() {
+        let mut game = position(rules, sending_two);
+        play(&mut game, "C4 A4");
+        let is_positional = [Rules::Chinese, Rules::TrompTaylor, Rules::Territory].contains(&rules);
+        assert_eq!(game.check(Black, at("B4")).is_err(), is_positional, "{rules}");
     }
 }
 

@@ -15,6 +15,8 @@ struct Plain {
     rules: Rules,
     cells: Cells,
     seen: HashSet<Cells>,
+    /// Each board that a side has had to move on.
+    faced: HashSet<(Cells, Color)>,
     /// The board before the last move, and who made that move.
     before_last: Option<(Cells, Color)>,
     captured: [u32; 2],
@@ -24,7 +26,15 @@ impl Plain {
     fn new(size: Size, rules: Rules) -> Plain {
         let cells = vec![None; size.points()];
         let seen = HashSet::from([cells.clone()]);
-        Plain { lines: size.get(), rules, cells, seen, before_last: None, captured: [0; 2] }
+        Plain {
+            lines: size.get(),
+            rules,
+            cells,
+            seen,
+            faced: HashSet::new(),
+            before_last: None,
+            captured: [0; 2],
+        }
     }
 
     fn neighbors(&self, at: usize) -> impl Iterator<Item = usize> + use<> {
@@ -76,7 +86,8 @@ impl Plain {
             }
         }
         lost[color.index()] = self.clear_if_smothered(&mut cells, at);
-        if lost[color.index()] > 0 && self.rules != Rules::TrompTaylor {
+        if lost[color.index()] > 0 && ![Rules::TrompTaylor, Rules::NewZealand].contains(&self.rules)
+        {
             return Err(IllegalMove::Suicide);
         }
         let undoes_last =
@@ -84,7 +95,14 @@ impl Plain {
         if undoes_last && lost[enemy.index()] > 0 {
             return Err(IllegalMove::Ko);
         }
-        if self.rules != Rules::Japanese && self.seen.contains(&cells) {
+        let repeats = match self.rules {
+            Rules::Japanese => false,
+            Rules::Aga | Rules::NewZealand => {
+                cells == self.cells || self.faced.contains(&(cells.clone(), enemy))
+            }
+            _ => self.seen.contains(&cells),
+        };
+        if repeats {
             return Err(IllegalMove::Superko);
         }
         Ok((cells, lost))
@@ -98,6 +116,7 @@ impl Plain {
             self.seen.insert(cells.clone());
             self.cells = cells;
         }
+        self.faced.insert((before.clone(), color));
         self.before_last = Some((before, color));
     }
 
@@ -164,7 +183,7 @@ fn every_size_and_rule_set_agrees_with_the_plain_board() {
     let mut rng = Pcg64::seed_from_u64(1);
     let mut refusals = Vec::new();
     for size in Size::all() {
-        for rules in Rules::ALL {
+        for rules in Rules::all() {
             for _ in 0..(100 / size.points()).max(1) {
                 refusals.extend(compare(size, rules, &mut rng));
             }

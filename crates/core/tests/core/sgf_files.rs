@@ -40,7 +40,7 @@ fn a_game_is_written_as_ff4() {
 #[test]
 fn whatever_is_written_reads_back() {
     let mut rng = Pcg64::seed_from_u64(5);
-    for (size, rules) in Size::all().zip(Rules::ALL.into_iter().cycle()) {
+    for (size, rules) in Size::all().zip(Rules::all().cycle()) {
         let komi = Komi::from_half_points(size.get() as i32 * 50 - 300);
         let stones = if size.get() > 12 { 3 } else { 0 };
         let mut game = Game::with_handicap(size, rules, komi, stones).unwrap();
@@ -53,6 +53,7 @@ fn whatever_is_written_reads_back() {
         }
         let mut info = GameInfo::between("];B[aa]CA[gbk", "秀策");
         info.result = "B+2.5".parse().ok();
+        (info.main_time, info.overtime) = (Some(0.25), Some("5x30 byo-yomi".into()));
         info.comment = Some("two\nlines".into());
         let record = read(sgf::write(&game, &info, &notes));
         assert_eq!(record.replay(), Ok(game));
@@ -132,7 +133,9 @@ fn komi_and_rules_are_read_as_servers_mean_them() {
     for (written, meant) in [
         ("Korean", Some(Rules::Japanese)),
         ("jp", Some(Rules::Japanese)),
-        ("AGA", Some(Rules::Chinese)),
+        ("AGA", Some(Rules::Aga)),
+        ("NZ", Some(Rules::NewZealand)),
+        ("Territory", Some(Rules::Territory)),
         ("Tromp Taylor", Some(Rules::TrompTaylor)),
         ("Old Tibetan", None),
     ] {
@@ -195,11 +198,16 @@ fn errors_name_the_line_or_the_move() {
 }
 
 #[test]
-fn moves_are_held_to_the_rules_that_the_file_names() {
+fn a_record_may_repeat_a_position_but_has_suicide_only_if_its_rules_do() {
     let replay = |rules: &str, rest: &str| read(format!("(;SZ[4]{rules}{rest})")).replay();
     let repetition = "AB[ba][ab][bc]AW[ca][bb][db][cc];B[cb];W[];B[];W[bb]";
     assert_eq!(replay("", repetition).unwrap().moves()[3], (White, Move::Play(at("B3"))));
-    assert_eq!(replay("RU[Chinese]", repetition).unwrap_err().number, 4);
+    assert_eq!(replay("RU[Chinese]", repetition).unwrap().rules(), Rules::Chinese);
+    let repeats = |rules: &str| read(format!("(;SZ[4]{rules}{repetition})")).first_repetition(4);
+    assert_eq!(
+        [repeats("RU[Chinese]").map(|it| it.number), repeats("").map(|it| it.number)],
+        [Some(4), None]
+    );
     let suicide = "AB[aa]AW[ab][bb][ca];B[ba]";
     assert_eq!(replay("RU[NZ]", suicide).unwrap().captured(Black), 2);
     assert_eq!(replay("RU[Japanese]", suicide).unwrap_err().number, 1);
@@ -215,4 +223,103 @@ fn limits_hold_exactly() {
         refusal(&format!("(;AB{})", "[]".repeat(sgf::MAX_VALUES + 1))).contains("1000000 property")
     );
     assert_eq!(sgf::read(&vec![0; sgf::MAX_BYTES + 1]), Err(SgfError::TooLarge));
+}
+
+#[test]
+fn a_komi_is_understood_whole_or_comes_with_a_warning() {
+    for (root, meant, warns) in [
+        ("KM[6目半]", 6.5, false),
+        ("KM[六目半]", 6.5, false),
+        ("KM[５目]", 5.0, false),
+        ("KM[半目]", 0.5, false),
+        ("KM[6집 반]", 6.5, false),
+        ("KM[6 1/2]", 6.5, false),
+        ("KM[-5½ points]", -5.5, false),
+        ("KM[3又3/4子]", 7.5, false),
+        ("KM[2.5子]", 5.0, false),
+        ("KM[5 reverse]", 5.0, true),
+        ("KM[50]AP[foxwq]", 0.5, true),
+        ("KM[50]", 50.0, true),
+        ("KM[40]", 40.0, false),
+    ] {
+        let record = read(format!("(;{root})"));
+        assert_eq!(
+            (record.komi.unwrap().points(), !record.warnings.is_empty()),
+            (meant, warns),
+            "{root}"
+        );
+    }
+}
+
+#[test]
+fn rules_are_understood_whole_or_come_with_a_warning() {
+    for (written, meant, warns) in [
+        ("koSIMPLEscoreTERRITORYtaxSEKIsui0", Rules::Japanese, false),
+        ("koPOSITIONALscoreTERRITORYtaxNONEsui0", Rules::Territory, false),
+        ("koSIMPLEscoreAREAtaxNONEsui0whbNfpok1", Rules::Chinese, false),
+        ("koSITUATIONALscoreAREAtaxNONEsui0whbN-1fpok1", Rules::Aga, false),
+        ("koSITUATIONALscoreAREAtaxNONEsui1fpok1", Rules::NewZealand, false),
+        ("koPOSITIONALscoreAREAtaxNONEsui1", Rules::TrompTaylor, false),
+        (r#"{"ko":"SIMPLE","scoring":"AREA","whiteHandicapBonus":"N-1"}"#, Rules::Aga, false),
+        ("koSITUATIONALscoreAREAtaxNONEsui0", Rules::NewZealand, true),
+        ("koSIMPLEscoreAREAtaxNONEsui0button1whbN", Rules::Chinese, true),
+        ("koSIMPLEscoreTERRITORYtaxALLsui0", Rules::Japanese, true),
+        ("Japanese rules", Rules::Japanese, false),
+        ("中国规则", Rules::Chinese, false),
+        ("chinese-ogs", Rules::Chinese, false),
+        ("Old Chinese", Rules::Chinese, true),
+        ("aga-button", Rules::Aga, true),
+        ("Ing Goe", Rules::Chinese, true),
+    ] {
+        let record = read(format!("(;HA[2]AB[dd][pp]RU[{written}])"));
+        assert_eq!((record.rules, !record.warnings.is_empty()), (Some(meant), warns), "{written}");
+    }
+}
+
+#[test]
+fn results_are_read_in_four_languages_and_no_margin_is_half_read() {
+    for (written, meant) in [
+        ("黒中押し勝ち", Some("B+R")),
+        ("白3目半勝ち", Some("W+3.5")),
+        ("白番半目勝", Some("W+0.5")),
+        ("黒十二目勝ち", Some("B+12")),
+        ("黒時間切れ勝ち", Some("B+T")),
+        ("持碁", Some("0")),
+        ("黑中盘胜", Some("B+R")),
+        ("白胜1又1/4子", Some("W+2.5")),
+        ("흑 불계승", Some("B+R")),
+        ("백 3집반승", Some("W+3.5")),
+        ("黒中押し負け", None),
+        ("W+1半", Some("W+1.5")),
+        ("B+3 1/2", Some("B+3.5")),
+        ("B+2 stones", Some("B+4")),
+        ("B+3.5 after 250 moves", Some("B+3.5")),
+        ("B+3 5", Some("B+")),
+        ("White wins at move 120", Some("W+")),
+    ] {
+        let result = read(format!("(;RE[{written}])")).info.result.map(|it| it.to_string());
+        assert_eq!(result.as_deref(), meant, "{written}");
+    }
+}
+
+#[test]
+fn black_set_up_stones_are_written_without_a_handicap_and_read_back_so() {
+    let game = read("(;SZ[9]HA[0]AB[cc][gg]PL[W];W[ee])").replay().unwrap();
+    let text = sgf::write(&game, &GameInfo::default(), &[]);
+    assert!(!text.contains("HA["), "{text}");
+    assert_eq!((game.handicap(), read(text).replay().unwrap()), (0, game));
+}
+
+#[test]
+fn every_variation_of_a_tree_is_a_line() {
+    let mut lines = Vec::new();
+    let mut visit = |tree, record: Record| {
+        let moves: Vec<_> = record.moves().iter().map(|(_, mv)| mv.to_string()).collect();
+        lines.push(format!("{tree}: {}", moves.join(" ")));
+        Ok::<(), SgfError>(())
+    };
+    let book = b"(;SZ[9](;B[ee](;W[cc])(;W[gg];B[aa]))(;B[dd]))(;SZ[9];B[cc])";
+    sgf::read_variations(book, &mut visit).unwrap();
+    assert!(sgf::read_variations(b"(;SZ[9](;B[ee]", &mut visit).is_err());
+    assert_eq!(lines, ["0: E5 C7", "0: E5 G3 A9", "0: D6", "1: C7"]);
 }

@@ -19,7 +19,7 @@ fn every_value_reads_back() {
     Size::MAX.area().iter().map(Move::Play).chain([Move::Pass]).for_each(round_trip);
     Size::all().for_each(round_trip);
     Color::BOTH.into_iter().for_each(round_trip);
-    Rules::ALL.into_iter().for_each(round_trip);
+    Rules::all().for_each(round_trip);
     (-30..30).map(Komi::from_half_points).for_each(round_trip);
     (-9..9).map(|halves| Outcome::from_margin(f64::from(halves) / 2.0)).for_each(round_trip);
     [Coordinates::CLASSIC, Coordinates::GTP].into_iter().for_each(round_trip);
