@@ -1,17 +1,19 @@
 #!/bin/sh
 # Benchmark: the time and memory that `rate` takes for a million games. It needs GNU time.
 #
-#   scripts/rate-million.sh [OTEAI [GAMES [PLAYERS]]]
+#   scripts/rate-million.sh [OTEAI [GAMES [PLAYERS [REACH]]]]
 set -eu
 oteai=${1:-target/release/oteai}
 games=${2:-1000000}
 players=${3:-200}
+reach=${4:-$players}
 dir=$(mktemp -d)
 trap 'rm -rf "$dir"' EXIT
 
-# Writes games between players who are 4 Elo apart, in one of three layouts, and rates them.
+# Writes games between players who span 800 Elo, in one of three layouts, and rates them. Each
+# player meets anyone, or only those who are at most REACH places away.
 measure() {
-    awk -v layout="$1" -v games="$games" -v players="$players" 'BEGIN {
+    awk -v layout="$1" -v games="$games" -v players="$players" -v reach="$reach" 'BEGIN {
         srand(1)
         if (layout == "bare") print "black,white,winner"
         if (layout == "mixed") print "id,date,black,white,size,komi,handicap,result"
@@ -19,10 +21,12 @@ measure() {
             "moves,black_seconds,white_seconds,black_playouts,white_playouts,opening,note,fingerprint"
         for (game = 0; game < games; game++) {
             if (game % 2) { other = black; black = white; white = other } else {
-                black = int(rand() * players); white = (black + 1 + int(rand() * (players - 1))) % players
+                do {
+                    black = int(rand() * players); white = black + int(rand() * (2 * reach + 1)) - reach
+                } while (white == black || white < 0 || white >= players)
             }
             stones = layout == "mixed" ? int(rand() * 4) : 0
-            edge = 0.023 * (black - white) + 0.5 * stones
+            edge = 4.6 * (black - white) / players + 0.5 * stones
             winner = rand() < 1 / (1 + exp(-edge)) ? "B" : "W"
             names = "player-" black ",player-" white
             if (layout == "bare") print names "," winner

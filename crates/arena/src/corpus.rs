@@ -32,9 +32,12 @@ pub(crate) fn walk(folder: &Path, whole: fn(&Path) -> bool) -> Result<Vec<PathBu
     Ok(found)
 }
 
+/// Whether a file has one of these extensions, packed or not.
 pub(crate) fn ends_in(path: &Path, extensions: &[&str]) -> bool {
-    path.extension()
-        .is_some_and(|end| extensions.iter().any(|known| end.eq_ignore_ascii_case(known)))
+    let has = |path: &Path, any: &[&str]| {
+        path.extension().is_some_and(|end| any.iter().any(|known| end.eq_ignore_ascii_case(known)))
+    };
+    has(path, extensions) || has(path, &["gz", "bz2"]) && has(&path.with_extension(""), extensions)
 }
 
 pub(crate) fn is_sgf(path: &Path) -> bool {

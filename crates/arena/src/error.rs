@@ -2,6 +2,7 @@
 
 use std::{fmt, io, path::Path};
 
+use oteai_core::sgf::SgfError;
 use oteai_core::spelling::nearest;
 
 /// The result of anything in this crate that can fail.
@@ -94,3 +95,9 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl From<SgfError> for Error {
+    fn from(cause: SgfError) -> Self {
+        Self::input(cause)
+    }
+}

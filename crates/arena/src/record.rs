@@ -1,6 +1,6 @@
 //! The result of one game: a row of games.csv.
 
-use std::{fmt, str::FromStr};
+use std::{fmt, str::FromStr, time::SystemTime};
 
 use oteai_core::{Color, Komi, Rules, Size};
 
@@ -46,6 +46,8 @@ pub struct GameRecord {
     pub opening: Option<u64>,
     /// A hash of the moves: equal for a repeated game.
     pub fingerprint: Option<u64>,
+    /// When the game began, if that was recorded.
+    pub started: Option<SystemTime>,
     /// What went wrong, in a forfeited or void game.
     pub note: String,
     /// The columns that the kind of run adds, such as the values being tuned.
@@ -74,6 +76,7 @@ impl GameRecord {
             white_playouts: 0,
             opening: None,
             fingerprint: None,
+            started: None,
             note: String::new(),
             extra: Vec::new(),
         }

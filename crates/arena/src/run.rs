@@ -7,6 +7,7 @@ use crate::experiment::Experiment;
 use crate::player::PlayerSpec;
 use crate::runner::Sitting;
 use crate::settings::Draft;
+use crate::store::Changes;
 use crate::summary::Summary;
 
 /// An experiment of any kind, with the keys of an experiment file and any players of your own.
@@ -59,6 +60,12 @@ impl Run {
     /// Keeps the games and the report in a run folder, and continues from what it holds.
     pub fn out(mut self, folder: impl Into<PathBuf>) -> Self {
         self.sitting.out = Some(folder.into());
+        self
+    }
+
+    /// Continues a run even if an engine, a file that it names or the opening book has changed.
+    pub fn allow_changes(mut self) -> Self {
+        self.sitting.changes = Changes::Allow;
         self
     }
 

@@ -1,5 +1,18 @@
 //! Hashes that stored runs depend on.
 
+use std::io::{self, Read};
+
+use sha2::{Digest, Sha256};
+
+/// What `sha256sum` prints for these bytes.
+pub(crate) fn sha256(mut input: impl Read) -> io::Result<String> {
+    let (mut hasher, mut chunk) = (Sha256::new(), vec![0; 1 << 16]);
+    while let count @ 1.. = input.read(&mut chunk)? {
+        hasher.update(&chunk[..count]);
+    }
+    Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+}
+
 /// A hash of a text that is the same in every release.
 pub(crate) fn checksum(text: &str) -> u64 {
     text.bytes().fold(0, |sum, byte| derive_seed(sum, byte.into()))

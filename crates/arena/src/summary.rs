@@ -14,6 +14,14 @@ pub struct Summary {
     pub details: String,
     /// The object that `--json` prints. The report draws its charts from it too.
     pub json: Value,
+    /// The players that the answer is about, unless it is about them all.
+    pub(crate) about: Vec<String>,
+}
+
+impl Summary {
+    pub(crate) fn new(answer: String, details: String, json: Value) -> Summary {
+        Summary { answer, details, json, about: Vec::new() }
+    }
 }
 
 impl fmt::Display for Summary {

@@ -39,6 +39,18 @@ impl Bot {
 
     /// Chooses a legal move for the side to move, or resigns.
     pub fn think(&mut self, game: &Game, request: &Request) -> Decision {
+        self.think_aloud(game, request, Duration::MAX, &mut |_| {})
+    }
+
+    /// Chooses as [`think`](Self::think) does. A player that searches also reports the best moves at
+    /// each interval, and once more at the end.
+    pub fn think_aloud(
+        &mut self,
+        game: &Game,
+        request: &Request,
+        interval: Duration,
+        report: &mut dyn FnMut(&[Candidate]),
+    ) -> Decision {
         match self.config.kind() {
             Kind::Random if game.rules().counts_territory() => ownership::finish(
                 game,
@@ -56,7 +68,14 @@ impl Bot {
             )
             .into(),
             Kind::Mcts => {
-                let verdict = self.search.choose(&self.config, game, request, &mut self.random);
+                let verdict = self.search.choose(
+                    &self.config,
+                    game,
+                    request,
+                    &mut self.random,
+                    interval,
+                    report,
+                );
                 let action = if self.gives_up(game, &verdict) && !request.cleanup {
                     Action::Resign
                 } else {

@@ -1,6 +1,6 @@
 //! The players that do not search.
 
-use oteai_core::{Board, Color, Game, Move, Point};
+use oteai_core::{Board, Color, Game, KoRule, Move, Point};
 
 use crate::config::Config;
 use crate::math::exp;
@@ -26,9 +26,16 @@ pub(crate) fn random_moves(game: &Game, random: &mut Random) -> impl Iterator<It
         left.remove(point);
         point
     });
+    // Under situational superko, it could go on with suicides for ever against a player who passes.
+    let is_endless = move |point| {
+        game.rules().ko() == KoRule::Situational
+            && game.board().removed_by(color, point).contains(point)
+    };
     shuffled
         .filter(move |&point| {
-            !is_eye(game.board(), point, color) && game.check(color, point).is_ok()
+            !is_eye(game.board(), point, color)
+                && !is_endless(point)
+                && game.check(color, point).is_ok()
         })
         .map(Move::Play)
 }

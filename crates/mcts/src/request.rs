@@ -30,6 +30,8 @@ pub struct TimeLeft {
     pub period: Duration,
     /// The moves to be made in `period`.
     pub stones: u32,
+    /// The most that one move may take, whatever is left.
+    pub longest_move: Option<Duration>,
 }
 
 /// What a player does on its turn.

@@ -62,5 +62,14 @@ pub fn search(config: &Config, size: Size, komi: Komi, seed: u64, time: Duration
         (Auto(None), Auto(Some(time.as_secs_f32())), false);
     settings.rank.0 = None;
     let game = Game::new(size, Rules::Chinese, komi);
-    Search::default().choose(&config, &game, &Request::default(), &mut Random::new(seed)).sample
+    Search::default()
+        .choose(
+            &config,
+            &game,
+            &Request::default(),
+            &mut Random::new(seed),
+            Duration::MAX,
+            &mut |_| {},
+        )
+        .sample
 }

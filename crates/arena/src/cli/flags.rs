@@ -12,6 +12,7 @@ use crate::player::PlayerSpec;
 use crate::referee::ConditionFlags;
 use crate::runner::{Forecast, Shard, Sitting};
 use crate::settings::Draft;
+use crate::store::Changes;
 use crate::summary::Summary;
 use crate::terminal::counted;
 
@@ -26,7 +27,7 @@ pub(super) struct PlayFlags {
     /// Handicap stones; the first player named takes them, and Black, in every game
     #[arg(long, value_name = "STONES")]
     pub(super) handicap: Option<String>,
-    /// chinese, japanese, tromp-taylor or territory [default: chinese]
+    /// chinese, japanese, aga, new-zealand, tromp-taylor or territory [default: chinese]
     #[arg(long)]
     pub(super) rules: Option<String>,
     /// Games a pair in a tournament; the most games of a test, search or tuning run
@@ -49,6 +50,9 @@ pub(super) struct PlayFlags {
     /// With --shard: the folder that the parts are merged into, whose games count as played
     #[arg(long, value_name = "DIR", requires = "shard")]
     base: Option<PathBuf>,
+    /// Continue a run even if an engine, a file that it names or the opening book has changed
+    #[arg(long)]
+    allow_changes: bool,
     /// Say how many games would be played, and play none
     #[arg(long)]
     pub(super) dry_run: bool,
@@ -96,6 +100,7 @@ impl PlayFlags {
             out,
             shard: self.shard,
             base: self.base.clone(),
+            changes: Changes::allowed_if(self.allow_changes),
             verbose: true,
             stop: Arc::default(),
         })
@@ -142,7 +147,7 @@ fn describe(Forecast { experiment, played, left }: &Forecast) -> Summary {
         "at_most": matches!(left, Length::AtMost(_)),
         "played": played,
     });
-    Summary { answer, details: String::new(), json }
+    Summary::new(answer, String::new(), json)
 }
 
 /// A draft with these players from the command line, and their names in order.

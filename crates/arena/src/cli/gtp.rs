@@ -19,7 +19,7 @@ pub(super) struct Args {
     /// The built-in player
     #[arg(default_value = "mcts")]
     spec: String,
-    /// chinese, japanese, tromp-taylor or territory [default: chinese, or a loaded file's]
+    /// chinese, japanese, aga, new-zealand, tromp-taylor or territory [default: chinese, or a loaded file's]
     #[arg(long)]
     rules: Option<Rules>,
     /// The same seed and commands give the same moves

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::output;
 use crate::cluster;
 use crate::error::{Error, Result};
+use crate::store::Changes;
 
 /// Join the shards of a run, and list the games that are missing
 #[derive(clap::Args)]
@@ -23,13 +24,17 @@ pub(super) struct Args {
     /// Exit with status 1 if the merged run is not finished
     #[arg(long)]
     require_all: bool,
+    /// Merge even if the engines, their files or the opening book differ between the folders
+    #[arg(long)]
+    allow_changes: bool,
     /// Print one JSON document and nothing else
     #[arg(long)]
     json: bool,
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    let (summary, finished) = cluster::merge(&args.folders, &args.out)?;
+    let (summary, finished) =
+        cluster::merge(&args.folders, &args.out, Changes::allowed_if(args.allow_changes))?;
     output::print_summary(&summary, args.json)?;
     if args.require_all && !finished {
         return Err(Error::failed("the run is not finished").at(args.out.display()));

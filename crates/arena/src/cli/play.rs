@@ -37,7 +37,7 @@ pub(super) struct Args {
     /// Handicap stones for Black
     #[arg(long, value_name = "STONES", default_value = "0")]
     handicap: u32,
-    /// chinese, japanese, tromp-taylor or territory
+    /// chinese, japanese, aga, new-zealand, tromp-taylor or territory
     #[arg(long, default_value = "chinese")]
     rules: Rules,
     /// The same seed and moves give the same answers [default: a new one each time]
@@ -80,6 +80,9 @@ fn begin(args: &Args) -> Result<Session> {
         time: None,
         timeout: PATIENCE,
         stop: Default::default(),
+        game: None,
+        handicap: args.handicap,
+        trouble: Default::default(),
     };
     let mut opponent = spec.build();
     let started = opponent.start(&Game::new(args.size, args.rules, komi), &start);

@@ -18,13 +18,16 @@ Examples:
   oteai rate runs/monday runs/tuesday
   oteai rate club.csv games/ --anchor gnugo=8k")]
 pub(super) struct Args {
-    /// Run folders, CSV files, SGF files, or folders of any of these
+    /// Run folders, CSV files, SGF files, twogtp results, or folders of any of these
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// A player of known rank (gnugo=8k) or Elo (gnugo=1800)
+    /// A player of known rank (gnugo=8k) or Elo (gnugo=1800); repeat it for several
     #[arg(long, value_name = "NAME=RANK")]
-    anchor: Option<String>,
-    /// The Elo between ranks [default: from the games' handicap stones, or else 70]
+    anchor: Vec<String>,
+    /// Count the games of one name under another; repeat it for several
+    #[arg(long, value_name = "OLD=NEW")]
+    alias: Vec<String>,
+    /// The Elo between ranks [default: from the anchors or the games' handicap stones, or else 70]
     #[arg(long, value_name = "ELO", requires = "anchor", value_parser = rate_of_exchange)]
     elo_per_rank: Option<f64>,
     /// The ranks that a stone is worth [default: 361 divided by the board's points]
@@ -43,8 +46,13 @@ fn rate_of_exchange(text: &str) -> Result<f64, &'static str> {
 
 pub(super) fn run(args: Args) -> Result<()> {
     let at_anchor = |error: Error| error.at("--anchor");
-    let pin = args.anchor.map(|text| text.parse::<Pin>()).transpose().map_err(at_anchor)?;
-    let imported = import::read(&args.paths)?;
+    let pins = args
+        .anchor
+        .iter()
+        .map(|text| text.parse())
+        .collect::<Result<Vec<Pin>>>()
+        .map_err(at_anchor)?;
+    let imported = import::read(&args.paths, &args.alias)?;
     imported.warnings.iter().for_each(terminal::warn);
     if imported.duplicates > 0 {
         let games = terminal::counted(imported.duplicates, "game");
@@ -58,11 +66,9 @@ pub(super) fn run(args: Args) -> Result<()> {
         );
     }
     let mut ratings = Ratings::of(&imported.tally);
-    if let Some(pin) = &pin {
-        let (elo_per_rank, ranks_per_stone) = (args.elo_per_rank, args.ranks_per_stone);
-        ratings.pin(pin, Conversion { elo_per_rank, ranks_per_stone }).map_err(at_anchor)?;
-    }
-    let mut summary = ratings.summary();
+    let (elo_per_rank, ranks_per_stone) = (args.elo_per_rank, args.ranks_per_stone);
+    ratings.pin(&pins, Conversion { elo_per_rank, ranks_per_stone }).map_err(at_anchor)?;
+    let mut summary = imported.incidents.annotate(ratings.summary());
     summary.json["duplicates"] = imported.duplicates.into();
     output::print_summary(&summary, args.json)
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::flags::PlayFlags;
 use super::output;
-use crate::cluster::{self, Dispatch};
+use crate::cluster::{self, Dispatch, Options};
 use crate::error::Result;
 use crate::runner::MAX_SHARDS;
 use crate::settings::Draft;
@@ -42,11 +42,12 @@ pub(super) fn run(args: Args) -> Result<()> {
     let out = &sitting.out.get_or_insert_with(|| default_folder(&file, &args.flags)).clone();
     let Some(shards) = args.slurm else {
         if !args.flags.dry_run {
-            cluster::gather(out)?;
+            cluster::gather(out, sitting.changes)?;
         }
         return args.flags.play(&experiment, &sitting);
     };
-    let dispatch = Dispatch { out, shards, options: &args.options };
+    let dispatch =
+        Dispatch { out, shards, options: &Options::read(&args.options)?, changes: sitting.changes };
     let summary = if args.flags.dry_run {
         dispatch.preview(&experiment)
     } else if args.after_round {

@@ -8,7 +8,7 @@ use crate::settings::Draft;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  oteai tune mcts:playouts=200 --param exploration=0..1 --games 2000 --duel
+  oteai tune mcts:playouts=200 --param exploration=0..1 --games 2000
   oteai tune mcts --param playouts=10..2k:log --opponent mcts:playouts=500 --target -200elo
   oteai tune 'gtp:gnugo --mode gtp --level {level}' --param level=0..10 --opponent mcts:playouts=1k")]
 pub(super) struct Args {
@@ -18,12 +18,15 @@ pub(super) struct Args {
     /// A range, such as 0.1..2, 1..8:int or 10..10k:log, or a choice, such as light,pattern
     #[arg(long = "param", value_name = "NAME=LOW..HIGH", required = true, num_args = 1..)]
     params: Vec<String>,
-    /// A player to tune against; repeat it for several [default: the untuned player]
+    /// A player to tune against; repeat it for several
     #[arg(long = "opponent", value_name = "SPEC")]
     opponents: Vec<String>,
-    /// Candidates play each other, which takes far fewer games than playing the untuned player
+    /// Candidates play each other [default without an opponent, a target or a sweep]
     #[arg(long)]
     duel: bool,
+    /// Candidates play the untuned player, which takes far more games than duels
+    #[arg(long, conflicts_with = "duel")]
+    no_duel: bool,
     /// model, spsa or sweep [default: model for up to 8 parameters, else spsa]
     #[arg(long)]
     method: Option<String>,
@@ -65,7 +68,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let (mut draft, _) = draft_of(&[&[args.player][..], &args.opponents].concat())?;
     set_each(&mut draft, "params", "--param", &args.params)?;
     set_each(&mut draft, "start", "--start", &args.start)?;
-    draft.flag(&["tune", "duel"], &args.duel.then_some(true));
+    draft.flag(&["tune", "duel"], &(args.duel || args.no_duel).then_some(args.duel));
     draft.flag(&["tune", "method"], &args.method);
     draft.flag(&["tune", "steps"], &args.steps);
     draft.flag(&["tune", "target"], &args.target);

@@ -13,12 +13,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::merge::{self, Copied};
-use super::scripts::Scripts;
+use super::options::Options;
+use super::scripts::{Array, Scripts};
 use super::slurm;
 use crate::error::{Error, Result};
 use crate::experiment::Experiment;
 use crate::runner::{Queue, Shard, Sitting};
-use crate::store::{Claim, Folder, IdSet, SHARDS, SLURM, Writer};
+use crate::store::{Changes, Claim, Folder, IdSet, SHARDS, SLURM, Writer};
 use crate::summary::Summary;
 use crate::terminal::counted;
 
@@ -29,8 +30,8 @@ const PATIENCE: Duration = Duration::from_secs(30);
 pub(crate) struct Dispatch<'a> {
     pub(crate) out: &'a Path,
     pub(crate) shards: u64,
-    /// The user's options for `sbatch`.
-    pub(crate) options: &'a [String],
+    pub(crate) options: &'a Options,
+    pub(crate) changes: Changes,
 }
 
 /// What was last submitted, kept in the run folder so that a second call does not repeat it.
@@ -39,6 +40,10 @@ pub(crate) struct Dispatch<'a> {
 struct Jobs {
     shards: u64,
     arrays: Vec<u64>,
+    /// For each array, what its task numbers fall short of its shards' by, if anything.
+    offsets: BTreeMap<u64, u64>,
+    /// Where the jobs are, if not on the default cluster.
+    cluster: Option<String>,
     merge: Option<u64>,
     /// The games that the folder will hold once all of these have been played and merged.
     expected: u64,
@@ -67,13 +72,22 @@ impl Jobs {
         let active = if self.arrays.is_empty() && self.merge.is_none() {
             Vec::new()
         } else {
-            slurm::active()?
+            slurm::active(self.cluster.as_deref())?
         };
         let is_active = |job: &u64| active.iter().any(|active| active.job == *job);
         self.arrays.retain(is_active);
         self.merge = self.merge.filter(is_active);
         let ours = active.iter().filter(|active| self.arrays.contains(&active.job));
-        Ok(ours.filter_map(|active| active.task).collect())
+        let offset = |job| self.offsets.get(&job).unwrap_or(&0);
+        Ok(ours.filter_map(|active| Some(active.task? + offset(active.job))).collect())
+    }
+
+    fn array_ids(&self) -> Vec<String> {
+        self.arrays.iter().map(u64::to_string).collect()
+    }
+
+    fn cancel_merge(&mut self) -> Result<()> {
+        self.merge.take().map_or(Ok(()), |job| slurm::cancel(job, self.cluster.as_deref()))
     }
 }
 
@@ -84,11 +98,21 @@ impl Dispatch<'_> {
         let (_, missing) = self.missing(&experiment)?;
         let (tasks, games): (Vec<u64>, u64) =
             (missing.keys().copied().collect(), missing.values().sum());
-        let scripts = Scripts::new(self.out, self.shards, experiment.threads, self.options)?;
+        let scripts = Scripts::new(self, experiment.threads)?;
         let (task, merge) = (scripts.task(), scripts.merge());
-        let commands =
-            [scripts.submit_tasks(&tasks), scripts.submit_merge(&["ARRAY_JOB_ID".to_owned()])];
-        let commands = commands.map(|arguments| format!("sbatch {}", shell_words::join(arguments)));
+        let (mut commands, mut ids) = (Vec::new(), Vec::new());
+        for array in Array::split(&tasks, slurm::largest_array(self.options.clusters.as_deref())) {
+            commands.push(scripts.submit_tasks(&array, &ids, None));
+            ids.push(if ids.is_empty() {
+                "ARRAY_JOB_ID".to_owned()
+            } else {
+                format!("ARRAY_JOB_ID_{}", ids.len() + 1)
+            });
+        }
+        let spell = |arguments: &Vec<String>| format!("sbatch {}", shell_words::join(arguments));
+        let mut commands: Vec<String> = commands.iter().map(spell).collect();
+        let (arrays, merging) = (commands.join("\n"), spell(&scripts.submit_merge(&ids, None)));
+        commands.push(merging.clone());
         let answer = format!(
             "This would submit {} in {}.",
             counted(games, "game"),
@@ -96,10 +120,10 @@ impl Dispatch<'_> {
         );
         let details = match games {
             0 => String::new(),
-            _ => format!("{}\n{}\n{}\n{}", commands[0], task.text, commands[1], merge.text),
+            _ => format!("{arrays}\n{}\n{merging}\n{}", task.text, merge.text),
         };
         let json = json!({ "games": games, "tasks": tasks, "commands": commands, "script": task.text, "merge_script": merge.text });
-        Ok(Summary { answer, details, json })
+        Ok(Summary::new(answer, details, json))
     }
 
     /// Submits the games that are neither played nor queued. With none left, sums the run up.
@@ -109,13 +133,13 @@ impl Dispatch<'_> {
         let mut jobs = Jobs::read(self.out)?;
         let busy = jobs.refresh()?;
         let (_writer, copied) = if busy.is_empty() {
-            move_in(claim, &experiment, PATIENCE)?
+            move_in(claim, &experiment, PATIENCE, self.changes)?
         } else if jobs.shards == self.shards {
             // Even before any game has ended, the queued tasks are bound to the stored experiment.
             let stored = Folder::open(self.out)?.experiment;
             experiment =
                 experiment.continuing(&stored).map_err(|error| error.at(self.out.display()))?;
-            merge::copy(&[], claim, &experiment)?
+            merge::copy(&[], claim, &experiment, self.changes)?
         } else {
             return Err(Error::input(format!(
                 "this run is still queued in {}",
@@ -131,7 +155,7 @@ impl Dispatch<'_> {
     pub(crate) fn after_round(&self, experiment: &Experiment) -> Result<Summary> {
         let claim = Claim::wait_for(self.out, PATIENCE)?;
         let experiment = self.forecast(experiment)?;
-        let (_writer, copied) = move_in(claim, &experiment, PATIENCE)?;
+        let (_writer, copied) = move_in(claim, &experiment, PATIENCE, self.changes)?;
         let expected = Jobs::read(self.out)?.expected;
         let stored = Folder::rows_of(self.out, &experiment)?.finish()?.ids.len();
         if stored >= expected {
@@ -147,7 +171,8 @@ impl Dispatch<'_> {
     }
 
     fn forecast(&self, asked: &Experiment) -> Result<Experiment> {
-        let sitting = Sitting { out: Some(self.out.to_owned()), ..Sitting::default() };
+        let sitting =
+            Sitting { out: Some(self.out.to_owned()), changes: self.changes, ..Sitting::default() };
         Ok(sitting.forecast(asked)?.experiment)
     }
 
@@ -181,55 +206,77 @@ impl Dispatch<'_> {
         let (expected, mut missing) = self.missing(experiment)?;
         missing.retain(|shard, _| !busy.contains(shard));
         if missing.is_empty() && busy.is_empty() {
-            jobs.merge.map(slurm::cancel).transpose()?;
+            jobs.cancel_merge()?;
             Jobs::default().write(self.out)?;
             return Ok(merge::conclude(self.out, copied)?.0);
         }
 
-        let scripts = Scripts::new(self.out, self.shards, experiment.threads, self.options)?;
+        let scripts = Scripts::new(self, experiment.threads)?;
         for script in [scripts.task(), scripts.merge()] {
             write(&script.path, &script.text)?;
         }
         let (tasks, games): (Vec<u64>, u64) =
             (missing.keys().copied().collect(), missing.values().sum());
-        let (mut answer, mut array) = ("Every missing game is queued already.".to_owned(), None);
+        let (mut answer, mut arrays) =
+            ("Every missing game is queued already.".to_owned(), Vec::new());
         if !tasks.is_empty() {
-            let job = slurm::submit(&scripts.submit_tasks(&tasks))?;
-            jobs.arrays.push(job);
             // The old merge would not wait for the new tasks.
-            let stale = jobs.merge.take();
+            jobs.cancel_merge()?;
             jobs = Jobs { shards: self.shards, expected, ..jobs };
-            jobs.write(self.out)?;
-            stale.map(slurm::cancel).transpose()?;
+            jobs.cluster.take_if(|_| jobs.arrays.is_empty());
+            let largest =
+                slurm::largest_array(jobs.cluster.as_deref().or(self.options.clusters.as_deref()));
+            for part in Array::split(&tasks, largest) {
+                let (job, cluster) = slurm::submit(&scripts.submit_tasks(
+                    &part,
+                    &jobs.array_ids(),
+                    jobs.cluster.as_deref(),
+                ))?;
+                jobs.cluster = cluster.or(jobs.cluster).or_else(|| self.options.clusters.clone());
+                jobs.arrays.push(job);
+                jobs.offsets.insert(job, part.offset);
+                jobs.write(self.out)?;
+                arrays.push(job);
+            }
             let (games, tasks) = (counted(games, "game"), counted(tasks.len() as u64, "task"));
-            (answer, array) = (format!("Submitted {games} in {tasks} as job {job}."), Some(job));
+            let ids: Vec<String> = arrays.iter().map(u64::to_string).collect();
+            answer = format!(
+                "Submitted {games} in {tasks} as job{} {}.",
+                if ids.len() == 1 { "" } else { "s" },
+                ids.join(", ")
+            );
         }
         let merge = match jobs.merge {
             Some(merge) => merge,
-            None => slurm::submit(
-                &scripts.submit_merge(&jobs.arrays.iter().map(u64::to_string).collect::<Vec<_>>()),
-            )?,
+            None => {
+                slurm::submit(&scripts.submit_merge(&jobs.array_ids(), jobs.cluster.as_deref()))?.0
+            }
         };
         Jobs { merge: Some(merge), ..jobs }.write(self.out)?;
         answer += &format!(" Job {merge} will merge them into {}.", self.out.display());
-        let json = json!({ "games": games, "tasks": tasks, "job": array, "merge_job": merge });
-        Ok(Summary { answer, details: String::new(), json })
+        let json = json!({ "games": games, "tasks": tasks, "job": arrays.first(), "jobs": arrays, "merge_job": merge });
+        Ok(Summary::new(answer, String::new(), json))
     }
 }
 
 /// Moves in any games that Slurm's tasks left in `out`, so that a local run does not repeat them.
-pub(crate) fn gather(out: &Path) -> Result<()> {
+pub(crate) fn gather(out: &Path, changes: Changes) -> Result<()> {
     if !Folder::shards(out).is_empty() {
         let claim = Claim::take(out)?;
         if let Some(experiment) = Folder::played(out)? {
-            move_in(claim, &experiment, Duration::ZERO)?;
+            move_in(claim, &experiment, Duration::ZERO, changes)?;
         }
     }
     Ok(())
 }
 
 /// Copies the tasks' games into the claimed folder, and then removes the tasks' folders.
-fn move_in(claim: Claim, experiment: &Experiment, patience: Duration) -> Result<(Writer, Copied)> {
+fn move_in(
+    claim: Claim,
+    experiment: &Experiment,
+    patience: Duration,
+    changes: Changes,
+) -> Result<(Writer, Copied)> {
     let out = claim.path().to_owned();
     let shards = Folder::shards(&out);
     let mut played = Vec::new();
@@ -241,7 +288,7 @@ fn move_in(claim: Claim, experiment: &Experiment, patience: Duration) -> Result<
             played.push(shard.clone());
         }
     }
-    let copied = merge::copy(&played, claim, experiment)?;
+    let copied = merge::copy(&played, claim, experiment, changes)?;
     // One rename makes the removal all or nothing. The last round's engine logs stay there.
     if !shards.is_empty() {
         let merged = out.join(SLURM).join("merged");

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::experiment::Experiment;
 use crate::report;
 use crate::runner::Queue;
-use crate::store::{Claim, Folder, Library, Writer};
+use crate::store::{Changes, Claim, Folder, Library, Provenance, Writer};
 use crate::summary::Summary;
 use crate::terminal::counted;
 
@@ -23,7 +23,7 @@ pub(super) struct Copied {
 }
 
 /// Adds the games of `sources` to `out`. Gives the standings, and whether the run is now whole.
-pub(crate) fn merge(sources: &[PathBuf], out: &Path) -> Result<(Summary, bool)> {
+pub(crate) fn merge(sources: &[PathBuf], out: &Path, changes: Changes) -> Result<(Summary, bool)> {
     let mut runs = Vec::new();
     for path in sources {
         runs.push((path.as_path(), Folder::open(path)?.experiment));
@@ -33,7 +33,7 @@ pub(crate) fn merge(sources: &[PathBuf], out: &Path) -> Result<(Summary, bool)> 
     let claim = Claim::take(out)?;
     runs.extend(Folder::played(out)?.map(|experiment| (out, experiment)));
     let experiment = widest(&runs)?;
-    let (_writer, copied) = copy(sources, claim, &experiment)?;
+    let (_writer, copied) = copy(sources, claim, &experiment, changes)?;
     conclude(out, &copied)
 }
 
@@ -64,20 +64,27 @@ pub(super) fn copy(
     sources: &[PathBuf],
     claim: Claim,
     experiment: &Experiment,
+    changes: Changes,
 ) -> Result<(Writer, Copied)> {
     let never = AtomicBool::new(false);
     let out = claim.path().to_owned();
     let sources: Vec<&PathBuf> =
         sources.iter().filter(|path| path.canonicalize().ok() != out.canonicalize().ok()).collect();
     let queue = Queue::load(experiment, Some(&out), &never)?;
+    let mut provenance =
+        if queue.stored.ids.len() > 0 { Provenance::read(&out)? } else { Provenance::default() };
     for path in &sources {
-        Queue::load(experiment, Some(path), &never)?;
+        if Queue::load(experiment, Some(path), &never)?.stored.ids.len() > 0 {
+            provenance
+                .join(Provenance::read(path)?, changes)
+                .map_err(|error| error.at(path.display()))?;
+        }
     }
     if !queue.schedule.is_fixed() {
         refuse_forks([&out].into_iter().chain(sources.iter().copied()), experiment)?;
     }
 
-    let mut writer = claim.into_writer(experiment, &queue.stored)?;
+    let mut writer = claim.into_writer(experiment, &provenance, &queue.stored)?;
     let (mut ids, mut copied) = (queue.stored.ids, Copied::default());
     for path in sources {
         // Rows first: a run that is still going has by then indexed the SGF of each.
@@ -124,7 +131,7 @@ fn refuse_forks<'a>(
 pub(super) fn conclude(out: &Path, copied: &Copied) -> Result<(Summary, bool)> {
     let folder = Folder::open(out)?;
     let mut queue = Queue::load(&folder.experiment, Some(out), &AtomicBool::new(false))?;
-    let mut summary = queue.schedule.summary();
+    let mut summary = queue.summary();
     report::write(&folder, &summary)?;
 
     let mut listed: Vec<u64> =

@@ -2,12 +2,15 @@
 //!
 //! - `merge`: joins the folders of shards.
 //! - `dispatch`: sends what a run lacks to Slurm, and gathers what comes back.
+//! - `options`: what the user asks of `sbatch`.
 //! - `scripts`, `slurm`: the job scripts, and the calls to `sbatch`, `squeue` and `scancel`.
 
 mod dispatch;
 mod merge;
+mod options;
 mod scripts;
 mod slurm;
 
 pub(crate) use dispatch::{Dispatch, gather};
 pub(crate) use merge::merge;
+pub(crate) use options::Options;

@@ -34,22 +34,41 @@ fn call(program: &str, arguments: &[String]) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-/// Submits a job, and gives its id.
-pub(super) fn submit(arguments: &[String]) -> Result<u64> {
+/// Submits a job, and gives its id and, if Slurm names one, its cluster.
+pub(super) fn submit(arguments: &[String]) -> Result<(u64, Option<String>)> {
     let said = call("sbatch", arguments)?;
-    // Sites wrap sbatch in scripts that print banners, and a cluster's name may follow the id.
-    let id = said.lines().rev().find_map(|line| line.split(';').next()?.trim().parse().ok());
-    id.ok_or_else(|| Error::failed("`sbatch` gave no job id").hint(said.trim()))
+    // Sites wrap sbatch in scripts that print banners.
+    let job = said.lines().rev().find_map(|line| {
+        let mut parts = line.split(';').map(str::trim);
+        Some((parts.next()?.parse().ok()?, parts.next().map(str::to_owned)))
+    });
+    job.ok_or_else(|| Error::failed("`sbatch` gave no job id").hint(said.trim()))
 }
 
-pub(super) fn cancel(job: u64) -> Result<()> {
-    call("scancel", &[job.to_string()]).map(drop)
+fn on(cluster: Option<&str>, arguments: &[&str]) -> Vec<String> {
+    let cluster = cluster.map(|name| format!("--clusters={name}"));
+    cluster.into_iter().chain(arguments.iter().map(|word| word.to_string())).collect()
+}
+
+pub(super) fn cancel(job: u64, cluster: Option<&str>) -> Result<()> {
+    call("scancel", &on(cluster, &[&job.to_string()])).map(drop)
 }
 
 /// The user's jobs that are waiting or running.
-pub(super) fn active() -> Result<Vec<Active>> {
+pub(super) fn active(cluster: Option<&str>) -> Result<Vec<Active>> {
     let arguments = ["--me", "--all", "--noheader", "--array", "--format=%F %K %T"];
-    Ok(parse_queue(&call("squeue", &arguments.map(String::from))?))
+    Ok(parse_queue(&call("squeue", &on(cluster, &arguments))?))
+}
+
+/// The highest task number that an array may have. Where Slurm does not say, its default holds.
+pub(super) fn largest_array(cluster: Option<&str>) -> u64 {
+    let config = call("scontrol", &on(cluster, &["show", "config"])).unwrap_or_default();
+    let setting = |name: &str| {
+        let value = config.split_once(name)?.1.trim_start_matches([' ', '=']);
+        value.split(|c: char| !c.is_ascii_digit()).next()?.parse::<u64>().ok()
+    };
+    let highest = setting("MaxArraySize").unwrap_or(1001).saturating_sub(1);
+    highest.min(setting("max_array_tasks").unwrap_or(highest)).max(1)
 }
 
 fn parse_queue(text: &str) -> Vec<Active> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use oteai_core::diagram::{Coordinates, Diagram};
-use oteai_core::{Game, Move, Point, Rules, Size, handicap, sgf};
+use oteai_core::{Color, Game, Move, Point, Rules, Size, handicap, sgf};
 
 use super::{Engine, arg, done, syntax_error};
 use crate::gtp::wire::Response;
@@ -20,6 +20,25 @@ impl Engine {
         self.bot.reset(self.seed);
         self.clocks.iter_mut().flatten().for_each(|clock| clock.restart());
         done()
+    }
+
+    /// The game as it is meant. Some controllers send a handicap as a run of black moves; a run of
+    /// white ones after it shows a position being set up instead.
+    pub(super) fn position(&self) -> Game {
+        let (game, moves) = (&self.game, self.game.moves());
+        let stones: Vec<Point> = moves
+            .iter()
+            .map_while(|&(color, mv)| mv.point().filter(|_| color == Color::Black))
+            .collect();
+        let rest = &moves[stones.len()..];
+        let is_set_up = matches!(rest, [(Color::White, _), (Color::White, _), ..])
+            || !game.initial_board().occupied().is_empty();
+        let mut meant = Game::new(game.size(), game.rules(), game.komi());
+        let is_handicap = !is_set_up
+            && stones.len() >= 2
+            && meant.place_handicap(&stones).is_ok()
+            && rest.iter().all(|&(color, mv)| meant.play(color, mv).is_ok());
+        if is_handicap { meant } else { game.clone() }
     }
 
     fn clear(&mut self, size: Size) -> Response {
@@ -54,11 +73,7 @@ pub(super) fn komi(engine: &mut Engine, args: &[String]) -> Response {
 }
 
 pub(super) fn rules(engine: &mut Engine, args: &[String]) -> Response {
-    let rules = match arg::<String>(args, 0)?.to_lowercase().as_str() {
-        // KGS has two more rule sets, which both count area.
-        "aga" | "new_zealand" => Rules::Chinese,
-        name => name.parse().map_err(|_| "unknown rules")?,
-    };
+    let rules = arg::<String>(args, 0)?.parse().map_err(|_| "unknown rules")?;
     engine.chosen_rules = Some(rules);
     engine.game.set_rules(rules);
     done()
@@ -80,7 +95,12 @@ pub(super) fn set_free_handicap(engine: &mut Engine, args: &[String]) -> Respons
 }
 
 pub(super) fn play(engine: &mut Engine, args: &[String]) -> Response {
-    let (color, mv): (_, Move) = (arg(args, 0)?, arg(args, 1)?);
+    let color = arg(args, 0)?;
+    // Controllers pass on whatever the opponent's `genmove` gave.
+    if args.get(1).is_some_and(|word| word.eq_ignore_ascii_case("resign")) {
+        return done();
+    }
+    let mv: Move = arg(args, 1)?;
     engine.game.play(color, mv).map_err(|_| "illegal move")?;
     done()
 }

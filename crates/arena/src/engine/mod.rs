@@ -34,11 +34,16 @@ pub(crate) struct Engine {
 
 type Handler = fn(&mut Engine, &[String]) -> Response;
 
+/// Lizzie reads this as a version of Leela Zero, and refuses any below 0.15. So it starts with the
+/// version whose analysis commands are spoken.
+const VERSION: &str = concat!("0.17 (Oteai ", env!("CARGO_PKG_VERSION"), ")");
+/// Commands whose response is written line by line, while they think.
 const ANALYZE: &str = "lz-analyze";
+const GENMOVE_ANALYZE: &str = "lz-genmove_analyze";
 const COMMANDS: &[(&str, Handler)] = &[
     ("protocol_version", |_, _| Ok("2".into())),
     ("name", |_, _| Ok("Oteai".into())),
-    ("version", |_, _| Ok(env!("CARGO_PKG_VERSION").into())),
+    ("version", |_, _| Ok(VERSION.into())),
     ("known_command", |_, args| Ok(names().any(|name| args == [name]).to_string())),
     ("list_commands", |_, _| Ok(names().collect::<Vec<_>>().join("\n"))),
     ("quit", |_, _| done()),
@@ -63,11 +68,12 @@ const COMMANDS: &[(&str, Handler)] = &[
     ("time_settings", timing::time_settings),
     ("kgs-time_settings", timing::named_time_settings),
     ("kata-time_settings", timing::named_time_settings),
+    ("kata-list_time_settings", |_, _| Ok(timing::KINDS.into())),
     ("time_left", timing::time_left),
 ];
 
 fn names() -> impl Iterator<Item = &'static str> {
-    COMMANDS.iter().map(|&(name, _)| name).chain([ANALYZE])
+    COMMANDS.iter().map(|&(name, _)| name).chain([ANALYZE, GENMOVE_ANALYZE])
 }
 
 fn done() -> Response {
@@ -102,6 +108,9 @@ impl Engine {
                 Ok(Command { id: None, name, .. }) if name.is_empty() => {}
                 Ok(command) if command.name == ANALYZE => {
                     thinking::analyze(self, &command, &mut inbox, output)?;
+                }
+                Ok(command) if command.name == GENMOVE_ANALYZE => {
+                    thinking::genmove_analyze(self, &command, output)?;
                 }
                 Ok(command) => {
                     wire::write_response(output, command.id, &self.answer(&command))?;

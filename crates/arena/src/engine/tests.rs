@@ -31,6 +31,39 @@ fn expect(engine: &mut Engine, dialogue: &str) {
 }
 
 #[test]
+fn a_run_of_black_moves_is_a_handicap_and_a_resignation_is_taken() {
+    // Black has all 25 points, less komi and a point for each of the two stones.
+    expect(
+        &mut engine(Kind::Mcts),
+        "boardsize 5         -> =
+         komi 0.5            -> =
+         play black B2       -> =
+         play black D4       -> =
+         play white pass     -> =
+         play black pass     -> =
+         final_score         -> = B+22.5
+         play white resign   -> =
+         kata-time_settings fischer-capped 10 1 20 -1 -> =
+         kata-time_settings fischer-capped 10 1       -> ? syntax error",
+    );
+}
+
+#[test]
+fn lizzie_can_read_the_version_and_ask_for_a_move_with_analysis() {
+    let said =
+        talk(&mut engine(Kind::Mcts), "version\nboardsize 7\n3 lz-genmove_analyze b 1\nundo\n");
+    // Lizzie splits at the dots, and wants a second number of 15 or more.
+    let minor = said[0].split(' ').nth(1).unwrap().split('.').nth(1).unwrap();
+    assert!(minor.parse::<u32>().unwrap() >= 15);
+    let lines: Vec<&str> = said[2].lines().collect();
+    assert!(lines[0] == "=3" && lines[1].starts_with("info move"), "{lines:?}");
+    assert!(
+        lines[lines.len() - 1].strip_prefix("play ").unwrap().parse::<oteai_core::Move>().is_ok()
+    );
+    assert_eq!(said[3], "=");
+}
+
+#[test]
 fn errors_are_worded_as_the_protocol_says() {
     expect(
         &mut engine(Kind::Random),

@@ -12,28 +12,31 @@ use super::{Engine, arg, done, syntax_error};
 use crate::gtp::vertices;
 use crate::gtp::wire::{self, Command, Response};
 
+/// How often to report the best moves during a search, and to whom.
+type Listener<'a> = (Duration, &'a mut dyn FnMut(&[Candidate]));
+
 impl Engine {
     /// The game with this side to move: GTP lets either move at any time.
     fn position_for(&self, color: Color) -> Game {
-        let mut game = self.game.clone();
+        let mut game = self.position();
         game.set_to_play(color);
         game
     }
 
     /// The move for this side, or `None` to resign.
-    fn think(&mut self, color: Color, cleanup: bool) -> Option<Move> {
+    fn think(&mut self, color: Color, cleanup: bool, (interval, report): Listener) -> Option<Move> {
         let mut request = Request::default();
         request.clock = self.clocks[color.index()].as_ref().map(|clock| clock.time_left());
         request.cleanup = cleanup;
-        match self.bot.think(&self.position_for(color), &request).action {
+        match self.bot.think_aloud(&self.position_for(color), &request, interval, report).action {
             Action::Move(mv) => Some(mv),
             Action::Resign => None,
         }
     }
 
-    fn generate(&mut self, color: Color, cleanup: bool) -> Response {
+    fn generate(&mut self, color: Color, cleanup: bool, listener: Listener) -> Response {
         let start = Instant::now();
-        let chosen = self.think(color, cleanup);
+        let chosen = self.think(color, cleanup, listener);
         // `time_left` is optional, so the engine keeps its own time too.
         if let Some(clock) = &mut self.clocks[color.index()] {
             clock.charge(start.elapsed());
@@ -50,15 +53,15 @@ fn spell(chosen: Option<Move>) -> String {
 }
 
 pub(super) fn genmove(engine: &mut Engine, args: &[String]) -> Response {
-    engine.generate(arg(args, 0)?, false)
+    engine.generate(arg(args, 0)?, false, (Duration::MAX, &mut |_| {}))
 }
 
 pub(super) fn genmove_cleanup(engine: &mut Engine, args: &[String]) -> Response {
-    engine.generate(arg(args, 0)?, true)
+    engine.generate(arg(args, 0)?, true, (Duration::MAX, &mut |_| {}))
 }
 
 pub(super) fn reg_genmove(engine: &mut Engine, args: &[String]) -> Response {
-    Ok(spell(engine.think(arg(args, 0)?, false)))
+    Ok(spell(engine.think(arg(args, 0)?, false, (Duration::MAX, &mut |_| {}))))
 }
 
 pub(super) fn set_random_seed(engine: &mut Engine, args: &[String]) -> Response {
@@ -68,7 +71,7 @@ pub(super) fn set_random_seed(engine: &mut Engine, args: &[String]) -> Response 
 }
 
 pub(super) fn final_score(engine: &mut Engine, _: &[String]) -> Response {
-    Ok(ownership::count(&engine.game).outcome().to_string())
+    Ok(ownership::count(&engine.position()).outcome().to_string())
 }
 
 /// Lists the stones of one status, a chain to a line.
@@ -121,6 +124,30 @@ pub(super) fn analyze(
     // A search that has nothing more to find must still leave the response open.
     inbox.wait();
     writeln!(output)?;
+    output.flush()
+}
+
+/// `lz-genmove_analyze`, with the options of `lz-analyze`: lines of candidates, then `play MOVE`.
+pub(super) fn genmove_analyze(
+    engine: &mut Engine,
+    command: &Command,
+    output: &mut impl Write,
+) -> io::Result<()> {
+    let (color, interval) = match analysis_options(&command.args) {
+        Ok((color, interval)) => (color.unwrap_or(engine.game.to_play()), interval),
+        Err(why) => return wire::write_response(output, command.id, &Err(why)),
+    };
+    let mut written = writeln!(output, "{}", wire::header('=', command.id));
+    let mut report = |candidates: &[Candidate]| {
+        if !candidates.is_empty() && written.is_ok() {
+            written = writeln!(output, "{}", info_line(candidates)).and_then(|()| output.flush());
+        }
+    };
+    // The response has begun as a success, so a move that cannot be played must be a resignation.
+    let chosen =
+        engine.generate(color, false, (interval, &mut report)).unwrap_or_else(|_| spell(None));
+    written?;
+    writeln!(output, "play {chosen}\n")?;
     output.flush()
 }
 

@@ -33,6 +33,8 @@ pub(super) fn time_settings(engine: &mut Engine, args: &[String]) -> Response {
     set(engine, canadian(args)?)
 }
 
+pub(super) const KINDS: &str = "none absolute byoyomi canadian fischer fischer-capped";
+
 /// KGS's form, which names the kind first. KataGo's adds Fischer time.
 pub(super) fn named_time_settings(engine: &mut Engine, args: &[String]) -> Response {
     let control = match arg::<String>(args, 0)?.to_lowercase().as_str() {
@@ -40,7 +42,17 @@ pub(super) fn named_time_settings(engine: &mut Engine, args: &[String]) -> Respo
         "absolute" => absolute(span(args, 1)?),
         "canadian" => canadian(&args[1..])?,
         "fischer" => Some(TimeControl::Fischer { main: span(args, 1)?, increment: span(args, 2)? }),
-        "byoyomi" => match (span(args, 1)?, span(args, 2)?, arg(args, 3)?) {
+        "fischer-capped" => {
+            let limit = |place| {
+                arg(args, place)
+                    .map(|seconds: f64| (seconds >= 0.0).then(|| Span::clamped(seconds)))
+            };
+            let control = TimeControl::Fischer { main: span(args, 1)?, increment: span(args, 2)? };
+            let clock = Clock::new(control, Span::default()).capped(limit(3)?, limit(4)?);
+            engine.clocks = [Some(clock.clone()), Some(clock)];
+            return done();
+        }
+        "byoyomi" | "byo-yomi" => match (span(args, 1)?, span(args, 2)?, arg(args, 3)?) {
             (main, period, periods) if periods == 0 || period.0.is_zero() => absolute(main),
             (main, period, periods) => Some(TimeControl::ByoYomi { main, period, periods }),
         },

@@ -12,12 +12,14 @@ impl Experiment {
     pub(crate) fn continuing(&self, stored: &Experiment) -> Result<Experiment> {
         let mut joined = self.clone();
         joined.games = self.games.max(stored.games);
+        joined.conditions.inherit(&stored.conditions);
+        joined.plan = self.plan.inherit(&stored.plan.to_table()).unwrap_or(joined.plan);
         // Game ids follow the order of the players, so those who have played keep their places.
         let place = |name: &str| stored.players.iter().position(|other| other.name() == name);
         joined.players.sort_by_cached_key(|spec| place(spec.name()).unwrap_or(usize::MAX));
 
         let mut found = Vec::new();
-        let (old, new) = (stored.identity(), self.identity());
+        let (old, new) = (stored.identity(), joined.identity());
         if self.kind.table == stored.kind.table {
             differences("", &old, &new, &mut found);
         } else {

@@ -21,7 +21,7 @@ use crate::setup::GameSetup;
 
 pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The version of the run folder's format that this release writes.
-pub(crate) const FORMAT: u64 = 1;
+pub(crate) const FORMAT: u64 = 2;
 /// The most that `games` may be. A tournament's ids depend on it, so it must never change.
 pub(crate) const MAX_GAMES: u64 = 10_000_000;
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Experiment;
 use crate::error::{Error, Result};
+use crate::player::Odds;
 use crate::record::GameRecord;
 use crate::settings::{Section, Table};
 use crate::setup::GameSetup;
@@ -33,6 +34,16 @@ pub(crate) trait Plan: Debug + Send + Sync {
     /// The columns that it adds to games.csv. `GameSetup::extra` holds their cells.
     fn columns(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// The plan that continues a `stored` table, if a default has changed since that was written.
+    fn inherit(&self, _stored: &Table) -> Option<Arc<dyn Plan>> {
+        None
+    }
+
+    /// What it changes from game to game, to even them out.
+    fn odds(&self) -> Odds {
+        Odds::Fixed
     }
 
     /// A schedule that has seen no game yet.

@@ -96,7 +96,10 @@ pub(crate) fn read_response(input: &mut impl BufRead) -> Result<Option<Response>
     let (success, mut text) = loop {
         let Some(line) = next()? else { return Ok(None) };
         match line.trim_start().split_at_checked(1) {
-            Some((status @ ("=" | "?"), rest)) => {
+            // Banners are drawn with the same marks: `=====`, `=> ready`.
+            Some((status @ ("=" | "?"), rest))
+                if !rest.starts_with(|c: char| c.is_ascii_punctuation()) =>
+            {
                 break (status == "=", without_id(rest).to_owned());
             }
             Some(("#", _)) => {}
@@ -174,6 +177,9 @@ mod tests {
     #[test]
     fn what_is_not_a_response_is_refused() {
         assert!(matches!(response("D4\n\n"), Err(WireError::NotGtp(_))));
+        for banner in ["=====\n\n", "=== My bot ===\n\n", "=> ready\n\n", "???\n\n"] {
+            assert!(matches!(response(banner), Err(WireError::NotGtp(_))), "{banner}");
+        }
         assert!(matches!(response("碁\n\n"), Err(WireError::NotGtp(_))));
         assert!(matches!(response("= D4\n"), Err(WireError::Unfinished)));
     }

@@ -5,11 +5,12 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use csv::ByteRecord;
 use oteai_core::{Outcome, Rules};
+use unicode_normalization::UnicodeNormalization;
 
 use super::ledger::{self, Entry, Identity, Ledger, hash};
 use crate::error::{Error, Result};
 use crate::record::Winner;
-use crate::stats::Setting;
+use crate::stats::{Setting, incidents::Course};
 use crate::store::unguard;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,10 +28,12 @@ enum Field {
     Seed,
     Moves,
     Fingerprint,
+    Margin,
+    Reason,
 }
 
 /// The titles of each field, best first, in lower case and without spaces or punctuation.
-const TITLES: [(Field, &[&str]); 13] = [
+const TITLES: [(Field, &[&str]); 15] = [
     (Field::Black, &["black", "blackplayer", "playerblack", "blackname", "pb"]),
     (Field::White, &["white", "whiteplayer", "playerwhite", "whitename", "pw"]),
     (Field::Winner, &["winner", "wonby"]),
@@ -44,11 +47,15 @@ const TITLES: [(Field, &[&str]); 13] = [
     (Field::Seed, &["seed"]),
     (Field::Moves, &["moves"]),
     (Field::Fingerprint, &["fingerprint"]),
+    (Field::Margin, &["margin"]),
+    (Field::Reason, &["reason", "termination"]),
 ];
 
 /// What became of a row.
 pub(super) enum Row {
     Done,
+    /// It is counted, with this warning.
+    Doubted(&'static str),
     Skipped(&'static str),
 }
 
@@ -60,6 +67,8 @@ pub(super) struct Columns {
     /// Whether a winner has been given by name, and whether one could be a name or a colour.
     named_winner: bool,
     doubtful_winner: bool,
+    /// Whether every margin so far could be Black's lead, White's lead, or the winner's.
+    margin_signs: [bool; 3],
 }
 
 /// A cell without the space and quotes around it. Bytes that are not UTF-8 are read as Excel's
@@ -85,17 +94,14 @@ fn text(cell: &[u8]) -> Cow<'_, str> {
     }
 }
 
-/// A player's name, unless it is blank. Control characters would act on the terminal.
+/// A player's name, unless it is blank. Control characters would act on the terminal, and
+/// systems differ in how they spell an accent.
 pub(super) fn name(text: &str) -> Option<Cow<'_, str>> {
     if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_graphic()) {
         return Some(text.into());
     }
-    let odd = |c: char| c.is_control() || c == '\u{a0}';
-    match text.trim() {
-        "" => None,
-        name if name.contains(odd) => Some(name.replace(odd, " ").into()),
-        name => Some(name.into()),
-    }
+    let plain = |c: char| if c.is_control() || c == '\u{a0}' { ' ' } else { c };
+    Some(text.trim()).filter(|name| !name.is_empty()).map(|name| name.nfc().map(plain).collect())
 }
 
 fn title(cell: &[u8]) -> String {
@@ -110,7 +116,7 @@ fn is_blank(text: &str) -> bool {
 }
 
 /// A number with a decimal point or comma.
-fn number(text: &str) -> Option<f64> {
+pub(super) fn number(text: &str) -> Option<f64> {
     let respelt =
         || unguard(text).replace(',', ".").replace(['−', '–'], "-").replace('½', ".5").parse();
     text.parse().or_else(|_| respelt()).ok().filter(|number: &f64| number.is_finite())
@@ -171,8 +177,9 @@ impl Columns {
                 );
             }
         }
-        let is_other =
-            |place: &usize| !places.contains(&Some(*place)) && !titles[*place].is_empty();
+        let is_other = |place: &usize| {
+            !places[..Field::Margin as usize].contains(&Some(*place)) && !titles[*place].is_empty()
+        };
         let mut others: Vec<usize> = (0..titles.len()).filter(is_other).collect();
         others.sort_by_key(|&place| &titles[place]);
         Ok(Columns {
@@ -181,6 +188,7 @@ impl Columns {
             width: titles.len(),
             named_winner: false,
             doubtful_winner: false,
+            margin_signs: [true; 3],
         })
     }
 
@@ -209,7 +217,7 @@ impl Columns {
     pub(super) fn read(&mut self, cells: &ByteRecord, ledger: &mut Ledger) -> Result<Row> {
         let row = self.read_game(cells, ledger);
         // Files that were joined end to end have headers in their midst, maybe in another order.
-        if !matches!(row, Ok(Row::Done)) && Self::is_header(cells) {
+        if !matches!(row, Ok(Row::Done | Row::Doubted(_))) && Self::is_header(cells) {
             *self = Columns::new(cells)?;
             return Ok(Row::Done);
         }
@@ -234,26 +242,91 @@ impl Columns {
         if self.places[Field::Fingerprint as usize].is_some_and(|last| last >= cells.len()) {
             return Ok(Row::Skipped("a row that was cut short"));
         }
+        let was_doubtful = self.doubtful_winner;
         let Some(winner) = self.winner(cells, &black, &white)? else {
             return Ok(Row::Skipped("a game without a result"));
         };
         let opening = Some(self.cell(cells, Field::Opening)).filter(|text| !is_blank(text));
         let (setting, opening) = (self.setting(cells)?, opening.map(|text| code(&text)));
-        let entry = Entry { black: &black, white: &white, setting, winner, opening };
+        self.check_margin(cells, winner)?;
+        let course = Course::new(self.is_forfeit(cells), self.fingerprint(cells), setting);
+        let entry = Entry { black: &black, white: &white, setting, winner, opening, course };
         ledger.add(&entry, self.identity(cells))?;
-        Ok(Row::Done)
+        Ok(match setting.komi() {
+            _ if self.doubtful_winner && !was_doubtful => Row::Doubted(
+                "a winner could be a colour or a player's name, and is taken as the colour",
+            ),
+            Some(325.0 | 375.0 | 550.0 | 650.0 | 750.0) if self.fingerprint(cells).is_none() => {
+                Row::Doubted("a komi looks like hundredths of a point, but is taken as points")
+            }
+            _ if setting.handicap() > 1
+                && !is_blank(&self.cell(cells, Field::Rules))
+                && self.rules(cells, setting.handicap()).is_none() =>
+            {
+                Row::Doubted(
+                    "rules that are not known are taken to give White nothing for handicap stones",
+                )
+            }
+            _ => Row::Done,
+        })
+    }
+
+    /// Files differ in whose lead a margin is, so it contradicts a winner only when no one way of
+    /// reading it fits all the rows.
+    fn check_margin(&mut self, cells: &ByteRecord, winner: Winner) -> Result<()> {
+        let text = self.cell(cells, Field::Margin);
+        let Some(margin) = number(&text)
+            .filter(|&it| it != 0.0 && winner != Winner::Void && !self.is_forfeit(cells))
+        else {
+            return Ok(());
+        };
+        let for_black = (winner == Winner::Black) == (margin > 0.0);
+        for (possible, fits) in
+            self.margin_signs.iter_mut().zip([for_black, !for_black, margin > 0.0])
+        {
+            *possible &= fits && winner != Winner::Draw;
+        }
+        if self.margin_signs.contains(&true) {
+            return Ok(());
+        }
+        Err(Error::input(format!(
+            "the margin {text} does not fit the winner, given the rows above"
+        ))
+        .hint("correct one, or clear the margin"))
+    }
+
+    fn is_forfeit(&self, cells: &ByteRecord) -> bool {
+        let [reason, result, winner] =
+            [Field::Reason, Field::Result, Field::Winner].map(|it| self.cell(cells, it));
+        let result = if result.is_empty() { winner } else { result };
+        let words = ["time", "timeout", "time forfeit", "illegal", "crash", "forfeit"];
+        words.iter().any(|word| reason.eq_ignore_ascii_case(word))
+            || result.contains(['T', 'F', 't', 'f'])
+                && result.parse().is_ok_and(|outcome| super::records::course(outcome).forfeit)
+    }
+
+    fn fingerprint(&self, cells: &ByteRecord) -> Option<u64> {
+        u64::from_str_radix(&self.cell(cells, Field::Fingerprint), 16)
+            .ok()
+            .filter(|&moves| moves != 0)
+    }
+
+    /// The rules, which matter only with a handicap.
+    fn rules(&self, cells: &ByteRecord, stones: u32) -> Option<Rules> {
+        let name =
+            (stones > 1).then(|| self.cell(cells, Field::Rules)).filter(|it| !it.is_empty())?;
+        Rules::from_other_name(&name, stones)
     }
 
     fn setting(&self, cells: &ByteRecord) -> Result<Setting> {
         let size = self.optional(cells, Field::Size, size, "a square board, as in 9 or 19x19")?;
-        let komi = |text: &str| number(text).filter(|komi| komi.abs() <= 361.0);
+        let komi = |text: &str| number(text).filter(|komi| komi.abs() <= 1000.0);
         let komi = self.optional(cells, Field::Komi, komi, "points, as in 6.5")?;
         let stones = |text: &str| whole(text, 360.0);
         let stones =
             self.optional(cells, Field::Handicap, stones, "a number of stones")?.unwrap_or(0);
-        let rules = (stones > 1).then(|| self.cell(cells, Field::Rules));
-        let chinese = rules.is_some_and(|rules| rules.eq_ignore_ascii_case(Rules::Chinese.name()));
-        let given = if chinese { Rules::Chinese.handicap_compensation(stones) } else { 0 };
+        let given =
+            self.rules(cells, stones).map_or(0, |rules| rules.handicap_compensation(stones));
         Ok(Setting::new(size, stones, komi, given))
     }
 
@@ -297,11 +370,9 @@ impl Columns {
     }
 
     fn identity(&self, cells: &ByteRecord) -> Identity {
-        let [id, seed, moves, fingerprint] =
-            [Field::Id, Field::Seed, Field::Moves, Field::Fingerprint]
-                .map(|field| self.cell(cells, field));
-        let fingerprint = u64::from_str_radix(&fingerprint, 16).ok().filter(|&moves| moves != 0);
-        match (Some(id).filter(|id| !is_blank(id)), fingerprint) {
+        let [id, seed, moves] =
+            [Field::Id, Field::Seed, Field::Moves].map(|field| self.cell(cells, field));
+        match (Some(id).filter(|id| !is_blank(id)), self.fingerprint(cells)) {
             (Some(id), Some(fingerprint)) => ledger::by_moves(code(&id), fingerprint),
             (Some(id), None) if !is_blank(&seed) => {
                 ledger::by_seed(code(&id), code(&seed), code(&moves))

@@ -8,9 +8,10 @@ use std::hash::{BuildHasher, Hash};
 
 use foldhash::{HashMap, HashSet, quality::FixedState};
 
-use super::Imported;
+use super::{Imported, names::Names};
 use crate::error::{Error, Result};
 use crate::record::Winner;
+use crate::stats::incidents::{Course, Incidents};
 use crate::stats::{Pairing, Score, Setting, Tally, rating::MOST_PLAYERS};
 
 pub(super) fn hash(value: impl Hash) -> u64 {
@@ -24,6 +25,7 @@ pub(super) struct Entry<'a> {
     pub(super) setting: Setting,
     pub(super) winner: Winner,
     pub(super) opening: Option<u64>,
+    pub(super) course: Course,
 }
 
 /// What tells a game from others with the same players, setting and winner.
@@ -51,25 +53,37 @@ struct Held {
     pairing: Pairing,
     winner: Winner,
     opening: Option<u64>,
+    forfeit: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Ledger {
+    pub(super) names: Names,
     tally: Tally,
+    incidents: Incidents,
     duplicates: u64,
     /// Hashes of the games of certain identity, and of whole files.
     seen: HashSet<u64>,
     held: Vec<Held>,
     /// What each id stood for in earlier files.
     ids: HashMap<u64, u64>,
-    /// For each reason to leave something out: how often, and the first place.
-    skipped: BTreeMap<&'static str, (u64, String)>,
+    /// For each thing to warn of: how often it came up, and the first place.
+    remarks: BTreeMap<(&'static str, &'static str), (u64, String)>,
 }
 
 impl Ledger {
     pub(super) fn add(&mut self, entry: &Entry, identity: Identity) -> Result<()> {
-        let &Entry { black, white, setting, winner, opening } = entry;
-        let (black, white) = (self.tally.player(black), self.tally.player(white));
+        let &Entry { black, white, setting, winner, opening, course } = entry;
+        // A copy of a game has the names that it was played under, wherever it lies.
+        let game = hash((black, white, setting, winner));
+        if matches!(identity, Identity::Certain(key) if !self.seen.insert(hash((key, game)))) {
+            self.duplicates += 1;
+            return Ok(());
+        }
+        let [black, white] = [black, white].map(|name| match self.names.renamed(name) {
+            Some(new) => self.tally.player(&new),
+            None => self.tally.player(name),
+        });
         if self.tally.names().len() > MOST_PLAYERS {
             return Err(Error::input(format!(
                 "at most {MOST_PLAYERS} players can be rated at once"
@@ -78,21 +92,32 @@ impl Ledger {
         }
         let pairing = Pairing { black, white, setting };
         match identity {
-            Identity::Certain(key) if self.seen.insert(hash((key, pairing, winner))) => {
-                self.tally.count(pairing, Score::of_black(winner), opening);
-            }
-            Identity::Certain(_) => self.duplicates += 1,
+            Identity::Certain(_) => self.count(pairing, winner, opening, course),
             Identity::Row { id, rest } => {
-                let content = hash((rest, pairing, winner, opening));
-                self.held.push(Held { id: id.unwrap_or(0), content, pairing, winner, opening });
+                let (id, content, forfeit) =
+                    (id.unwrap_or(0), hash((rest, game, opening)), course.forfeit);
+                self.held.push(Held { id, content, pairing, winner, opening, forfeit });
             }
         }
         Ok(())
     }
 
+    fn count(&mut self, pairing: Pairing, winner: Winner, opening: Option<u64>, course: Course) {
+        self.tally.count(pairing, Score::of_black(winner), opening);
+        if pairing.black != pairing.white {
+            let names = [pairing.black, pairing.white].map(|it| &*self.tally.names()[it as usize]);
+            self.incidents.add(names, winner, course);
+        }
+    }
+
     /// Notes that something is left out. `place` is asked for only the first time.
     pub(super) fn skip(&mut self, what: &'static str, place: impl FnOnce() -> String) {
-        self.skipped.entry(what).or_insert_with(|| (0, place())).0 += 1;
+        self.remarks.entry(("left out ", what)).or_insert_with(|| (0, place())).0 += 1;
+    }
+
+    /// The same for something that is counted, though it may be misread.
+    pub(super) fn doubt(&mut self, what: &'static str, place: impl FnOnce() -> String) {
+        self.remarks.entry(("", what)).or_insert_with(|| (0, place())).0 += 1;
     }
 
     pub(super) fn end_file(&mut self) {
@@ -116,16 +141,23 @@ impl Ledger {
         }
         self.duplicates += (given - rows.len()) as u64;
         for row in rows {
-            self.tally.count(row.pairing, Score::of_black(row.winner), row.opening);
+            self.count(
+                row.pairing,
+                row.winner,
+                row.opening,
+                Course { forfeit: row.forfeit, moves: None },
+            );
         }
     }
 
-    pub(super) fn close(self) -> Imported {
-        let warning = |(what, (count, place)): (&str, (u64, String))| match count {
-            1 => format!("left out {what}: {place}"),
-            _ => format!("left out {what}, {count} times; the first: {place}"),
+    pub(super) fn close(self) -> Result<Imported> {
+        self.names.check(self.tally.names())?;
+        let warning = |((how, what), (count, place)): ((&str, &str), (u64, String))| match count {
+            1 => format!("{how}{what}: {place}"),
+            _ => format!("{how}{what}, {count} times; the first: {place}"),
         };
-        let warnings = self.skipped.into_iter().map(warning).collect();
-        Imported { tally: self.tally, duplicates: self.duplicates, warnings }
+        let warnings = self.remarks.into_iter().map(warning).chain(self.names.warnings).collect();
+        let Ledger { tally, incidents, duplicates, .. } = self;
+        Ok(Imported { tally, incidents, duplicates, warnings })
     }
 }

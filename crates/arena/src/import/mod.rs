@@ -2,13 +2,16 @@
 //!
 //! - This file: which files a path stands for, and run folders.
 //! - `sheet`: finds the table in a CSV file; `columns` reads a game from each of its rows.
-//! - `records`: SGF.
+//! - `records`: SGF. `twogtp`: the results of GoGui's twogtp.
+//! - `names`: aliases, and different bots that share a name.
 //! - `ledger`: counts each game once, however often it is given.
 
 mod columns;
 mod ledger;
+mod names;
 mod records;
 mod sheet;
+mod twogtp;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -16,12 +19,14 @@ use std::path::{Path, PathBuf};
 use self::ledger::{Entry, Ledger};
 use crate::corpus;
 use crate::error::{Error, Result};
+use crate::stats::incidents::{Course, Incidents};
 use crate::stats::{Setting, Tally};
 use crate::store::Folder;
 
 /// Everything that some paths hold.
 pub(crate) struct Imported {
     pub(crate) tally: Tally,
+    pub(crate) incidents: Incidents,
     /// Games that were left out because they had been given before.
     pub(crate) duplicates: u64,
     pub(crate) warnings: Vec<String>,
@@ -34,18 +39,21 @@ enum Source {
     Sheet,
     /// A CSV file that was not named but found in a folder, and may be about anything.
     FoundSheet,
+    Twogtp,
     Sgf,
 }
 
-pub(crate) fn read(paths: &[PathBuf]) -> Result<Imported> {
+pub(crate) fn read(paths: &[PathBuf], aliases: &[String]) -> Result<Imported> {
     let mut sources = Vec::new();
     for path in paths {
         let before = sources.len();
         if !path.is_dir() {
-            sources.push((
-                if records::is_sgf(path) { Source::Sgf } else { Source::Sheet },
-                path.clone(),
-            ));
+            let source = match path {
+                _ if records::is_sgf(path) => Source::Sgf,
+                _ if twogtp::is_one(path) => Source::Twogtp,
+                _ => Source::Sheet,
+            };
+            sources.push((source, path.clone()));
             continue;
         }
         sources
@@ -57,18 +65,21 @@ pub(crate) fn read(paths: &[PathBuf]) -> Result<Imported> {
     }
     sources.sort_by_key(|(source, _)| *source);
     let mut ledger = Ledger::default();
+    ledger.names = names::Names::new(sources.iter().map(|(_, path)| &**path), aliases);
     for (source, path) in &sources {
+        ledger.names.enter(path);
         let read = match source {
             Source::Run => read_run(path, &mut ledger),
             Source::Sheet | Source::FoundSheet => {
                 sheet::read(path, *source == Source::Sheet, &mut ledger)
             }
+            Source::Twogtp => twogtp::read(path, &mut ledger),
             Source::Sgf => records::read(path, &mut ledger),
         };
         read.map_err(|error| error.at(path.display()))?;
         ledger.end_file();
     }
-    let mut imported = ledger.close();
+    let mut imported = ledger.close()?;
     imported.warnings.extend(lookalikes(imported.tally.names()));
     Ok(imported)
 }
@@ -85,8 +96,17 @@ fn found_in_a_folder(path: PathBuf) -> Option<(Source, PathBuf)> {
 fn read_run(path: &Path, ledger: &mut Ledger) -> Result<()> {
     for record in Folder::open(path)?.records()? {
         let record = record?;
-        let (black, white, setting) = (&*record.black, &*record.white, Setting::of(&record));
-        let entry = Entry { black, white, setting, winner: record.winner, opening: record.opening };
+        let [black, white] =
+            [&record.black, &record.white].map(|it| columns::name(it).unwrap_or_default());
+        let (setting, course) = (Setting::of(&record), Course::of(&record));
+        let entry = Entry {
+            black: &black,
+            white: &white,
+            setting,
+            winner: record.winner,
+            opening: record.opening,
+            course,
+        };
         let identity = match record.fingerprint {
             Some(moves) => ledger::by_moves(record.game, moves),
             None => ledger::by_seed(record.game, record.seed, record.moves.into()),

@@ -1,16 +1,15 @@
 //! Results from SGF files.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use oteai_core::{Outcome, sgf};
+use oteai_core::{Outcome, Victory, sgf};
 
 use super::ledger::{self, Entry, Identity, Ledger, hash};
 use crate::error::Result;
 use crate::record::Winner;
 use crate::referee::fingerprint;
-use crate::stats::Setting;
+use crate::stats::{Setting, incidents::Course};
 use crate::{corpus, files};
 
 /// Two games between the same players that agree for this long are one, whatever their labels.
@@ -20,7 +19,7 @@ const TELLING_MOVES: usize = 20;
 pub(super) fn is_sgf(path: &Path) -> bool {
     let starts_a_tree = || {
         let mut start = [0; 16];
-        let read = File::open(path).and_then(|mut file| file.read(&mut start)).unwrap_or(0);
+        let read = files::open(path).and_then(|mut file| file.read(&mut start)).unwrap_or(0);
         start[..read].iter().filter(|byte| byte.is_ascii_graphic()).take(2).eq(b"(;")
     };
     // What is read from a pipe would be lost to the reader.
@@ -32,6 +31,13 @@ pub(super) fn winner(outcome: Outcome) -> Winner {
         Outcome::Win(color, _) => color.into(),
         Outcome::Draw => Winner::Draw,
         Outcome::Void => Winner::Void,
+    }
+}
+
+pub(super) fn course(outcome: Outcome) -> Course {
+    Course {
+        forfeit: matches!(outcome, Outcome::Win(_, Victory::Time | Victory::Forfeit)),
+        moves: None,
     }
 }
 
@@ -60,27 +66,43 @@ pub(super) fn read(path: &Path, ledger: &mut Ledger) -> Result<()> {
         let given = record.rules.map_or(0, |rules| rules.handicap_compensation(record.handicap));
         let komi = record.komi.map(|komi| komi.points());
         let setting = Setting::new(Some(record.size.get() as u8), record.handicap, komi, given);
-        let entry =
-            Entry { black: &black, white: &white, setting, winner: winner(outcome), opening: None };
-        ledger.add(&entry, identity(&record, path, index))?;
+        if let Some(warning) = record.warnings.first() {
+            ledger.doubt("a record is not read as it is written", || {
+                format!("{}: {warning}", place())
+            });
+        }
+        let (identity, moves) = identity(&record, path, index);
+        let course = Course::new(course(outcome).forfeit, moves, setting);
+        let entry = Entry {
+            black: &black,
+            white: &white,
+            setting,
+            winner: winner(outcome),
+            opening: None,
+            course,
+        };
+        ledger.add(&entry, identity)?;
     }
     Ok(())
 }
 
-fn identity(record: &sgf::Record, path: &Path, index: usize) -> Identity {
+/// What tells the game from others, and its fingerprint if it is from a run folder.
+fn identity(record: &sgf::Record, path: &Path, index: usize) -> (Identity, Option<u64>) {
     let info = &record.info;
     // A game from a run folder is known by the same marks as its row in games.csv.
     let number = info.name.as_ref().and_then(|name| name.strip_prefix("game ")?.parse().ok());
     if let Some(number) = number
         && let Ok(game) = record.replay()
     {
-        return ledger::by_moves(number, fingerprint(&game));
+        let moves = fingerprint(&game);
+        return (ledger::by_moves(number, moves), Some(moves));
     }
     let labels =
         (&info.name, &info.event, &info.date, info.result.map(|result| result.to_string()));
-    Identity::Certain(match record.moves().len() {
+    let key = match record.moves().len() {
         0 => hash((path.canonicalize().ok(), index)),
         1..TELLING_MOVES => hash((record.moves(), labels)),
         _ => hash(record.moves()),
-    })
+    };
+    (Identity::Certain(key), None)
 }

@@ -1,6 +1,5 @@
 //! Finding the table of games in a CSV file, as spreadsheets really save one.
 
-use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read};
 use std::path::Path;
 
@@ -19,7 +18,7 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 
 /// The file as UTF-8 or an 8-bit encoding, without a byte-order mark: its head, and the rest.
 fn open(path: &Path) -> io::Result<(Vec<u8>, Box<dyn Read>)> {
-    let (mut file, mut head) = (File::open(path)?, Vec::new());
+    let (mut file, mut head) = (crate::files::open(path)?, Vec::new());
     file.by_ref().take(HEAD).read_to_end(&mut head)?;
     match Encoding::for_bom(&head) {
         Some((encoding, _)) if encoding != UTF_8 => {
@@ -75,8 +74,7 @@ fn line_at(path: &Path, offset: u64) -> Option<u64> {
 }
 
 fn no_header(head: &[u8]) -> Error {
-    if head.starts_with(b"PK") || head.starts_with(&[0xd0, 0xcf]) || head.starts_with(&[0x1f, 0x8b])
-    {
+    if head.starts_with(b"PK") || head.starts_with(&[0xd0, 0xcf]) {
         return Error::input("this is a workbook or an archive, not text")
             .hint("save or unpack it as CSV");
     }
@@ -110,8 +108,10 @@ pub(super) fn read(path: &Path, named: bool, ledger: &mut Ledger) -> Result<()> 
     while rows.read_byte_record(&mut cells).map_err(|cause| Error::reading(path, cause))? {
         let here = || place(cells.position().map_or(0, csv::Position::byte));
         let row = refuse_open_quote(&cells, separator).and_then(|()| columns.read(&cells, ledger));
-        if let Row::Skipped(what) = row.map_err(|error| error.at(here()))? {
-            ledger.skip(what, here);
+        match row.map_err(|error| error.at(here()))? {
+            Row::Done => {}
+            Row::Doubted(what) => ledger.doubt(what, here),
+            Row::Skipped(what) => ledger.skip(what, here),
         }
     }
     Ok(())

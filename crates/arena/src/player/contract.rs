@@ -1,6 +1,6 @@
 //! The one trait that every player implements.
 
-use std::sync::{Arc, atomic::AtomicBool};
+use std::sync::{Arc, OnceLock, atomic::AtomicBool};
 use std::time::Duration;
 
 use oteai_core::{Bitset, Color, Game, Point};
@@ -16,7 +16,7 @@ pub trait Player: Send {
         Ok(())
     }
 
-    /// Where Black wants its free handicap stones. `None` takes the fixed points.
+    /// Where Black wants its free handicap stones. The referee places any that are left out.
     fn place_handicap(&mut self, _game: &Game, _stones: u32) -> Result<Option<Vec<Point>>, Fault> {
         Ok(None)
     }
@@ -60,6 +60,19 @@ pub struct Start {
     pub timeout: Duration,
     /// Becomes true when the run is interrupted.
     pub stop: Arc<AtomicBool>,
+    /// The game's id in games.csv, or `None` in the check that comes before a run's first game.
+    pub game: Option<u64>,
+    /// The handicap stones that Black is about to get.
+    pub handicap: u32,
+    pub(crate) trouble: Arc<OnceLock<String>>,
+}
+
+impl Start {
+    /// Reports trouble that is no fault of the player's. The run stops, and the game is not stored.
+    pub(crate) fn halt(&self, detail: String) -> Fault {
+        self.trouble.get_or_init(|| detail.clone());
+        Fault::new(Reason::Crash, detail)
+    }
 }
 
 /// Why a player cannot go on. It loses this game.

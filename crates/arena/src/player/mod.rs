@@ -11,7 +11,7 @@ mod recipe;
 mod spec;
 
 pub use contract::*;
-pub(crate) use recipe::{Launch, PlayerKind};
+pub(crate) use recipe::{Introduction, Launch, Odds, PlayerKind};
 pub use spec::PlayerSpec;
 pub(crate) use spec::check_name;
 

@@ -4,9 +4,10 @@ use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use oteai_core::Game;
 use oteai_mcts::Config;
 
-use super::contract::Player;
+use super::contract::{Fault, Player, Start};
 use crate::error::{Error, Result};
 use crate::settings::{Section, Table};
 
@@ -27,10 +28,45 @@ pub(crate) struct Launch {
     pub(crate) log: Option<PathBuf>,
 }
 
+/// What a run changes from game to game, to even them out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Odds {
+    Fixed,
+    Komi,
+    /// Handicap stones, and komi with them.
+    Stones,
+}
+
+/// What is learnt of a player by starting it.
+#[derive(Debug, Default)]
+pub(crate) struct Introduction {
+    /// An engine's answers to `name` and `version`.
+    pub(crate) name: Option<String>,
+    pub(crate) version: Option<String>,
+    /// The conditions that it cannot be told. Each goes on from the player's name.
+    pub(crate) caveats: Vec<String>,
+}
+
 /// A player's checked settings, shared by all workers.
 pub(crate) trait Recipe: Debug + Send + Sync {
     /// Makes a player. A worker keeps it from game to game, and drops it at the end of the run.
     fn build(&self, launch: &Launch) -> Box<dyn Player>;
+
+    /// Makes a player and starts a game, before the run has played any.
+    fn try_out(
+        &self,
+        launch: &Launch,
+        game: &Game,
+        start: &Start,
+        _odds: Odds,
+    ) -> Result<Introduction, Fault> {
+        self.build(launch).start(game, start).map(|()| Introduction::default())
+    }
+
+    /// The files that make the player what it is, each by the user's words for it.
+    fn files(&self) -> Vec<(String, PathBuf)> {
+        Vec::new()
+    }
 
     /// The shortest spec that gives this player, ready to paste.
     fn spec(&self) -> String;

@@ -25,7 +25,7 @@ pub(crate) struct PositionFlags {
     /// Who plays first in --moves: black or white [default: as the file says, or black]
     #[arg(long, value_name = "COLOR")]
     to_play: Option<Color>,
-    /// chinese, japanese, tromp-taylor or territory [default: as the file says, or chinese]
+    /// chinese, japanese, aga, new-zealand, tromp-taylor or territory [default: as the file says, or chinese]
     #[arg(long)]
     rules: Option<Rules>,
     /// Points given to White [default: as the file says, or 0]
@@ -104,7 +104,15 @@ impl PositionFlags {
             Error::input(error).hint(hint)
         })?;
         let assumed = self.assumed(record.rules, record.komi);
-        let Record { mut info, warnings, .. } = record;
+        let repetition = record.first_repetition(moves);
+        let Record { mut info, mut warnings, .. } = record;
+        warnings.extend(repetition.map(|it| {
+            format!(
+                "move {} repeats a position, which {} rules forbid and some servers allow",
+                it.number,
+                game.rules()
+            )
+        }));
         info.result = info.result.filter(|_| moves == total);
         Ok(Position { game, moves, coordinates: Coordinates::GTP, info, warnings, assumed })
     }
@@ -122,12 +130,12 @@ impl PositionFlags {
             return Err(Error::input(cause).hint("--moves plays on from it"));
         }
         Ok(Position {
-            game: diagram.game(Rules::default(), Komi::ZERO),
+            game: diagram.game(diagram.rules.unwrap_or_default(), diagram.komi.unwrap_or_default()),
             moves: 0,
             coordinates: diagram.coordinates,
             info: GameInfo::default(),
-            warnings: Vec::new(),
-            assumed: self.assumed(None, None),
+            warnings: Vec::from_iter(diagram.unread_prisoners.map(|line| format!("line {line}: these prisoners are not understood, and not counted; write `Captured Stones: O- 3`, then `x- 5`"))),
+            assumed: self.assumed(diagram.rules, diagram.komi),
         })
     }
 

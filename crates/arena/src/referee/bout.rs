@@ -1,9 +1,10 @@
 //! One game, from the first stone to the result.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use oteai_core::{Bitset, Color, Game, Move, Score, score, sgf::Note};
+use oteai_core::{Bitset, Color, Game, Move, Point, Score, score, sgf::Note};
 use oteai_mcts::{Action, Bot, Config, Kind, Request, ownership};
 
 use super::counting;
@@ -39,13 +40,18 @@ pub(super) struct Bout<'a> {
 }
 
 impl Bout<'_> {
-    /// Lets Black place its stones. The built-in player does so for one that has no wish.
+    /// Lets Black place its stones. The built-in player adds any that are left out.
     pub(super) fn place_free_handicap(&mut self, stones: u32, seed: u64) -> Step {
         let black = &mut self.seats[Color::Black.index()].player;
         let wish = black.place_handicap(&self.game, stones).map_err(forfeit(Color::Black))?;
-        let points = wish.unwrap_or_else(|| {
-            Bot::new(Config::new(Kind::Heuristic), seed).place_handicap(self.game.size(), stones)
-        });
+        let mut points = wish.unwrap_or_default();
+        if points.len() < stones as usize {
+            let mut spare = Bot::new(Config::new(Kind::Heuristic), seed)
+                .place_handicap(self.game.size(), stones);
+            let gap = |a: Point, b: Point| a.col().abs_diff(b.col()) + a.row().abs_diff(b.row());
+            spare.sort_by_key(|&point| Reverse(points.iter().map(|&own| gap(own, point)).min()));
+            points.extend(spare.into_iter().take(stones as usize - points.len()));
+        }
         let placed = match points.len() {
             count if count != stones as usize => Err(format!("{count} are not {stones}")),
             _ => self.game.place_handicap(&points).map_err(|why| why.to_string()),

@@ -34,11 +34,13 @@ pub(super) enum Source {
     Sgf {
         path: PathBuf,
         moves: Option<usize>,
+        /// Whether every variation is an opening, or only each main line. Unless said, they all are.
+        variations: Option<bool>,
     },
 }
 
 impl Conditions {
-    pub(crate) fn read(top: &mut Section) -> Result<Self> {
+    pub(crate) fn read(top: &mut Section, format: u64) -> Result<Self> {
         let points = top.get::<Size>("size")?.map_or(81, Size::points);
         let limit = top.count("move_limit", 1..=MAX_MOVE_LIMIT)?;
         let is_none = |text: Option<String>| text.is_none_or(|t| t.eq_ignore_ascii_case("none"));
@@ -48,12 +50,13 @@ impl Conditions {
             return Err(top.error("timeout", "no engine answers within a `timeout` of 0"));
         }
         let moves = top.count("opening_moves", 1..=points as u64)?.map(|moves| moves as usize);
+        let variations = top.switch("opening_variations")?.or((format == 1).then_some(false));
         let openings = match top.text("openings")? {
             text if is_none(text.clone()) => None,
             Some(text) if text.eq_ignore_ascii_case("random") => {
                 Some(Source::Random { moves: moves.unwrap_or(RANDOM_OPENING_MOVES) })
             }
-            _ => top.path("openings")?.map(|path| Source::Sgf { path, moves }),
+            _ => top.path("openings")?.map(|path| Source::Sgf { path, moves, variations }),
         };
         if openings.is_none() && moves.is_some() {
             return Err(top
@@ -83,13 +86,25 @@ impl Conditions {
         let (openings, moves) = match &self.openings {
             None => ("none".into(), None),
             Some(Source::Random { moves }) => ("random".into(), Some(*moves)),
-            Some(Source::Sgf { path, moves }) => (path.to_string_lossy(), *moves),
+            Some(Source::Sgf { path, moves, .. }) => (path.to_string_lossy(), *moves),
         };
         put("openings", openings.as_ref().into());
         if let Some(moves) = moves {
             put("opening_moves", (moves as i64).into());
         }
+        if let Some(Source::Sgf { variations, .. }) = self.openings {
+            put("opening_variations", variations.unwrap_or(true).into());
+        }
         table
+    }
+
+    /// Takes over from a stored run what these conditions leave unsaid.
+    pub(crate) fn inherit(&mut self, stored: &Conditions) {
+        if let (Some(Source::Sgf { variations, .. }), Some(Source::Sgf { variations: old, .. })) =
+            (&mut self.openings, &stored.openings)
+        {
+            *variations = variations.or(*old);
+        }
     }
 
     /// Refuses a handicap that these conditions cannot give.
@@ -129,7 +144,7 @@ pub(crate) struct ConditionFlags {
     /// A game that reaches this many moves is void [default: 4 a point, plus 100]
     #[arg(long, value_name = "N")]
     move_limit: Option<String>,
-    /// `random`, or a folder of SGF files; each opening is played with both colours
+    /// `random`, an SGF file or a folder of them; each opening is played with both colours
     #[arg(long, value_name = "SOURCE")]
     openings: Option<String>,
     /// Moves in an opening [default: 4 random ones, or all that a file has]

@@ -18,6 +18,7 @@ mod watch;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::SystemTime;
 
 pub(crate) use conditions::{ConditionFlags, Conditions};
 use oteai_core::{Color, Game, Outcome, Rules, Score, Size, Victory, handicap, sgf};
@@ -25,11 +26,11 @@ pub(crate) use watch::{Watch, is_mishap};
 
 use crate::error::{Error, Result};
 use crate::gtp::vertices;
-use crate::player::{Player, Start};
+use crate::player::{Fault, Player, Start};
 use crate::record::{GameRecord, Reason, Winner};
 use crate::seeds::derive_seed;
 use crate::setup::GameSetup;
-use crate::time::Clock;
+use crate::time::{Clock, TimeControl};
 use bout::{Bout, Ending, Step, forfeit};
 use openings::Openings;
 use seat::Seat;
@@ -61,15 +62,20 @@ impl Referee {
         Ok(Self { conditions: conditions.clone(), openings })
     }
 
-    /// Makes sure that a player can begin `game`, before the run has played any.
-    pub(crate) fn check(
+    /// A checksum of the opening book, if there is one.
+    pub(crate) fn book_checksum(&self) -> Option<String> {
+        self.openings.as_ref()?.checksum()
+    }
+
+    /// Makes sure that a player can begin a game, before the run has played any.
+    pub(crate) fn check<T>(
         &self,
         name: &str,
-        player: &mut dyn Player,
-        game: &Game,
+        handicap: u32,
         stop: &Arc<AtomicBool>,
-    ) -> Result<()> {
-        let started = player.start(game, &self.start(Color::Black, 0, stop));
+        begin: impl FnOnce(&Start) -> Result<T, Fault>,
+    ) -> Result<T> {
+        let started = begin(&self.start(Color::Black, 0, handicap, stop));
         if stop.load(Ordering::Relaxed) {
             return Err(Error::interrupted());
         }
@@ -84,10 +90,11 @@ impl Referee {
         })
     }
 
-    fn start(&self, color: Color, game_seed: u64, stop: &Arc<AtomicBool>) -> Start {
+    fn start(&self, color: Color, game_seed: u64, handicap: u32, stop: &Arc<AtomicBool>) -> Start {
         let Conditions { time, timeout, .. } = self.conditions;
         let seed = derive_seed(game_seed, color.index() as u64);
-        Start { color, seed, time, timeout: timeout.0, stop: Arc::clone(stop) }
+        let (stop, trouble) = (Arc::clone(stop), Arc::default());
+        Start { color, seed, time, timeout: timeout.0, stop, game: None, handicap, trouble }
     }
 
     /// Plays the game. An error ends the run, and nothing is stored: `Error::interrupted` on `stop`.
@@ -109,20 +116,44 @@ impl Referee {
             stop,
         };
         let mut record = setup.record(Winner::Void, Reason::Score);
-        let counted = self.begin(setup, &mut bout, &mut record).and_then(|()| bout.play_out());
+        record.started = Some(SystemTime::now());
+        let starts = Color::BOTH.map(|color| Start {
+            game: Some(setup.id),
+            ..self.start(color, setup.seed, setup.handicap, stop)
+        });
+        let counted =
+            self.begin(setup, &starts, &mut bout, &mut record).and_then(|()| bout.play_out());
         // A search that was cut short may have resigned or passed for no good reason.
         if stop.load(Ordering::Relaxed) {
             return Err(Error::interrupted());
         }
-        Ok(write_down(setup, bout, counted, record))
+        let played = write_down(setup, conditions.time, bout, counted, record);
+        for start in &starts {
+            if let Some(trouble) = start.trouble.get() {
+                let cause = format!(
+                    "game {}: player `{}` {trouble}",
+                    setup.id,
+                    setup.player(start.color).name()
+                );
+                return Err(Error::failed(cause).hint(
+                    "that is no fault of the player's, so the game is not stored\n\
+                     if files, memory or processes ran short, lower --threads or raise the limit (ulimit)",
+                ));
+            }
+        }
+        Ok(played)
     }
 
     /// Seats the players, and puts down the handicap and the opening.
-    fn begin(&self, setup: &GameSetup, bout: &mut Bout, record: &mut GameRecord) -> Step {
-        for (color, seat) in Color::BOTH.into_iter().zip(&mut bout.seats) {
-            let start = self.start(color, setup.seed, bout.stop);
-            seat.off_the_record(|player| player.start(&bout.game, &start))
-                .map_err(forfeit(color))?;
+    fn begin(
+        &self,
+        setup: &GameSetup,
+        starts: &[Start],
+        bout: &mut Bout,
+        record: &mut GameRecord,
+    ) -> Step {
+        for (start, seat) in starts.iter().zip(&mut bout.seats) {
+            seat.start(&bout.game, start).map_err(forfeit(start.color))?;
         }
         if setup.handicap >= 2 && self.conditions.free_placement {
             bout.place_free_handicap(setup.handicap, setup.seed)?;
@@ -137,6 +168,7 @@ impl Referee {
 
 fn write_down(
     setup: &GameSetup,
+    time: Option<TimeControl>,
     mut bout: Bout,
     ending: Step<Score>,
     mut record: GameRecord,
@@ -176,6 +208,12 @@ fn write_down(
     bout.seats.iter_mut().for_each(|seat| seat.player.finish());
     info.name = Some(format!("game {}", record.game));
     info.result = Some(outcome);
+    let day =
+        |time| humantime::format_rfc3339_seconds(time).to_string()[.."YYYY-MM-DD".len()].to_owned();
+    info.date = record.started.map(day);
+    if let Some((main, overtime)) = time.map(TimeControl::as_in_sgf) {
+        (info.main_time, info.overtime) = (Some(main), overtime);
+    }
     if !record.note.is_empty() {
         info.comment = Some(record.note.clone());
     }

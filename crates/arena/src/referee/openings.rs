@@ -1,5 +1,6 @@
 //! The first moves of each game, chosen for the players so that their games differ.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,10 +9,14 @@ use rand::{RngCore, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::conditions::Source;
+use super::fingerprint;
 use crate::error::{Error, Result};
-use crate::seeds::derive_seed;
+use crate::seeds::{derive_seed, sha256};
+use crate::{corpus, files};
 
 const MAX_OPENINGS: usize = 100_000;
+/// Many variations may begin with one opening.
+const MAX_VARIATIONS: usize = 1_000_000;
 /// Sets the openings' random numbers apart from those of every game.
 const STREAM: u64 = u64::MAX;
 
@@ -22,23 +27,38 @@ pub(super) enum Openings {
 
 impl Openings {
     pub(super) fn load(source: &Source, size: Size, rules: Rules, seed: u64) -> Result<Self> {
-        let (path, moves) = match source {
+        let (path, moves, variations) = match source {
             &Source::Random { moves } => {
                 return Ok(Self::Random { moves, seed: derive_seed(seed, STREAM) });
             }
-            Source::Sgf { path, moves } => (path, *moves),
+            Source::Sgf { path, moves, variations } => (path, *moves, variations.unwrap_or(true)),
         };
-        let mut book = Vec::new();
+        let (mut book, mut lines) = (Vec::new(), 0);
         for file in sgf_files(path)? {
-            for record in sgf::read_all(&crate::files::read(&file, sgf::MAX_BYTES)?) {
-                let record = record.map_err(Error::input);
-                let game = record.and_then(|record| opening_of(&record, moves, size, rules));
-                book.push(game.map_err(|error| error.at(file.display()))?);
-                if book.len() > MAX_OPENINGS {
-                    let cause = format!("there are more than {MAX_OPENINGS} openings");
-                    return Err(Error::input(cause).at(path.display()));
+            let mut seen = HashSet::new();
+            let mut add = |tree: usize, record: sgf::Record| {
+                // Variations that part only after the opening are one opening.
+                let game = opening_of(&record, moves, size, rules)?;
+                book.extend(seen.insert((tree, fingerprint(&game))).then_some(game));
+                lines += 1;
+                match (book.len() > MAX_OPENINGS, lines > MAX_VARIATIONS) {
+                    (true, _) => {
+                        Err(Error::input(format!("there are more than {MAX_OPENINGS} openings")))
+                    }
+                    (_, true) => Err(Error::input(format!(
+                        "there are more than {MAX_VARIATIONS} variations"
+                    ))),
+                    _ => Ok(()),
                 }
-            }
+            };
+            let bytes = files::read(&file, sgf::MAX_BYTES)?;
+            let read = match variations {
+                true => sgf::read_variations(&bytes, add),
+                false => sgf::read_all(&bytes)
+                    .enumerate()
+                    .try_for_each(|(tree, record)| add(tree, record?)),
+            };
+            read.map_err(|error| error.at(file.display()))?;
         }
         if book.is_empty() {
             return Err(
@@ -46,6 +66,13 @@ impl Openings {
             );
         }
         Ok(Self::Book(book))
+    }
+
+    /// Of a book's stones and moves, so that comments and file names may change.
+    pub(super) fn checksum(&self) -> Option<String> {
+        let Self::Book(book) = self else { return None };
+        let line = |game: &Game| format!("{} {}\n", fingerprint(game), game.to_play());
+        sha256(book.iter().map(line).collect::<String>().as_bytes()).ok()
     }
 
     /// Plays opening number `index` on `game`, and returns its id. A book that is used up starts
@@ -92,7 +119,7 @@ fn sgf_files(path: &Path) -> Result<Vec<PathBuf>> {
     })?;
     let is_sgf = |file: &PathBuf| {
         let hidden = file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        !hidden && file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("sgf"))
+        !hidden && corpus::is_sgf(file)
     };
     let mut files: Vec<PathBuf> = entries.flatten().map(|e| e.path()).filter(is_sgf).collect();
     files.sort();

@@ -4,7 +4,7 @@ use oteai_core::{Bitset, Game};
 use oteai_mcts::{Decision, Request};
 
 use super::stopwatch::Stopwatch;
-use crate::player::{Fault, Player};
+use crate::player::{Fault, Player, Start};
 use crate::record::Reason;
 use crate::time::Clock;
 
@@ -15,22 +15,30 @@ pub(super) struct Seat<'a> {
     inside: f64,
     /// What the player's own total stood at when its account was opened.
     outside_before: f64,
+    is_started: bool,
     pub(super) playouts: u64,
 }
 
 impl<'a> Seat<'a> {
     pub(super) fn new(player: &'a mut dyn Player, clock: Option<Clock>) -> Self {
-        let mut seat = Self { player, clock, inside: 0.0, outside_before: 0.0, playouts: 0 };
-        seat.outside_before = seat.outside();
-        seat
+        Self { player, clock, inside: 0.0, outside_before: 0.0, is_started: false, playouts: 0 }
+    }
+
+    /// Tells the player of the game, and opens its account.
+    pub(super) fn start(&mut self, game: &Game, start: &Start) -> Result<(), Fault> {
+        let started = self.player.start(game, start);
+        self.outside_before = self.player.cpu_seconds().unwrap_or_default();
+        self.is_started = true;
+        started
     }
 
     fn outside(&mut self) -> f64 {
-        self.player.cpu_seconds().unwrap_or_default() - self.outside_before
+        let total = self.is_started.then(|| self.player.cpu_seconds()).flatten();
+        total.unwrap_or_default() - self.outside_before
     }
 
-    /// Does something that is no part of playing, such as starting or counting, free of charge.
-    pub(super) fn off_the_record<T>(&mut self, work: impl FnOnce(&mut dyn Player) -> T) -> T {
+    /// Does something that is no part of playing, such as counting, free of charge.
+    fn off_the_record<T>(&mut self, work: impl FnOnce(&mut dyn Player) -> T) -> T {
         let before = self.outside();
         let result = work(self.player);
         self.outside_before += self.outside() - before;

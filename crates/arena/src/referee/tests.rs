@@ -73,7 +73,12 @@ fn hall(keys: &str, rules: Rules) -> Result<Hall> {
         extra: Vec::new(),
     };
     Ok(Hall {
-        referee: Referee::new(&Conditions::read(&mut draft.root())?, size, rules, 1)?,
+        referee: Referee::new(
+            &Conditions::read(&mut draft.root(), crate::experiment::FORMAT)?,
+            size,
+            rules,
+            1,
+        )?,
         setup,
     })
 }

@@ -1,13 +1,11 @@
 //! What shows only over many games: repeats, and players that keep failing.
 
-use std::collections::{HashMap, HashSet};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::collections::HashMap;
 
 use crate::error::{Error, Result};
 use crate::record::{GameRecord, Reason, Winner};
+use crate::stats::incidents::{Course, Incidents};
 
-/// Players who repeat themselves do so early, so memory stays flat at no real loss.
-const GAMES_REMEMBERED: usize = 14_000;
 /// Forfeits and void games that get a warning each; the rest are only counted.
 const WARNINGS: u64 = 10;
 /// Forfeits in a row that stop the run, for a player that has never finished a game.
@@ -18,8 +16,7 @@ const FAILURES_LATER: u32 = 20;
 /// Sees each game as it ends.
 #[derive(Default)]
 pub(crate) struct Watch {
-    seen: HashSet<u64>,
-    repeats: u64,
+    pub(crate) incidents: Incidents,
     mishaps: u64,
     players: HashMap<String, Health>,
 }
@@ -42,6 +39,7 @@ impl Watch {
         if (record.winner, record.reason) == (Winner::Void, Reason::Crash) {
             return Ok(None);
         }
+        let first = self.is_repeat(record) && self.incidents.all.repeats == 1;
         if is_mishap(record.reason) {
             self.blame(record)?;
             self.mishaps += 1;
@@ -52,7 +50,6 @@ impl Watch {
         for name in [&record.black, &record.white] {
             *self.health(name) = Health { has_finished: true, failures: 0 };
         }
-        let first = self.is_repeat(record) && self.repeats == 1;
         Ok(first.then(|| {
             format!(
                 "game {} repeats an earlier game of `{}` and `{}` move for move, so it is no new \
@@ -62,33 +59,19 @@ impl Watch {
         }))
     }
 
-    pub(crate) fn repeats(&self) -> u64 {
-        self.repeats
-    }
-
     /// The warning to print under the results, if any is due.
     pub(crate) fn finish(&self) -> Option<String> {
-        (self.repeats > 0).then(|| {
+        (self.incidents.all.repeats > 0).then(|| {
             format!(
                 "{} of the games repeated an earlier one; if the players are deterministic, the \
                  intervals are too narrow, and `--openings random` is the cure",
-                self.repeats
+                self.incidents.all.repeats
             )
         })
     }
 
     fn is_repeat(&mut self, record: &GameRecord) -> bool {
-        let Some(moves) = record.fingerprint.filter(|_| !is_mishap(record.reason)) else {
-            return false;
-        };
-        let game = (moves, &record.black, &record.white, record.komi.half_points(), &record.extra);
-        let key = BuildHasherDefault::<DefaultHasher>::default().hash_one(game);
-        let repeat = self.seen.contains(&key);
-        if self.seen.len() < GAMES_REMEMBERED {
-            self.seen.insert(key);
-        }
-        self.repeats += u64::from(repeat);
-        repeat
+        self.incidents.add([&record.black, &record.white], record.winner, Course::of(record))
     }
 
     fn health(&mut self, name: &str) -> &mut Health {

@@ -91,15 +91,8 @@ fn header(summary: &Summary, findings: &Findings) -> String {
     }
     let (first, rest) = headline(summary);
     let rest = paragraphs("lede", rest.lines());
-    let repeats = (survey.watch.repeats() > 0).then(|| {
-        format!(
-            "{} of the games repeated an earlier one move for move. If the players are \
-             deterministic, repeats are not evidence, and the intervals are too narrow.",
-            grouped(survey.watch.repeats())
-        )
-    });
     let warnings = list(findings.json, "warnings").iter().filter_map(|warning| warning.as_str());
-    let notes = paragraphs("note warning", repeats.as_deref().into_iter().chain(warnings));
+    let notes = paragraphs("note warning", warnings);
     let facts = facts(findings);
     format!(
         "<header><p class=\"terms\"><span class=\"logo\">Oteai</span>{}</p><h1>{}</h1>{rest}{}{notes}\
@@ -111,6 +104,9 @@ fn header(summary: &Summary, findings: &Findings) -> String {
 }
 
 fn capitalised(name: &str) -> String {
+    if name == "aga" {
+        return name.to_uppercase();
+    }
     let word = |word: &str| word[..1].to_uppercase() + &word[1..];
     name.split('-').map(word).collect::<Vec<_>>().join("-")
 }

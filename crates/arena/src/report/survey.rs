@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::error::Result;
 use crate::record::{GameRecord, Reason, Winner};
-use crate::referee::{Watch, is_mishap};
+use crate::referee::is_mishap;
 use crate::seeds::derive_seed;
 
 /// The most games in the list.
@@ -25,8 +25,6 @@ pub(super) struct Survey {
     pub(super) lengths: BTreeMap<i64, u64>,
     /// The first forfeited or void games.
     pub(super) mishaps: BTreeMap<u64, GameRecord>,
-    /// Knows how many games were repeats.
-    pub(super) watch: Watch,
     /// The games with the lowest hashes of their ids: a random sample, whatever the rows' order.
     drawn: BTreeMap<(u64, u64), GameRecord>,
 }
@@ -71,7 +69,6 @@ impl Survey {
 
     fn add(&mut self, record: GameRecord) {
         self.games += 1;
-        self.watch.recall(&record);
         self.black_wins += u64::from(record.winner == Winner::Black);
         self.white_wins += u64::from(record.winner == Winner::White);
         *self.reasons.entry(record.reason).or_default() += 1;

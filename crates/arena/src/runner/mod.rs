@@ -3,9 +3,11 @@
 //! - This file: a [`Sitting`], from claiming the folder to writing the report.
 //! - `queue`: replays the stored games into the schedule, and hands out the rest.
 //! - `shard`, `source`: the part of the queue that this process plays.
+//! - `lineup`: the check of the players before the first game.
 //! - `pool`, `worker`: the threads.
 //! - `progress`: what the terminal shows meanwhile.
 
+mod lineup;
 mod pool;
 mod progress;
 mod queue;
@@ -13,21 +15,18 @@ mod shard;
 mod source;
 mod worker;
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, atomic::AtomicBool};
 use std::time::{Duration, Instant};
 
-use oteai_core::Game;
 pub(crate) use queue::Queue;
 pub(crate) use shard::{MAX_SHARDS, Shard};
 
 use self::{pool::Pool, progress::Progress, source::Source, worker::Worker};
 use crate::error::{Error, Result};
 use crate::experiment::{Experiment, Length};
-use crate::referee::Referee;
 use crate::report;
-use crate::store::{Claim, End, Folder, IdSet};
+use crate::store::{Changes, Claim, End, Folder, IdSet, Provenance};
 use crate::summary::Summary;
 use crate::terminal::{counted, note, warn};
 
@@ -41,6 +40,7 @@ pub(crate) struct Sitting {
     pub(crate) shard: Option<Shard>,
     /// For a shard: the folder of the whole run, whose games count as played.
     pub(crate) base: Option<PathBuf>,
+    pub(crate) changes: Changes,
     /// Whether to show progress and notes. Warnings are always shown.
     pub(crate) verbose: bool,
     pub(crate) stop: Arc<AtomicBool>,
@@ -63,12 +63,19 @@ pub(crate) struct Forecast {
 impl Sitting {
     pub(crate) fn forecast(&self, experiment: &Experiment) -> Result<Forecast> {
         let (experiment, source, _) = self.prepare(experiment)?;
-        experiment.referee()?;
+        let referee = experiment.referee()?;
+        if source.left().games() > 0 {
+            self.provenance(lineup::on_paper(&experiment, &referee)?)?;
+        }
         Ok(Forecast { experiment, played: source.queue.played, left: source.left() })
     }
 
     pub(crate) fn run(&self, experiment: &Experiment) -> Result<Ending> {
-        let referee = experiment.referee()?;
+        // A book that cannot be read should leave no folder behind.
+        let mut referee = None;
+        if [&self.base, &self.out].into_iter().flatten().all(|folder| !Folder::is_one(folder)) {
+            referee = Some(experiment.referee()?);
+        }
         // A task that is sent again may start while the one that it replaces is still ending.
         let take = |out| {
             if self.base.is_some() {
@@ -80,10 +87,18 @@ impl Sitting {
         let claim = self.out.as_deref().map(take).transpose()?;
         let (experiment, mut source, end) = self.prepare(experiment)?;
         let left = source.left();
-        if left.games() > 0 {
-            check_players(&experiment, &referee, &Worker::new(0, self.out.as_deref(), &self.stop))?;
-        }
-        let mut writer = claim.map(|claim| claim.into_writer(&experiment, &end)).transpose()?;
+        let referee = referee.map_or_else(|| experiment.referee(), Ok)?;
+        let (present, stamps) = match left.games() {
+            0 => Default::default(),
+            _ => lineup::check(
+                &experiment,
+                &referee,
+                &Worker::new(0, self.out.as_deref(), &self.stop),
+            )?,
+        };
+        let provenance = self.provenance(present)?;
+        let mut writer =
+            claim.map(|claim| claim.into_writer(&experiment, &provenance, &end)).transpose()?;
         let workers = experiment.workers().min(left.games().max(1) as usize);
         self.announce(&experiment, &source, workers);
 
@@ -100,8 +115,9 @@ impl Sitting {
             ));
         }
 
+        stamps.warn_of_changes();
         source.queue.watch.finish().iter().for_each(warn);
-        let summary = source.queue.schedule.summary();
+        let summary = source.queue.summary();
         let in_haste = error.is_some() && source.queue.played > MAX_GAMES_OF_A_HASTY_REPORT;
         let mut reported = Ok(());
         if let Some(out) = self.out.as_deref().filter(|_| self.base.is_none() && !in_haste) {
@@ -112,6 +128,18 @@ impl Sitting {
         }
         let error = error.map(|error| self.advise(error)).or(reported.err());
         Ok(Ending { summary, error })
+    }
+
+    /// What has played the stored games, joined with what is about to play.
+    fn provenance(&self, mut present: Provenance) -> Result<Provenance> {
+        for folder in [&self.base, &self.out].into_iter().flatten() {
+            if Folder::played(folder)?.is_some() {
+                let mut stored = Provenance::read(folder)?;
+                stored.join(present, self.changes).map_err(|error| error.at(folder.display()))?;
+                present = stored;
+            }
+        }
+        Ok(present)
     }
 
     /// Reads all that is stored, and changes nothing.
@@ -193,21 +221,7 @@ pub(crate) fn continue_in(folder: &Path, experiment: &Experiment) -> Result<Expe
     })
 }
 
-/// Makes sure that every player can start a game. One with placeholders is tried as the first
-/// round fills them in.
-fn check_players(experiment: &Experiment, referee: &Referee, worker: &Worker) -> Result<()> {
-    let first = experiment.schedule()?.next_round();
-    let filled = first.iter().flat_map(|setup| [&setup.black, &setup.white]);
-    let game = Game::new(experiment.size, experiment.rules, experiment.komi);
-    let whole = experiment.players.iter().filter(|spec| spec.recipe().placeholders().is_empty());
-    let mut tried = HashSet::new();
-    (whole.chain(filled).filter(|spec| tried.insert(spec.name())))
-        .try_for_each(|spec| worker.check(referee, spec, &game))
-}
-
 /// What the games in a folder show, as its run would print it.
 pub(crate) fn summarize(folder: &Folder) -> Result<Summary> {
-    Ok(Queue::load(&folder.experiment, Some(&folder.path), &AtomicBool::new(false))?
-        .schedule
-        .summary())
+    Ok(Queue::load(&folder.experiment, Some(&folder.path), &AtomicBool::new(false))?.summary())
 }

@@ -10,6 +10,7 @@ use crate::record::GameRecord;
 use crate::referee::Watch;
 use crate::setup::GameSetup;
 use crate::store::{End, Folder, Rows};
+use crate::summary::Summary;
 
 /// Hands out games and takes in results, keeping to the order that [`Schedule`] promises.
 pub(crate) struct Queue {
@@ -89,7 +90,7 @@ impl Queue {
         self.played = ids.len();
         let expected = || {
             let games = experiment.fixed_games()?.filter(|setup| ids.contains(setup.id));
-            Ok(games.take(ids.len() as usize).map(|setup| (setup.id, setup.key())))
+            Ok::<_, Error>(games.take(ids.len() as usize).map(|setup| (setup.id, setup.key())))
         };
         if expected()?.fold(0u64, |sum, (_, hash)| sum.wrapping_add(hash)) == sum {
             return Ok(());
@@ -160,6 +161,11 @@ impl Queue {
     /// The games of an adaptive schedule that are out, and not yet handed to anyone.
     pub(crate) fn ready(&self) -> impl Iterator<Item = &GameSetup> {
         self.ready.iter()
+    }
+
+    /// What the games so far show.
+    pub(crate) fn summary(&self) -> Summary {
+        self.watch.incidents.annotate(self.schedule.summary())
     }
 
     pub(crate) fn is_over(&self) -> bool {

@@ -7,7 +7,8 @@ use std::sync::{Arc, atomic::AtomicBool};
 use oteai_core::Game;
 
 use crate::error::Result;
-use crate::player::{Launch, Player, PlayerSpec};
+use crate::experiment::Experiment;
+use crate::player::{Introduction, Launch, Player, PlayerSpec};
 use crate::record::{GameRecord, Reason, Winner};
 use crate::referee::Referee;
 use crate::setup::GameSetup;
@@ -38,9 +39,17 @@ impl<'a> Worker<'a> {
         Launch { log }
     }
 
-    pub(super) fn check(&self, referee: &Referee, spec: &PlayerSpec, game: &Game) -> Result<()> {
+    pub(super) fn check(
+        &self,
+        referee: &Referee,
+        spec: &PlayerSpec,
+        experiment: &Experiment,
+    ) -> Result<Introduction> {
         spec.refuse_placeholders()?;
-        referee.check(spec.name(), &mut *spec.recipe().build(&self.launch(spec)), game, self.stop)
+        let game = Game::new(experiment.size, experiment.rules, experiment.komi);
+        referee.check(spec.name(), experiment.handicap, self.stop, |start| {
+            spec.recipe().try_out(&self.launch(spec), &game, start, experiment.plan.odds())
+        })
     }
 
     fn player(&mut self, spec: &PlayerSpec) -> Result<Box<dyn Player>> {

@@ -159,7 +159,7 @@ impl Schedule for Pairs {
     }
 
     fn summary(&self) -> Summary {
-        let Summary { answer: lead, details, mut json } = self.standings.summary();
+        let Summary { answer: lead, details, mut json, .. } = self.standings.summary();
         let Sprt { hypotheses, pairs, llr, verdict } = self.test;
         let (Hypotheses { elo0, elo1, alpha, beta }, (lower, upper)) =
             (hypotheses, hypotheses.bounds());
@@ -177,7 +177,7 @@ impl Schedule for Pairs {
         let caution =
             "A test stops when the lead looks extreme: for an unbiased Elo, play a plain match.";
         let lead = if verdict.is_some() { format!("{lead}\n{caution}") } else { lead };
-        Summary { answer: self.answer(), details: paragraphs([test, lead, details]), json }
+        Summary::new(self.answer(), paragraphs([test, lead, details]), json)
     }
 }
 

@@ -33,6 +33,7 @@ impl Additivity {
 pub(crate) struct Ladder {
     heights: Vec<f64>,
     covariance: Matrix,
+    measured: Vec<Rung>,
     /// For each player, the first player of its part.
     parts: Vec<usize>,
     bounds: Vec<Rung>,
@@ -41,11 +42,14 @@ pub(crate) struct Ladder {
     pub(crate) additivity: Option<Additivity>,
 }
 
+fn weight(rung: &Rung) -> f64 {
+    (Z95 / rung.stones.margin().max(1e-3)).powi(2)
+}
+
 impl Ladder {
     pub(crate) fn fit(players: usize, rungs: &[Rung]) -> Ladder {
         let (measured, bounds): (Vec<Rung>, Vec<Rung>) =
             rungs.iter().partition(|rung| rung.stones.bound.is_none());
-        let weight = |rung: &Rung| (Z95 / rung.stones.margin().max(1e-3)).powi(2);
         let (mut normal, mut pull) = (Matrix::zeros(players), vec![0.0; players]);
         let mut parts: Vec<usize> = (0..players).collect();
         let mut checks = 0;
@@ -69,13 +73,28 @@ impl Ladder {
             Some(additivity) if !additivity.holds() => (misfit / checks as f64).sqrt(),
             _ => 1.0,
         };
-        Ladder { heights, covariance: factor.inverse(), parts, bounds, widening, additivity }
+        Ladder {
+            heights,
+            covariance: factor.inverse(),
+            measured,
+            parts,
+            bounds,
+            widening,
+            additivity,
+        }
     }
 
+    /// A height is a weighted sum of rungs, and each end of its interval comes from their own ends
+    /// (Zou and Donner's method). So a rung that stands alone keeps its very interval.
     fn within_part(&self, one: usize, other: usize) -> Estimate {
-        let weights = [(one, 1.0), (other, -1.0)];
-        let error = self.covariance.form(&weights, &weights).max(0.0).sqrt();
-        Estimate::around(self.heights[one] - self.heights[other], Z95 * self.widening * error)
+        let mut sum = Estimate::around(0.0, 0.0);
+        for rung in &self.measured {
+            let pair = [(rung.upper, 1.0), (rung.lower, -1.0)];
+            let share = weight(rung) * self.covariance.form(&[(one, 1.0), (other, -1.0)], &pair);
+            sum = sum.minus(rung.stones.times(-share));
+        }
+        let widened = sum.plus(-sum.value).times(self.widening);
+        widened.plus(self.heights[one] - self.heights[other])
     }
 
     /// Each player's stones above `origin`, or `None` if no chain of gaps leads there.
@@ -120,6 +139,14 @@ mod tests {
         // Each side takes a third of the 0.3, and keeps two thirds of its variance.
         assert_eq!(described(&ladder, 0), ["0.00 to 0.00", "0.86 to 1.34", "2.96 to 3.44"]);
         assert!((ladder.additivity.unwrap().p_value - 0.2578).abs() < 1e-3);
+    }
+
+    #[test]
+    fn a_lone_rung_keeps_its_lopsided_interval() {
+        let stones = Estimate { value: 2.0, low: 1.5, high: 3.25, bound: None };
+        let ladder = Ladder::fit(2, &[Rung { upper: 1, lower: 0, stones }]);
+        assert_eq!(described(&ladder, 0)[1], "1.50 to 3.25");
+        assert_eq!(described(&ladder, 1)[0], "-3.25 to -1.50");
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Dense square matrices and the Cholesky factorisation: all the linear algebra the fits need.
 
-use std::ops::{AddAssign, Index, IndexMut};
+use std::ops::{Index, IndexMut};
 
 /// A square matrix, indexed by `(row, column)`.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,7 +23,7 @@ impl Matrix {
     }
 
     /// Adds `weight * x x'` for a sparse vector whose indices ascend, on and below the diagonal
-    /// only. That is all that factoring reads; anything else needs [`Matrix::mirrored`] first.
+    /// only. That is all that factoring reads.
     pub(crate) fn add_outer(&mut self, x: &[(usize, f64)], weight: f64) {
         debug_assert!(x.is_sorted_by(|a, b| a.0 < b.0));
         for (place, &(i, left)) in x.iter().enumerate() {
@@ -37,37 +37,10 @@ impl Matrix {
         }
     }
 
-    /// Copies the lower triangle over the upper one.
-    pub(crate) fn mirrored(mut self) -> Matrix {
-        for i in 0..self.order {
-            for j in 0..i {
-                self[(j, i)] = self[(i, j)];
-            }
-        }
-        self
-    }
-
     /// `x' self y` for sparse vectors.
     pub(crate) fn form(&self, x: &[(usize, f64)], y: &[(usize, f64)]) -> f64 {
         let row = |i| y.iter().map(|&(j, right)| self[(i, j)] * right).sum::<f64>();
         x.iter().map(|&(i, left)| left * row(i)).sum()
-    }
-
-    pub(crate) fn times(&self, vector: &[f64]) -> Vec<f64> {
-        (0..self.order).map(|i| dot(self.row(i), vector)).collect()
-    }
-
-    /// `self filling self`, for symmetric matrices.
-    pub(crate) fn sandwich(&self, filling: &Matrix) -> Matrix {
-        let mut result = Matrix::zeros(self.order);
-        for i in 0..self.order {
-            let half = filling.times(self.row(i));
-            for j in 0..=i {
-                let cell = dot(&half, self.row(j));
-                (result[(i, j)], result[(j, i)]) = (cell, cell);
-            }
-        }
-        result
     }
 
     /// Factors a positive semi-definite matrix, leaving out each column that the earlier ones
@@ -85,12 +58,6 @@ impl Matrix {
             }
         }
         Cholesky { lower }
-    }
-}
-
-impl AddAssign<&Matrix> for Matrix {
-    fn add_assign(&mut self, other: &Matrix) {
-        self.cells.iter_mut().zip(&other.cells).for_each(|(cell, other)| *cell += other);
     }
 }
 
@@ -179,8 +146,7 @@ mod tests {
         let a = matrix([[4.0, 12.0, -16.0], [12.0, 37.0, -43.0], [-16.0, -43.0, 98.0]]);
         let factor = a.cholesky_skipping(0.0);
         assert_eq!(factor.lower, matrix([[2.0, 0.0, 0.0], [6.0, 1.0, 0.0], [-8.0, 5.0, 3.0]]));
-        let again = a.sandwich(&factor.inverse());
-        assert!(again.cells.iter().zip(&a.cells).all(|(x, y)| (x - y).abs() < 1e-8));
+        assert!((factor.inverse()[(2, 2)] - 1.0 / 9.0).abs() < 1e-12);
     }
 
     #[test]

@@ -32,22 +32,45 @@ pub(crate) trait Observations {
 
 /// The most probable coefficients, in log odds.
 #[derive(Clone, Debug)]
-pub(crate) struct Fit {
+pub(crate) struct Fit<F = Cholesky> {
     pub(crate) coefficients: Vec<f64>,
     /// The curvature of the log posterior. Its inverse is the coefficients' covariance.
-    pub(crate) precision: Cholesky,
+    pub(crate) precision: F,
 }
 
-struct Slope {
-    log_posterior: f64,
-    gradient: Vec<f64>,
-    curvature: Matrix,
+/// A symmetric matrix that is built as a sum of outer products, and then solved.
+pub(crate) trait Curvature: Clone {
+    type Factor;
+    fn add(&mut self, features: &[(usize, f64)], weight: f64);
+    fn factor(self) -> Self::Factor;
+    fn solve(factor: &Self::Factor, right: &[f64]) -> Vec<f64>;
 }
 
-fn slope_at(data: &impl Observations, priors: &[Prior], at: &[f64]) -> Slope {
+impl Curvature for Matrix {
+    type Factor = Cholesky;
+
+    fn add(&mut self, features: &[(usize, f64)], weight: f64) {
+        self.add_outer(features, weight);
+    }
+
+    fn factor(self) -> Cholesky {
+        self.cholesky_skipping(0.0)
+    }
+
+    fn solve(factor: &Cholesky, right: &[f64]) -> Vec<f64> {
+        factor.solve(right)
+    }
+}
+
+/// The log posterior and its gradient. Its curvature is added to `curvature`.
+fn slope_at(
+    data: &impl Observations,
+    priors: &[Prior],
+    at: &[f64],
+    curvature: &mut impl Curvature,
+) -> (f64, Vec<f64>) {
     let mut log_posterior = 0.0;
     let mut gradient = vec![0.0; at.len()];
-    let mut curvature = Matrix::zeros(at.len());
     data.each(|features, score, games| {
         let log_odds = features.iter().map(|&(term, value)| at[term] * value).sum();
         let (chance, likelihood) = chance_and_likelihood(log_odds, score, games);
@@ -55,35 +78,46 @@ fn slope_at(data: &impl Observations, priors: &[Prior], at: &[f64]) -> Slope {
         for &(term, value) in features {
             gradient[term] += (score - games * chance) * value;
         }
-        curvature.add_outer(features, games * chance * (1.0 - chance));
+        curvature.add(features, games * chance * (1.0 - chance));
     });
     for (term, prior) in priors.iter().enumerate() {
         let (distance, precision) = (at[term] - prior.mean, prior.deviation.powi(-2));
         log_posterior -= 0.5 * precision * distance * distance;
         gradient[term] -= precision * distance;
-        curvature[(term, term)] += precision;
+        curvature.add(&[(term, 1.0)], precision);
     }
-    Slope { log_posterior, gradient, curvature }
+    (log_posterior, gradient)
 }
 
 /// Fits one coefficient for each prior, from `start` or else from the priors' means.
 pub(crate) fn fit(data: &impl Observations, priors: &[Prior], start: Option<&[f64]>) -> Fit {
+    fit_in(&Matrix::zeros(priors.len()), data, priors, start)
+}
+
+/// The same, with the curvature kept in a matrix like `zero`.
+pub(crate) fn fit_in<C: Curvature>(
+    zero: &C,
+    data: &impl Observations,
+    priors: &[Prior],
+    start: Option<&[f64]>,
+) -> Fit<C::Factor> {
     const MOST_PASSES: usize = 200;
     let mut at = start.map_or_else(|| priors.iter().map(|p| p.mean).collect(), <[f64]>::to_vec);
-    let mut here = slope_at(data, priors, &at);
-    let mut precision = here.curvature.cholesky_skipping(0.0);
-    let mut length = 1.0;
+    let mut curvature = zero.clone();
+    let (mut height, mut gradient) = slope_at(data, priors, &at, &mut curvature);
+    let mut precision = curvature.factor();
+    let (mut step, mut length) = (C::solve(&precision, &gradient), 1.0);
     for _ in 0..MOST_PASSES {
-        let step = precision.solve(&here.gradient);
         // This product is the squared length of the step in standard errors.
-        if length * dot(&step, &here.gradient) < 1e-7 {
+        if length * dot(&step, &gradient) < 1e-7 {
             break;
         }
         let next: Vec<f64> = at.iter().zip(&step).map(|(x, step)| x + length * step).collect();
-        let there = slope_at(data, priors, &next);
-        if there.log_posterior >= here.log_posterior {
-            precision = there.curvature.cholesky_skipping(0.0);
-            (at, here, length) = (next, there, 1.0);
+        let mut curvature = zero.clone();
+        let there = slope_at(data, priors, &next, &mut curvature);
+        if there.0 >= height {
+            (at, (height, gradient), precision) = (next, there, curvature.factor());
+            (step, length) = (C::solve(&precision, &gradient), 1.0);
         } else {
             length /= 4.0;
         }

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `tally` | games folded into counts |
 //! | `rating` | Elo for everyone from a tally, and the standings |
+//! | `incidents` | forfeits and repeated games |
 //! | `score` | Elo between two players |
 //! | `sprt` | the sequential test |
 //! | `stones` | handicap and komi as an advantage in stones |
@@ -18,6 +19,7 @@ pub(crate) mod columns;
 pub(crate) mod curve;
 pub(crate) mod distribution;
 mod estimate;
+pub(crate) mod incidents;
 pub(crate) mod ladder;
 pub(crate) mod linalg;
 pub(crate) mod logistic;

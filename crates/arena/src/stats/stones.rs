@@ -90,7 +90,7 @@ mod tests {
     #[test]
     fn every_advantage_has_a_playable_game_within_a_quarter_point() {
         for (size, largest) in [(5, 0.5), (7, 3.5), (9, 8.5), (12, 3.5), (19, 8.5)] {
-            for scale in Rules::ALL.map(|rules| scale(size, rules)) {
+            for scale in Rules::all().map(|rules| scale(size, rules)) {
                 assert_eq!(scale.largest(), largest);
                 for wanted in (0..1000).map(|step| f64::from(step) / 100.0) {
                     let Terms { handicap, komi } = scale.terms(wanted);

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::writer::PLAYED;
 use super::{EXPERIMENT, GAMES, Library, Rows, SHARDS};
 use crate::error::{Error, Result};
 use crate::experiment::Experiment;
@@ -21,13 +22,23 @@ impl Folder {
         path.join(EXPERIMENT).is_file()
     }
 
+    /// Opens a run, unless experiment.toml has been edited so that it no longer fits the games.
     pub(crate) fn open(path: &Path) -> Result<Self> {
         if !Self::is_one(path) {
             let why = if path.exists() { "it has no experiment.toml" } else { "it does not exist" };
             return Err(Error::input(format!("this is not a run folder: {why}")).at(path.display()));
         }
         let draft = Draft::open(&path.join(EXPERIMENT))?.archived();
-        let experiment = Experiment::read(&draft)?;
+        let mut experiment = Experiment::read(&draft)?;
+        let is_edited =
+            std::fs::read(path.join(PLAYED)).is_ok_and(|played| played != draft.text().as_bytes());
+        if is_edited && let Some(played) = Self::played(path)? {
+            experiment = experiment.continuing(&played).map_err(|error| {
+                error.at(path.display()).hint(format!(
+                    "{EXPERIMENT} has been edited: undo that, or copy {PLAYED} over it"
+                ))
+            })?;
+        }
         Ok(Self { path: path.to_owned(), experiment, text: draft.text().to_owned() })
     }
 

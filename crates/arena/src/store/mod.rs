@@ -4,6 +4,7 @@
 //! - `writer`: a [`Claim`] locks one, and becomes the [`Writer`] that adds games.
 //! - `row`, `rows`: one line of games.csv, and the reader that tells a torn end from damage.
 //! - `archive`: the SGF records.
+//! - `provenance`: the programs and files that played the games.
 //! - `ids`: a compact set of game ids.
 //!
 //! A game is stored once its row is. Its SGF is written first, so no row lacks one, and whatever a
@@ -12,6 +13,7 @@
 mod archive;
 mod folder;
 mod ids;
+mod provenance;
 mod row;
 mod rows;
 mod writer;
@@ -19,12 +21,14 @@ mod writer;
 pub(crate) use archive::{Library, Singles};
 pub(crate) use folder::Folder;
 pub(crate) use ids::IdSet;
+pub(crate) use provenance::{Changes, Origin, Provenance};
 pub(crate) use row::unguard;
 pub(crate) use rows::{End, Rows};
 pub(crate) use writer::{Claim, Writer, replace};
 
 pub(crate) const EXPERIMENT: &str = "experiment.toml";
 pub(crate) const GAMES: &str = "games.csv";
+const PROVENANCE: &str = "provenance.json";
 /// The folder in which Slurm's tasks keep their games until they are merged.
 pub(crate) const SHARDS: &str = "slurm/shards";
 /// The folder of Slurm's scripts and logs.

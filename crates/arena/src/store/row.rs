@@ -52,15 +52,24 @@ fn push_optional(line: &mut String, value: Option<impl Display>) {
     }
 }
 
+/// The columns of one games.csv.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Layout {
+    /// Begun in format 1, without the column `started`. Such a file is continued as it is.
+    Undated,
+    #[default]
+    Dated,
+}
+
 /// The first line, without its line end, given the columns that the kind of run adds.
-pub(super) fn header(extra: &[String]) -> String {
+pub(super) fn header(extra: &[String], layout: Layout) -> String {
     let mut line = COLUMNS.to_owned();
     extra.iter().for_each(|column| push_text(&mut line, column));
-    line + ",fingerprint"
+    line + if layout == Layout::Dated { ",started,fingerprint" } else { ",fingerprint" }
 }
 
 /// A game's line, with its line end.
-pub(super) fn format(record: &GameRecord) -> String {
+pub(super) fn format(record: &GameRecord, layout: Layout) -> String {
     let mut text = String::with_capacity(192);
     let line = &mut text;
     line.push_str(&record.game.to_string());
@@ -87,6 +96,9 @@ pub(super) fn format(record: &GameRecord) -> String {
         } else {
             push_text(line, cell)
         }
+    }
+    if layout == Layout::Dated {
+        push_optional(line, record.started.map(humantime::format_rfc3339_seconds));
     }
     push(line, format_args!("{:0FINGERPRINT_DIGITS$x}\n", record.fingerprint.unwrap_or(0)));
     text
@@ -115,9 +127,9 @@ pub(super) fn split(mut line: &str) -> Result<Vec<Cow<'_, str>>, String> {
 }
 
 /// Reads a line that has `extra` cells of the kind of run's own.
-pub(super) fn parse(line: &str, extra: usize) -> Result<GameRecord, String> {
+pub(super) fn parse(line: &str, extra: usize, layout: Layout) -> Result<GameRecord, String> {
     let cells = split(line)?;
-    let wanted = FIXED_CELLS + extra + 1;
+    let wanted = FIXED_CELLS + extra + usize::from(layout == Layout::Dated) + 1;
     if cells.len() != wanted {
         return Err(format!("the row has {} cells, not {wanted}", cells.len()));
     }
@@ -125,6 +137,11 @@ pub(super) fn parse(line: &str, extra: usize) -> Result<GameRecord, String> {
     let fingerprint = (u64::from_str_radix(last, 16).ok())
         .filter(|_| last.len() == FINGERPRINT_DIGITS)
         .ok_or_else(|| format!("`fingerprint` cannot be {last:?}"))?;
+    let started =
+        Some(&cells[wanted - 2]).filter(|cell| layout == Layout::Dated && !cell.is_empty());
+    let time = |cell: &Cow<str>| {
+        humantime::parse_rfc3339_weak(cell).map_err(|_| format!("`started` cannot be {cell:?}"))
+    };
     let text = |cell: &Cow<str>| unguard(cell).to_owned();
     Ok(GameRecord {
         game: cell(&cells, 0)?,
@@ -145,7 +162,8 @@ pub(super) fn parse(line: &str, extra: usize) -> Result<GameRecord, String> {
         white_playouts: cell(&cells, 15)?,
         opening: (!cells[16].is_empty()).then(|| cell(&cells, 16)).transpose()?,
         note: text(&cells[17]),
-        extra: cells[FIXED_CELLS..wanted - 1].iter().map(text).collect(),
+        extra: cells[FIXED_CELLS..][..extra].iter().map(text).collect(),
+        started: started.map(time).transpose()?,
         fingerprint: (fingerprint != 0).then_some(fingerprint),
     })
 }
@@ -171,6 +189,7 @@ mod tests {
         GameRecord {
             margin: Some(-3.5),
             opening: Some(4),
+            started: humantime::parse_rfc3339("2026-01-02T03:04:05Z").ok(),
             fingerprint: Some(0xabc),
             note: name.to_owned(),
             extra: vec!["-0.25".to_owned(), name.to_owned()],
@@ -181,26 +200,29 @@ mod tests {
     #[test]
     fn any_name_reads_back_unchanged() {
         for name in NAMES {
-            assert_eq!(parse(format(&record(name)).trim_end(), 2), Ok(record(name)));
+            assert_eq!(
+                parse(format(&record(name), Layout::Dated).trim_end(), 2, Layout::Dated),
+                Ok(record(name))
+            );
         }
     }
 
     #[test]
     fn another_csv_reader_sees_the_name_and_no_formula() {
         for name in NAMES {
-            let line = format(&record(name));
+            let line = format(&record(name), Layout::Dated);
             let mut reader =
                 csv::ReaderBuilder::new().has_headers(false).from_reader(line.as_bytes());
             let row = reader.records().next().unwrap().unwrap();
             assert!(!row[1].starts_with(['=', '+', '-', '@']), "{line}");
-            assert_eq!((unguard(&row[1]), &row[18], row.len()), (name, "-0.25", 21));
+            assert_eq!((unguard(&row[1]), &row[18], row.len()), (name, "-0.25", 22));
         }
     }
 
     #[test]
     fn no_part_of_a_row_passes_for_a_whole_one() {
-        let line = format(&record("a, b"));
+        let line = format(&record("a, b"), Layout::Dated);
         let line = line.trim_end();
-        assert!((0..line.len()).all(|end| parse(&line[..end], 2).is_err()));
+        assert!((0..line.len()).all(|end| parse(&line[..end], 2, Layout::Dated).is_err()));
     }
 }

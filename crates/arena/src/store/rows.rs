@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, ErrorKind, Read, Take};
 use std::path::{Path, PathBuf};
 
-use super::{IdSet, row};
+use super::IdSet;
+use super::row::{self, Layout};
 use crate::error::{Error, Result};
 use crate::record::GameRecord;
 
@@ -15,8 +16,7 @@ const MAX_LINE_BYTES: u64 = 1 << 20;
 pub(crate) struct Rows {
     path: PathBuf,
     reader: Option<BufReader<Take<File>>>,
-    header: String,
-    extra: usize,
+    columns: Vec<String>,
     buffer: Vec<u8>,
     line: u64,
     end: End,
@@ -30,6 +30,7 @@ pub(crate) struct End {
     pub(super) sound_bytes: u64,
     pub(super) lacks_line_end: bool,
     pub(crate) torn: bool,
+    pub(super) layout: Layout,
 }
 
 impl Rows {
@@ -41,12 +42,10 @@ impl Rows {
             Err(cause) if cause.kind() == ErrorKind::NotFound => None,
             Err(cause) => return Err(Error::reading(path, cause)),
         };
-        let (header, extra) = (row::header(columns), columns.len());
         Ok(Self {
             path: path.to_owned(),
             reader,
-            header,
-            extra,
+            columns: columns.to_vec(),
             buffer: Vec::new(),
             line: 0,
             end: End::default(),
@@ -73,19 +72,27 @@ impl Rows {
         Ok(self.end)
     }
 
+    fn header(&self, layout: Layout) -> String {
+        row::header(&self.columns, layout)
+    }
+
     /// What the line in the buffer holds: a game, or else the header or nothing.
-    fn parse_line(&self) -> Result<Option<GameRecord>, String> {
+    fn parse_line(&mut self) -> Result<Option<GameRecord>, String> {
         let text = std::str::from_utf8(&self.buffer).map_err(|_| "the row is not UTF-8 text")?;
         let text = text.trim_end_matches(['\r', '\n']);
         if self.line == 1 {
-            let same = row::split(text.trim_start_matches('\u{feff}')) == row::split(&self.header);
-            return if same {
-                Ok(None)
-            } else {
-                Err(format!("the header must be {}", self.header))
-            };
+            let cells = row::split(text.trim_start_matches('\u{feff}'));
+            let fits = |&layout: &Layout| cells == row::split(&self.header(layout));
+            let layout = [Layout::Dated, Layout::Undated].into_iter().find(fits);
+            self.end.layout = layout
+                .ok_or_else(|| format!("the header must be {}", self.header(Layout::Dated)))?;
+            return Ok(None);
         }
-        if text.trim().is_empty() { Ok(None) } else { row::parse(text, self.extra).map(Some) }
+        if text.trim().is_empty() {
+            Ok(None)
+        } else {
+            row::parse(text, self.columns.len(), self.end.layout).map(Some)
+        }
     }
 
     fn read(&mut self) -> Result<Option<GameRecord>> {
@@ -102,7 +109,10 @@ impl Rows {
             // A kill leaves part of one line. A whole file without line ends is something else.
             let may_be_torn = !ended
                 && length < MAX_LINE_BYTES
-                && (self.line > 1 || self.header.as_bytes().starts_with(&self.buffer));
+                && (self.line > 1
+                    || [Layout::Dated, Layout::Undated]
+                        .iter()
+                        .any(|&layout| self.header(layout).as_bytes().starts_with(&self.buffer)));
             let record = match self.parse_line() {
                 Ok(record) => record,
                 Err(_) if may_be_torn => {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::archive::Archive;
 use super::rows::End;
-use super::{EXPERIMENT, Folder, GAMES, RESUMABLE, Singles, row};
+use super::{EXPERIMENT, Folder, GAMES, PROVENANCE, Provenance, RESUMABLE, Singles, row};
 use crate::error::{Error, Result};
 use crate::experiment::Experiment;
 use crate::record::GameRecord;
@@ -17,7 +17,7 @@ use crate::terminal::warn;
 
 const LOCK: &str = ".lock";
 /// A copy of experiment.toml as it was last played, by which an edit to that file is noticed.
-const PLAYED: &str = ".played.toml";
+pub(super) const PLAYED: &str = ".played.toml";
 
 /// The sole right to write to a run folder. The system takes it back when the process ends.
 pub(crate) struct Claim {
@@ -67,12 +67,19 @@ impl Claim {
         &self.path
     }
 
-    /// Stores the experiment and opens games.csv, whose reader came to `end`, for appending.
-    pub(crate) fn into_writer(self, experiment: &Experiment, end: &End) -> Result<Writer> {
+    /// Stores the experiment and what plays it, and opens games.csv, whose reader came to `end`, for appending.
+    pub(crate) fn into_writer(
+        self,
+        experiment: &Experiment,
+        provenance: &Provenance,
+        end: &End,
+    ) -> Result<Writer> {
         let text = experiment.to_text();
-        for name in [PLAYED, EXPERIMENT] {
+        for (name, text) in
+            [(PLAYED, &text), (EXPERIMENT, &text), (PROVENANCE, &provenance.to_text())]
+        {
             let path = self.path.join(name);
-            replace(&path, &text).map_err(|cause| Error::writing(&path, cause))?;
+            replace(&path, text).map_err(|cause| Error::writing(&path, cause))?;
         }
         let path = self.path.join(GAMES);
         let open = || {
@@ -85,14 +92,22 @@ impl Claim {
                 ));
             }
             if end.sound_bytes == 0 {
-                games.write_all((row::header(&experiment.plan.columns()) + "\n").as_bytes())?;
+                games.write_all(
+                    (row::header(&experiment.plan.columns(), end.layout) + "\n").as_bytes(),
+                )?;
             } else if end.lacks_line_end {
                 games.write_all(b"\n")?;
             }
             Ok((games.metadata()?.len(), games))
         };
         let (bytes, games) = open().map_err(|cause| Error::writing(&path, cause))?;
-        Ok(Writer { archive: Archive::open(&self.path, &end.ids)?, games, bytes, claim: self })
+        Ok(Writer {
+            archive: Archive::open(&self.path, &end.ids)?,
+            games,
+            bytes,
+            layout: end.layout,
+            claim: self,
+        })
     }
 }
 
@@ -130,7 +145,7 @@ impl Folder {
     /// Frees the space of a folder whose games are all stored elsewhere, as far as it can.
     pub(crate) fn remove_games(path: &Path) {
         let _ = fs::remove_dir_all(path.join("sgf"));
-        for name in [GAMES, EXPERIMENT, PLAYED, LOCK] {
+        for name in [GAMES, EXPERIMENT, PROVENANCE, PLAYED, LOCK] {
             let _ = fs::remove_file(path.join(name));
         }
     }
@@ -153,6 +168,7 @@ pub(crate) struct Writer {
     claim: Claim,
     games: File,
     bytes: u64,
+    layout: row::Layout,
     archive: Archive,
 }
 
@@ -162,7 +178,7 @@ impl Writer {
         if let Some(sgf) = sgf {
             self.archive.add(record.game, sgf)?;
         }
-        let line = row::format(record);
+        let line = row::format(record, self.layout);
         if let Err(cause) = self.games.write_all(line.as_bytes()) {
             // If even this fails, the next run finds a torn row and cuts it off.
             let _ = self.games.set_len(self.bytes);

@@ -20,6 +20,9 @@ pub struct Clock {
     period: f64,
     /// Periods left in byo-yomi, or stones left in a Canadian period.
     count: u32,
+    /// The most main time that increments may add up to.
+    fullest: Option<Span>,
+    longest_move: Option<Span>,
 }
 
 impl Clock {
@@ -34,12 +37,18 @@ impl Clock {
                 (main.seconds(), period.seconds(), count)
             }
         };
-        Self { control, lag: lag.seconds(), main, period, count }
+        Self { control, lag: lag.seconds(), main, period, count, fullest: None, longest_move: None }
+    }
+
+    /// The same clock, with limits on what it may hold and on what one move may take.
+    pub(crate) fn capped(self, fullest: Option<Span>, longest_move: Option<Span>) -> Self {
+        Self { fullest, longest_move, ..self }
     }
 
     /// Gives back all the time, for a new game.
     pub(crate) fn restart(&mut self) {
-        *self = Self::new(self.control, Span::clamped(self.lag));
+        *self = Self::new(self.control, Span::clamped(self.lag))
+            .capped(self.fullest, self.longest_move);
     }
 
     /// The clock as a search plans by it.
@@ -53,6 +62,7 @@ impl Clock {
         let mut left = TimeLeft::default();
         (left.main, left.increment) = (span(self.main), increment);
         (left.period, left.stones) = (span(self.period), stones);
+        left.longest_move = self.longest_move.map(Span::duration);
         left
     }
 
@@ -72,7 +82,10 @@ impl Clock {
         let overtime = (-self.main).max(0.0);
         match self.control {
             TimeControl::Absolute(_) => {}
-            TimeControl::Fischer { increment, .. } => self.main += increment.seconds(),
+            TimeControl::Fischer { increment, .. } => {
+                self.main = (self.main + increment.seconds())
+                    .min(self.fullest.map_or(f64::MAX, Span::seconds));
+            }
             _ if overtime == 0.0 => {}
             TimeControl::PerMove(_) => self.main = 0.0,
             TimeControl::ByoYomi { .. } => {

@@ -99,6 +99,26 @@ pub enum TimeControl {
 }
 
 impl TimeControl {
+    /// The main time in seconds and the overtime, in the words that Go servers write.
+    pub(crate) fn as_in_sgf(self) -> (f64, Option<String>) {
+        let (main, overtime) = match self {
+            Self::PerMove(each) => {
+                (Span::default(), Some(format!("1x{} byo-yomi", each.seconds())))
+            }
+            Self::Absolute(main) => (main, None),
+            Self::Fischer { main, increment } => {
+                (main, Some(format!("{} fischer", increment.seconds())))
+            }
+            Self::ByoYomi { main, period, periods } => {
+                (main, Some(format!("{periods}x{} byo-yomi", period.seconds())))
+            }
+            Self::Canadian { main, period, stones } => {
+                (main, Some(format!("{stones}/{} Canadian", period.seconds())))
+            }
+        };
+        (main.seconds(), overtime)
+    }
+
     fn read(text: &str) -> Option<Self> {
         let positive = |text: &str| text.parse::<Span>().ok().filter(|span| !span.0.is_zero());
         let count = |text: &str| text.trim().parse().ok().filter(|n| (1..=1000).contains(n));

@@ -1,5 +1,6 @@
 //! Running the binary in a scratch folder.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -8,6 +9,16 @@ pub(crate) const OTEAI: &str = env!("CARGO_BIN_EXE_oteai");
 /// A path from the root of the repository.
 pub(crate) fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+/// A path among the outside test files, unless they are absent.
+pub(crate) fn shared(path: &str) -> Option<PathBuf> {
+    let path = repository("../shared").join(path);
+    if !path.exists() {
+        // The test harness hides what `eprintln!` prints in a test that passes.
+        let _ = writeln!(std::io::stderr(), "skipped: {} is absent", path.display());
+    }
+    path.exists().then_some(path)
 }
 
 /// A scratch folder to run commands in. It is removed when dropped.
@@ -97,4 +108,9 @@ pub(crate) fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
         );
         std::thread::sleep(std::time::Duration::from_millis(20));
     }
+}
+
+/// Whether a column of games.csv differs from one playing of a game to the next.
+pub(crate) fn is_time(column: &str) -> bool {
+    column == "started" || column.ends_with("_seconds")
 }

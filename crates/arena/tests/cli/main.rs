@@ -1,5 +1,6 @@
 //! Tests of the `oteai` command, run as a user would run it. They are one binary, to link once.
 
+mod cases;
 mod common;
 
 mod gtp;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::common::Sandbox;
+use crate::common::{Sandbox, is_time};
 
 /// A player that is much too random, on a board small enough for thousands of games a second.
 const SLOPPY: &str = "tune heuristic:temperature=8 --size 5 --komi 4.5";
@@ -11,7 +11,7 @@ fn rows(sandbox: &Sandbox, folder: &str) -> Vec<HashMap<String, String>> {
     let text = sandbox.read(&format!("{folder}/games.csv"));
     let mut rows: Vec<HashMap<String, String>> =
         csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect();
-    rows.iter_mut().for_each(|row| row.retain(|column, _| !column.ends_with("seconds")));
+    rows.iter_mut().for_each(|row| row.retain(|column, _| !is_time(column)));
     rows.sort_by_key(|row| row["game"].parse::<u64>().unwrap());
     rows
 }
@@ -19,7 +19,7 @@ fn rows(sandbox: &Sandbox, folder: &str) -> Vec<HashMap<String, String>> {
 #[test]
 fn every_method_cools_a_sloppy_player_and_confirms_the_gain() {
     let sandbox = Sandbox::new();
-    for method in ["model", "spsa", "sweep", "model --duel", "spsa --duel"] {
+    for method in ["model", "spsa", "sweep", "model --no-duel", "spsa --no-duel"] {
         let found = sandbox.json(&format!(
             "{SLOPPY} --param temperature=0.2..10:log --games 500 --method {method}"
         ));
@@ -183,4 +183,28 @@ fn what_cannot_be_tuned_is_refused_before_any_game() {
     }
     sandbox.write("pair.toml", "[players]\nbot = 'mcts'\n[tune.params]\ncapture = [0, 1]\n");
     sandbox.refused("run pair.toml", &["line 4", "\"0..1\" for the range"]);
+}
+
+#[test]
+fn an_opponent_that_always_loses_or_always_wins_is_warned_of() {
+    let sandbox = Sandbox::new();
+    for (komi, warning) in
+        [(100, "too weak: it lost 32 of 32"), (-100, "too strong: it won 32 of 32")]
+    {
+        let terms = format!("--size 7 --handicap 2 --komi {} --games 40", -komi);
+        let said = sandbox
+            .ok(&format!("tune heuristic --param temperature=1..2 --opponent random {terms}"))
+            .stdout;
+        assert!(said.contains(warning), "{said}");
+    }
+}
+
+#[test]
+fn candidates_duel_by_default_but_a_run_that_did_not_goes_on_as_it_began() {
+    let (sandbox, tune) = (Sandbox::new(), format!("{SLOPPY} --param temperature=1..10"));
+    let duels = |arguments: &str| {
+        sandbox.json(&format!("{tune} {arguments}"))["opponents"] == serde_json::json!([])
+    };
+    assert!(duels("--games 20"));
+    assert!(!duels("--games 20 --no-duel --out old") && !duels("--games 40 --out old"));
 }

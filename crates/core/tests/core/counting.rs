@@ -1,7 +1,7 @@
 //! Counting under each rule set.
 
 use oteai_core::Color::{Black, White};
-use oteai_core::{Color, Bitset, Game, Komi, Move, Rules, Size, life, score};
+use oteai_core::{Bitset, Color, Game, Komi, Move, Rules, Size, life, score};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 

@@ -1,6 +1,6 @@
 //! A weight for every feature, and the priors that follow from them.
 
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use oteai_core::Size;
 
@@ -19,6 +19,13 @@ pub struct Weights {
     tables: OnceLock<Arc<Tables>>,
 }
 
+static BUILT_IN: [&str; 2] =
+    [include_str!("../../small.weights"), include_str!("../../large.weights")];
+
+fn built_in_set(size: Size) -> usize {
+    usize::from(size.get() > 10)
+}
+
 impl Weights {
     /// Every weight starts at zero.
     pub(super) fn new(shapes: Vec<Shape>) -> Weights {
@@ -32,16 +39,17 @@ impl Weights {
         }
     }
 
-    /// Small boards have a set of their own: each set loses on the other's boards.
+    /// The built-in weights for a board, as a weights file holds them. Small boards have a set of
+    /// their own: each set loses on the other's boards.
+    pub fn built_in_text(size: Size) -> &'static str {
+        BUILT_IN[built_in_set(size)]
+    }
+
     pub(crate) fn built_in(size: Size) -> &'static Weights {
-        fn read(text: &str) -> Weights {
-            text.parse().expect("the built-in weights are valid")
-        }
-        static SMALL: LazyLock<Weights> =
-            LazyLock::new(|| read(include_str!("../../small.weights")));
-        static LARGE: LazyLock<Weights> =
-            LazyLock::new(|| read(include_str!("../../large.weights")));
-        if size.get() <= 10 { &SMALL } else { &LARGE }
+        static READ: [OnceLock<Weights>; 2] = [const { OnceLock::new() }; 2];
+        READ[built_in_set(size)].get_or_init(|| {
+            Weights::built_in_text(size).parse().expect("the built-in weights are valid")
+        })
     }
 
     pub(crate) fn tables(&self) -> Arc<Tables> {

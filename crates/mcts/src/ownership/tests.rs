@@ -133,7 +133,7 @@ fn closed_border(rules: Rules) -> Game {
 
 #[test]
 fn nobody_passes_with_a_border_open() {
-    for rules in Rules::ALL {
+    for rules in Rules::all() {
         let game = position(rules, OPEN_BORDER);
         assert_eq!(finish(&game, moves("pass G1 D4"), false).to_string(), "D4", "{rules}");
     }

@@ -100,7 +100,8 @@ fn share_of_clock(clock: &TimeLeft, position: &Position) -> Duration {
         ((position.empties().len() as f64 - points / 4.0) / 3.0).max(points / 12.0).max(8.0);
     let overtime = clock.period / clock.stones.max(1);
     let wanted = clock.main.div_f64(moves_left) + clock.increment + overtime;
-    let most = (clock.main / 2 + overtime).mul_f64(0.9);
+    let most =
+        (clock.main / 2 + overtime).min(clock.longest_move.unwrap_or(Duration::MAX)).mul_f64(0.9);
     let time = wanted.min(most);
     time.saturating_sub(LAG).max(time / 4).max(Duration::from_micros(100))
 }

@@ -26,6 +26,9 @@ use komi::DynamicKomi;
 use tree::{Edge, Node, Tally};
 use worker::{Shared, Worker};
 
+/// How often to report the best moves, and to whom.
+type Listener<'a> = (Duration, &'a mut dyn FnMut(&[Candidate]));
+
 /// What a search found.
 pub(crate) struct Verdict {
     /// Most visited first.
@@ -85,10 +88,12 @@ impl Search {
         game: &Game,
         request: &Request,
         random: &mut Random,
+        interval: Duration,
+        report: &mut dyn FnMut(&[Candidate]),
     ) -> Verdict {
         let (began, position) = (Instant::now(), Position::from_game(game));
         let budget = Budget::for_move(&config.settings, request, &position, began);
-        let verdict = self.run(config, game, &position, budget, random, &mut |_| {});
+        let verdict = self.run(config, game, &position, budget, random, (interval, report));
         self.komi[game.to_play().index()].adapt(game, &config.settings, verdict.value);
         verdict
     }
@@ -103,13 +108,15 @@ impl Search {
         interval: Duration,
         report: &mut dyn FnMut(&[Candidate]),
     ) {
-        let (position, mut last) = (Position::from_game(game), Instant::now());
-        self.run(config, game, &position, Budget::until_stopped(request), random, &mut |shared| {
-            if last.elapsed() >= interval {
-                report(&candidates(shared));
-                last = Instant::now();
-            }
-        });
+        let position = Position::from_game(game);
+        self.run(
+            config,
+            game,
+            &position,
+            Budget::until_stopped(request),
+            random,
+            (interval, report),
+        );
     }
 
     fn run(
@@ -119,7 +126,7 @@ impl Search {
         position: &Position,
         budget: Budget,
         random: &mut Random,
-        tick: &mut dyn FnMut(&Shared),
+        (interval, report): Listener,
     ) -> Verdict {
         let settings = &config.settings;
         let mut moves = Vec::new();
@@ -142,6 +149,13 @@ impl Search {
             bytes: AtomicUsize::new(root.bytes_with_descendants()),
             wins: root.edges.iter().map(|_| Tally::default()).collect(),
         };
+        let (is_heard, mut last) = (interval < Duration::MAX, Instant::now());
+        let mut tick = || {
+            if is_heard && last.elapsed() >= interval {
+                report(&candidates(shared));
+                last = Instant::now();
+            }
+        };
         let (first, others) = self.workers.split_first_mut().expect("there is at least one thread");
         let sample = std::thread::scope(|scope| {
             let helpers = others.iter_mut().map(|worker| {
@@ -149,7 +163,7 @@ impl Search {
                 scope.spawn(move || cpu_time_of(|| worker.run(shared, random, &mut || {})))
             });
             let helpers: Vec<_> = helpers.collect();
-            let own = first.run(shared, Random::new(random.bits()), &mut || tick(shared));
+            let own = first.run(shared, Random::new(random.bits()), &mut tick);
             let others = helpers.into_iter().map(|helper| {
                 let (sample, time) =
                     helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
@@ -159,6 +173,9 @@ impl Search {
             others.chain([own]).sum()
         });
 
+        if is_heard {
+            report(&candidates(shared));
+        }
         let mut ranked: Vec<&Edge> = root.edges.iter().collect();
         ranked.sort_by_key(|edge| std::cmp::Reverse(edge.own.visits()));
         let best = ranked[0];

@@ -21,7 +21,14 @@ fn empty(lines: u8) -> Game {
 }
 
 fn choose(search: &mut Search, settings: &str, game: &Game) -> Verdict {
-    search.choose(&config(settings), game, &Request::default(), &mut Random::new(1))
+    search.choose(
+        &config(settings),
+        game,
+        &Request::default(),
+        &mut Random::new(1),
+        std::time::Duration::MAX,
+        &mut |_| {},
+    )
 }
 
 fn root(search: &Search) -> &Node {

@@ -28,13 +28,13 @@ const STDERR_KEPT: usize = 2048;
 pub(super) enum Breakdown {
     Interrupted,
     Silent,
+    /// The trouble is this program's or the machine's.
+    Ours(io::Error),
     /// What the engine did, as in "exited with status 3".
     Broken(String),
 }
 
 pub(super) struct Connection {
-    process: Process,
-    input: Option<ChildStdin>,
     output: BufReader<Output>,
     last_words: Arc<Mutex<Vec<u8>>>,
     logs: Arc<Logs>,
@@ -56,8 +56,16 @@ impl Connection {
         let last_words = Arc::default();
         let (kept, log) = (Arc::clone(&last_words), Arc::clone(&logs));
         thread::Builder::new().spawn(move || drain(stderr, &kept, &log))?;
-        let output = BufReader::new(Output { pipe, deadline: Instant::now(), stop: None });
-        Ok(Self { process, input: Some(input), output, last_words, logs, has_answered: false })
+        let (input, deadline) = (Some(input), Instant::now());
+        let output = BufReader::new(Output {
+            process,
+            input,
+            pipe,
+            deadline,
+            stop: None,
+            was_running: true,
+        });
+        Ok(Self { output, last_words, logs, has_answered: false })
     }
 
     /// Sends one line and waits for its answer.
@@ -70,10 +78,16 @@ impl Connection {
         self.logs.traffic.lines(">", line);
         let output = self.output.get_mut();
         (output.deadline, output.stop) = (Instant::now() + patience, Some(Arc::clone(stop)));
+        output.was_running = output.process.exit_status(Duration::ZERO).is_none();
         // If the engine has gone, reading says how.
         if self.send(line).is_err_and(|error| error.kind() == ErrorKind::WouldBlock) {
             return Err(Breakdown::Broken("does not read its input".into()));
         }
+        self.listen(line)
+    }
+
+    /// Waits for the answer to a line that has been sent.
+    pub(super) fn listen(&mut self, line: &str) -> Result<Response, Breakdown> {
         match self.read(line) {
             Ok(Some(response)) => {
                 self.has_answered = true;
@@ -83,17 +97,19 @@ impl Connection {
                 }
                 Ok(response)
             }
-            _ if stop.load(Ordering::Relaxed) => Err(Breakdown::Interrupted),
+            _ if self.output.get_ref().is_stopped() => Err(Breakdown::Interrupted),
             Ok(None) | Err(WireError::Unfinished) => Err(Breakdown::Broken(self.epitaph())),
             Err(WireError::Io(error)) if error.kind() == ErrorKind::TimedOut => {
                 Err(Breakdown::Silent)
             }
+            Err(WireError::Io(error)) => Err(Breakdown::Ours(error)),
             Err(error) => Err(Breakdown::Broken(format!("wrote {error}"))),
         }
     }
 
     fn send(&mut self, line: &str) -> io::Result<()> {
-        self.input.as_mut().map_or(Ok(()), |input| input.write_all(format!("{line}\n").as_bytes()))
+        let input = self.output.get_mut().input.as_mut();
+        input.map_or(Ok(()), |input| input.write_all(format!("{line}\n").as_bytes()))
     }
 
     /// Reads a response. Before the first one, a greeting on standard output is let through.
@@ -108,6 +124,11 @@ impl Connection {
                     first_line.get_or_insert(line);
                 }
                 Ok(None) | Err(WireError::Io(_)) if first_line.is_some() => break,
+                // A greeting such as `= My bot =` runs on into the first response.
+                Ok(Some(Ok(text) | Err(text))) if !self.has_answered && text.contains('\n') => {
+                    let last = text.lines().next_back().unwrap_or_default();
+                    return Ok(Some(Ok(last.trim_start_matches(['=', ' ']).to_owned())));
+                }
                 other => return other,
             }
         }
@@ -115,12 +136,11 @@ impl Connection {
     }
 
     fn epitaph(&mut self) -> String {
-        use std::os::unix::process::ExitStatusExt;
-        let status = self.process.exit_status(LAST_BREATH);
-        let how = match status.map(|status| (status.code(), status.signal())) {
+        let status = self.output.get_mut().process.exit_status(LAST_BREATH);
+        let how = match status.map(|status| (status.exit_status(), status.terminating_signal())) {
             Some((Some(code), _)) => format!("exited with status {code}"),
             Some((_, Some(signal))) => format!("was killed by signal {signal}"),
-            _ => "closed its output".to_owned(),
+            _ => "closed its input or output".to_owned(),
         };
         // The thread that drains standard error lets go of the buffer when it has read it all.
         let start = Instant::now();
@@ -134,19 +154,20 @@ impl Connection {
         }
     }
 
-    pub(super) fn cpu_seconds(&self) -> Option<f64> {
-        self.process.cpu_seconds()
+    pub(super) fn cpu_seconds(&mut self) -> io::Result<f64> {
+        self.output.get_mut().process.cpu_seconds()
     }
 
     /// Asks a healthy engine to leave, so that it can finish its own files. Dropping kills it.
     pub(super) fn quit(mut self, line: &str) {
         self.logs.traffic.lines(">", line);
         let _ = self.send(line);
-        self.input = None;
+        let output = self.output.get_mut();
+        output.input = None;
         let start = Instant::now();
-        while self.process.exit_status(GLANCE).is_none()
+        while output.process.exit_status(GLANCE).is_none()
             && start.elapsed() < FAREWELL
-            && !self.output.get_ref().is_stopped()
+            && !output.is_stopped()
         {}
     }
 }
@@ -166,6 +187,10 @@ fn drain(mut stderr: ChildStderr, last_words: &Mutex<Vec<u8>>, logs: &Logs) {
 
 /// An engine's standard output, which fails instead of blocking for good.
 struct Output {
+    process: Process,
+    input: Option<ChildStdin>,
+    /// Whether the process that we started was there when the last command was sent.
+    was_running: bool,
     pipe: ChildStdout,
     deadline: Instant,
     stop: Option<Arc<AtomicBool>>,
@@ -175,15 +200,34 @@ impl Output {
     fn is_stopped(&self) -> bool {
         self.stop.as_ref().is_some_and(|stop| stop.load(Ordering::Relaxed))
     }
+
+    /// Whether the engine has ended, though a process that it left behind keeps the pipe open.
+    fn is_deserted(&mut self, out_of_time: bool) -> bool {
+        let unread = self.input.as_ref().is_some_and(|input| {
+            let mut pipe = [PollFd::new(input, PollFlags::empty())];
+            poll(&mut pipe, Some(&Timespec::default())).is_ok_and(|broken| broken > 0)
+        });
+        // A launcher may end well and leave the engine at work, so only silence tells those apart.
+        self.process.exit_status(Duration::ZERO).is_some_and(|status| {
+            unread || status.exit_status() != Some(0) || (out_of_time && self.was_running)
+        })
+    }
+
+    fn is_readable(&self, patience: Duration) -> io::Result<bool> {
+        let wait = Timespec::try_from(patience).map_err(io::Error::other)?;
+        Ok(poll(&mut [PollFd::new(&self.pipe, PollFlags::IN)], Some(&wait))? > 0)
+    }
 }
 
 impl Read for Output {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while !self.is_stopped() {
             let left = self.deadline.saturating_duration_since(Instant::now());
-            let wait = Timespec::try_from(left.min(GLANCE)).map_err(io::Error::other)?;
-            if poll(&mut [PollFd::new(&self.pipe, PollFlags::IN)], Some(&wait))? > 0 {
+            if self.is_readable(left.min(GLANCE))? {
                 return self.pipe.read(buffer);
+            }
+            if self.is_deserted(left.is_zero()) && !self.is_readable(Duration::ZERO)? {
+                return Ok(0);
             }
             if left.is_zero() {
                 return Err(ErrorKind::TimedOut.into());

@@ -1,18 +1,20 @@
 //! The player that stands for an engine, and keeps its board in step with the referee's.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
-use oteai_core::{Bitset, Board, Color, Game, Move, Point};
+use oteai_core::{Bitset, Board, Color, Game, Komi, Move, Point};
 use oteai_mcts::{Action, Decision, Request};
 
-use super::dialect;
+use super::caveats;
+use super::dialect::{self, Shown, Timing};
 use super::log::Logs;
 use super::session::{Session, crash, refusal};
 use super::spec::GtpSpec;
 use crate::gtp::wire::excerpt;
 use crate::gtp::{parse_vertices, vertices};
 use crate::player::contract::{Fault, Player, Start};
+use crate::player::recipe::{Introduction, Odds};
 use crate::time::Clock;
 
 pub(super) struct Host {
@@ -33,8 +35,10 @@ struct Table {
     session: Session,
     /// How many of the game's moves it has, or `None` before it has the set-up stones.
     moves: Option<usize>,
-    /// Whether its `time_left` counts byo-yomi periods, and not stones.
-    counts_periods: bool,
+    /// The komi that it was last told.
+    komi: Option<Komi>,
+    /// How it was told of the clock, if it was.
+    timing: Option<Timing>,
 }
 
 impl Host {
@@ -42,6 +46,16 @@ impl Host {
         let (start, table, clock) = (None, None, None);
         let logs = Arc::new(logs);
         Self { spec, logs, start, table, clock, earlier_cpu: 0.0, waited: Duration::ZERO }
+    }
+
+    /// What the engine that has just started says of itself, and what it cannot be told.
+    pub(super) fn introduction(&self, game: &Game, odds: Odds) -> Introduction {
+        let introduce = |Table { session, timing, .. }: &Table| Introduction {
+            name: Some(session.name.clone()),
+            version: Some(session.version.clone()),
+            caveats: caveats::of(session, game, odds, *timing),
+        };
+        self.table.as_ref().map(introduce).unwrap_or_default()
     }
 
     /// Does `work` with the engine, starting one if there is none. Any fault ends the engine.
@@ -66,27 +80,39 @@ impl Host {
         }
         let start = self.start.as_ref().ok_or_else(|| crash("was not told of the game"))?;
         let session = Session::open(&self.spec, &self.logs, game.rules(), start)?;
-        let table = self.table.insert(Table { session, moves: None, counts_periods: false });
+        let table = self.table.insert(Table { session, moves: None, komi: None, timing: None });
         table.new_game(game).map(|()| table)
     }
 
     fn dismiss(&mut self) {
-        if let Some(table) = self.table.take() {
-            self.earlier_cpu += table.session.cpu_seconds().unwrap_or_default();
+        if let Some(mut table) = self.table.take() {
+            self.earlier_cpu += table.session.cpu_seconds();
         }
     }
 }
 
 impl Table {
     fn new_game(&mut self, game: &Game) -> Result<(), Fault> {
-        self.moves = None;
+        (self.moves, self.komi) = (None, None);
         self.session.require(&format!("boardsize {}", game.size().get()))?;
         self.session.require("clear_board")?;
-        self.session.require(&format!("komi {}", game.komi().points()))?;
-        let control = self.session.start.time;
-        let told = self.session.offer(control.into_iter().flat_map(dialect::time_commands))?;
-        self.counts_periods = told.is_some_and(|line| line.contains("byoyomi"));
-        self.session.offer(dialect::seed_command(self.session.spec(), self.session.start.seed))?;
+        let shown =
+            if self.session.knows("set_free_handicap") { Shown::Handicap } else { Shown::Moves };
+        self.tell_komi(game, self.session.start.handicap, shown)?;
+        let mut commands = self.session.start.time.map(dialect::time_commands).unwrap_or_default();
+        commands.retain(|(_, timing)| self.session.known.counts_periods || !timing.periods);
+        self.timing = self.session.offer_first(commands)?;
+        if let Some(line) = dialect::seed_command(self.session.spec(), self.session.start.seed) {
+            self.session.offer(line)?;
+        }
+        Ok(())
+    }
+
+    fn tell_komi(&mut self, game: &Game, stones: u32, shown: Shown) -> Result<(), Fault> {
+        let komi = self.session.komi(game, stones, shown);
+        if self.komi.replace(komi) != Some(komi) {
+            self.session.require(&format!("komi {komi}"))?;
+        }
         Ok(())
     }
 
@@ -100,6 +126,7 @@ impl Table {
             if self.session.ask(&play(color, mv))?.is_err() {
                 // The move is legal here but not by the engine's own rules, as with suicide.
                 self.session.require("clear_board")?;
+                self.tell_komi(game, game.handicap(), Shown::Position)?;
                 self.lay(game.board())?;
                 if let Some(&(color, Move::Pass)) = game.moves().last() {
                     self.session.require(&play(color, Move::Pass))?;
@@ -111,19 +138,23 @@ impl Table {
         Ok(())
     }
 
-    /// Engines that are told of a handicap as such add its compensation to their count.
+    /// Puts down the handicap or the set-up stones.
     fn set_up(&mut self, game: &Game) -> Result<(), Fault> {
         let board = game.initial_board();
         // Not `fixed_handicap`: engines differ over its points on some boards.
         let handicap = format!("set_free_handicap {}", vertices(board.stones(Color::Black).iter()));
-        if game.handicap() >= 2 && self.session.offer([handicap])?.is_some() {
-            return Ok(());
+        if game.handicap() >= 2 && self.session.offer(handicap)? {
+            return self.tell_komi(game, game.handicap(), Shown::Handicap);
         }
+        self.tell_komi(game, game.handicap(), Shown::Moves)?;
         self.lay(board)
     }
 
     /// Puts a position on the empty board. No part of a legal position captures another.
     fn lay(&mut self, board: &Board) -> Result<(), Fault> {
+        if self.session.known.guesses_handicap && !board.occupied().is_empty() {
+            self.session.require(&play(Color::White, Move::Pass))?;
+        }
         for color in Color::BOTH {
             for point in board.stones(color).iter() {
                 self.session.require(&play(color, point.into()))?;
@@ -142,13 +173,16 @@ impl Table {
         let color = letter(game.to_play());
         if let Some(clock) = clock {
             let (seconds, count) = clock.reading();
-            let count =
-                if self.counts_periods { count } else { count.min(clock.time_left().stones) };
-            // Several engines take a time of 0 to mean that there is no clock.
-            self.session
-                .offer([format!("time_left {color} {} {count}", (seconds as u64).max(1))])?;
+            let timing = self.timing.unwrap_or_default();
+            let count = if timing.periods { count } else { count.min(clock.time_left().stones) };
+            self.session.offer(format!(
+                "time_left {color} {} {count}",
+                dialect::seconds_left(seconds, timing)
+            ))?;
         }
-        let cleanup = cleanup && self.session.knows("kgs-genmove_cleanup");
+        let cleanup = cleanup
+            && self.session.known.judges_the_end
+            && self.session.knows("kgs-genmove_cleanup");
         let line = format!("{} {color}", if cleanup { "kgs-genmove_cleanup" } else { "genmove" });
         let answer = self.session.ask_within(&line, clock.map(Clock::allowance))?;
         let answer = answer.map_err(|why| refusal(&line, &why))?;
@@ -163,7 +197,15 @@ impl Table {
 impl Player for Host {
     fn start(&mut self, game: &Game, start: &Start) -> Result<(), Fault> {
         (self.start, self.clock) = (Some(start.clone()), None);
-        self.logs.traffic.lines("#", &format!("a new game, with seed {}", start.seed));
+        let now = humantime::format_rfc3339_seconds(SystemTime::now());
+        self.logs.mark(&match start.game {
+            Some(id) => format!(
+                "game {id} starts at {now}, as {}, with seed {}",
+                start.color.name(),
+                start.seed
+            ),
+            None => format!("a check before the first game, at {now}"),
+        });
         if self.table.as_ref().is_some_and(|table| table.session.rules == game.rules()) {
             let reused = self.with_engine(game, |table| {
                 table.session.start = start.clone();
@@ -184,9 +226,16 @@ impl Player for Host {
                 return Ok(None);
             }
             let line = format!("place_free_handicap {stones}");
+            table.tell_komi(game, stones, Shown::Handicap)?;
             let answer = table.session.require(&line)?;
-            table.moves = Some(0);
-            parse_vertices(&answer).map(Some).ok_or_else(|| nonsense(&line, &answer))
+            let points = parse_vertices(&answer).ok_or_else(|| nonsense(&line, &answer))?;
+            if points.len() < stones as usize {
+                // GTP allows that. The referee adds the rest, so the engine is shown them all.
+                table.new_game(game)?;
+            } else {
+                table.moves = Some(0);
+            }
+            Ok(Some(points))
         })
     }
 
@@ -207,7 +256,7 @@ impl Player for Host {
 
     fn dead_stones(&mut self, game: &Game) -> Result<Option<Bitset>, Fault> {
         self.with_engine(game, |table| {
-            if !table.session.knows("final_status_list") {
+            if !table.session.known.judges_the_end || !table.session.knows("final_status_list") {
                 return Ok(None);
             }
             table.catch_up(game)?;
@@ -227,7 +276,7 @@ impl Player for Host {
         if !cfg!(target_os = "linux") {
             return Some(self.waited.as_secs_f64());
         }
-        let running = self.table.as_ref().and_then(|table| table.session.cpu_seconds());
+        let running = self.table.as_mut().map(|table| table.session.cpu_seconds());
         Some(self.earlier_cpu + running.unwrap_or_default())
     }
 
@@ -255,3 +304,6 @@ fn play(color: Color, mv: Move) -> String {
 fn nonsense(line: &str, answer: &str) -> Fault {
     crash(format!("answered `{line}` with `{}`", excerpt(answer)))
 }
+
+#[cfg(test)]
+mod tests;

@@ -26,6 +26,12 @@ impl Logs {
         };
         Self { traffic: open(".gtp.log"), stderr: open(".stderr.log") }
     }
+
+    /// Writes a remark into both logs.
+    pub(super) fn mark(&self, text: &str) {
+        self.traffic.lines("#", text);
+        self.stderr.lines("#", text);
+    }
 }
 
 #[derive(Default)]

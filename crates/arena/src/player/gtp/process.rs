@@ -1,12 +1,19 @@
 //! An engine's processes: starting them, their CPU time, and making sure that they end.
 
-use std::io;
+use std::io::{self, ErrorKind};
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::io::Errno;
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, WaitIdStatus, WaitOptions, kill_process_group, waitid,
+    waitpgid, waitpid,
+};
+
+/// How long killed processes are given to end.
+const BURIAL: Duration = Duration::from_millis(200);
 
 /// An engine and whatever it starts, in a process group that ends when this is dropped.
 pub(super) struct Process {
@@ -14,24 +21,29 @@ pub(super) struct Process {
     /// Leads the group, and kills it when its input closes. Its input closes however this
     /// program ends, so even after `kill -9` no engine is left thinking.
     guard: Option<Child>,
+    /// The CPU time of orphans that have ended.
+    ended_ticks: u64,
 }
 
 impl Process {
     /// Starts `command` with all three streams piped.
     pub(super) fn spawn(command: &mut Command) -> io::Result<Self> {
-        // Without a shell on the system the engine still runs, and leads the group itself.
-        let mut guard = Command::new("/bin/sh")
+        // A process that loses its parent then comes to us, and its CPU time with it.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+        let guard = Command::new("/bin/sh")
             .args(["-c", "trap '' HUP INT TERM; read _; kill -KILL 0", "oteai-guard"])
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .process_group(0)
-            .spawn()
-            .ok();
+            .spawn();
+        // Without a shell on the system the engine still runs, and leads the group itself.
+        let mut guard = unless_gone(guard)?;
         let group = guard.as_ref().map_or(0, |guard| guard.id() as i32);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         match command.process_group(group).spawn() {
-            Ok(engine) => Ok(Self { engine, guard }),
+            Ok(engine) => Ok(Self { engine, guard, ended_ticks: 0 }),
             Err(error) => {
                 // Waiting closes the guard's input, which ends it.
                 let _ = guard.as_mut().map(Child::wait);
@@ -40,75 +52,125 @@ impl Process {
         }
     }
 
-    /// How the engine ended, if it does so within `patience`.
-    pub(super) fn exit_status(&mut self, patience: Duration) -> Option<ExitStatus> {
+    /// How the engine ended, if it does so within `patience`. It is not reaped, so that its CPU
+    /// time can still be read.
+    pub(super) fn exit_status(&self, patience: Duration) -> Option<WaitIdStatus> {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         let start = Instant::now();
         loop {
-            match self.engine.try_wait() {
+            match waitid(WaitId::Pid(Pid::from_child(&self.engine)), options) {
                 Ok(None) if start.elapsed() < patience => thread::sleep(Duration::from_millis(2)),
                 status => return status.ok().flatten(),
             }
         }
     }
 
+    fn leader(&self) -> &Child {
+        self.guard.as_ref().unwrap_or(&self.engine)
+    }
+
     /// The CPU time of the engine, its threads and its descendants, where the system reports it.
-    pub(super) fn cpu_seconds(&self) -> Option<f64> {
-        let ticks = family_ticks(self.engine.id())?;
-        Some(ticks as f64 / rustix::param::clock_ticks_per_second() as f64)
+    pub(super) fn cpu_seconds(&mut self) -> io::Result<f64> {
+        let (group, engine, us) = (self.leader().id(), self.engine.id(), std::process::id());
+        let mut ticks = family_ticks(engine)?;
+        // The system gives orphans to our first thread.
+        for orphan in children(us, [us])?.into_iter().filter(|pid| ![group, engine].contains(pid)) {
+            let Some(stat) = Stat::of(orphan)?.filter(|stat| stat.group == group) else { continue };
+            let reap = || waitpid(Pid::from_raw(orphan as i32), WaitOptions::NOHANG);
+            if stat.has_ended && reap().is_ok_and(|status| status.is_some()) {
+                self.ended_ticks += stat.ticks;
+            } else {
+                ticks += family_ticks(orphan)?;
+            }
+        }
+        Ok((ticks + self.ended_ticks) as f64 / rustix::param::clock_ticks_per_second() as f64)
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let leader = self.guard.as_ref().unwrap_or(&self.engine);
-        let _ = kill_process_group(Pid::from_child(leader), Signal::KILL);
+        let group = Pid::from_child(self.leader());
+        let _ = kill_process_group(group, Signal::KILL);
         // The engine may have left the group.
         let _ = self.engine.kill();
         let _ = self.engine.wait();
         let _ = self.guard.as_mut().map(Child::wait);
+        let start = Instant::now();
+        while let Ok(reaped) = waitpgid(group, WaitOptions::NOHANG)
+            && start.elapsed() < BURIAL
+        {
+            if reaped.is_none() {
+                thread::sleep(Duration::from_millis(1));
+            }
+        }
+    }
+}
+
+/// A process or a file that is not there, or not ours to see, is no error. Any other failure is.
+fn unless_gone<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied) => {
+            Ok(None)
+        }
+        Err(error) if Errno::from_io_error(&error) == Some(Errno::SRCH) => Ok(None),
+        other => other.map(Some),
     }
 }
 
 /// Engines are often started by a script, so the work is done by a child or grandchild.
-fn family_ticks(pid: u32) -> Option<u64> {
-    let own = Stat::of(pid)?.ticks;
-    Some(own + children(pid).into_iter().filter_map(family_ticks).sum::<u64>())
+fn family_ticks(pid: u32) -> io::Result<u64> {
+    let Some(own) = Stat::of(pid)? else { return Ok(0) };
+    let children = children(pid, numbered(&format!("/proc/{pid}/task"))?)?;
+    Ok(own.ticks + children.into_iter().map(family_ticks).sum::<io::Result<u64>>()?)
 }
 
-fn children(pid: u32) -> Vec<u32> {
-    let numbered = |folder: &str| {
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        entries.filter_map(|entry| entry.file_name().to_str()?.parse::<u32>().ok())
-    };
-    let listed: Result<Vec<String>, _> = numbered(&format!("/proc/{pid}/task"))
-        .map(|thread| fs::read_to_string(format!("/proc/{pid}/task/{thread}/children")))
-        .collect();
-    match listed {
-        Ok(lists) => lists.join(" ").split_whitespace().filter_map(|id| id.parse().ok()).collect(),
-        // Some kernels keep no such lists.
-        Err(_) => numbered("/proc")
-            .filter(|&other| Stat::of(other).is_some_and(|stat| stat.parent == pid))
-            .collect(),
+fn numbered(folder: &str) -> io::Result<Vec<u32>> {
+    let entries = unless_gone(fs::read_dir(folder))?.into_iter().flatten().flatten();
+    Ok(entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect())
+}
+
+/// The children of these threads of a process.
+fn children(pid: u32, threads: impl IntoIterator<Item = u32>) -> io::Result<Vec<u32>> {
+    let list =
+        |thread| unless_gone(fs::read_to_string(format!("/proc/{pid}/task/{thread}/children")));
+    if let Some(lists) =
+        threads.into_iter().map(list).collect::<io::Result<Option<Vec<String>>>>()?
+    {
+        return Ok(lists.join(" ").split_whitespace().filter_map(|id| id.parse().ok()).collect());
     }
+    // Some kernels keep no such lists.
+    let mut found = Vec::new();
+    for other in numbered("/proc")? {
+        found.extend(Stat::of(other)?.filter(|stat| stat.parent == pid).map(|_| other));
+    }
+    Ok(found)
 }
 
 /// What is needed of `/proc/PID/stat`.
 struct Stat {
+    has_ended: bool,
     parent: u32,
+    group: u32,
     /// User and system time, of the process and of the children that it has waited for.
     ticks: u64,
 }
 
 impl Stat {
-    fn of(pid: u32) -> Option<Self> {
-        Self::parse(&String::from_utf8_lossy(&fs::read(format!("/proc/{pid}/stat")).ok()?))
+    fn of(pid: u32) -> io::Result<Option<Self>> {
+        let bytes = unless_gone(fs::read(format!("/proc/{pid}/stat")))?;
+        Ok(bytes.and_then(|bytes| Self::parse(&String::from_utf8_lossy(&bytes))))
     }
 
     fn parse(line: &str) -> Option<Self> {
         // The program's name, in brackets, may itself hold spaces and brackets.
         let fields: Vec<&str> = line.rsplit_once(')')?.1.split_whitespace().collect();
         let times = fields.get(11..15)?.iter().map(|field| field.parse::<u64>().ok());
-        Some(Self { parent: fields[1].parse().ok()?, ticks: times.sum::<Option<u64>>()? })
+        Some(Self {
+            has_ended: fields[0] == "Z",
+            parent: fields[1].parse().ok()?,
+            group: fields[2].parse().ok()?,
+            ticks: times.sum::<Option<u64>>()?,
+        })
     }
 }
 
@@ -120,6 +182,6 @@ mod tests {
     fn times_are_found_whatever_the_program_is_called() {
         let line = "77 (my (bot) 2) S 41 77 77 0 -1 4194304 9 0 0 0 1000 200 30 4 20 0 1 0 5";
         let stat = Stat::parse(line).unwrap();
-        assert_eq!((stat.parent, stat.ticks), (41, 1234));
+        assert_eq!((stat.parent, stat.group, stat.ticks), (41, 77, 1234));
     }
 }

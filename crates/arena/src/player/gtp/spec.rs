@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fmt};
 
+use oteai_core::Rules;
+
 use super::placeholder;
 use crate::error::{Error, Result};
 use crate::settings::{Section, Table, Value};
@@ -17,6 +19,8 @@ pub(super) struct GtpSpec {
     dir: Option<PathBuf>,
     startup: Vec<String>,
     log: bool,
+    /// The rules that the user says it plays by.
+    rules: Option<Rules>,
     env: BTreeMap<String, String>,
     aliases: BTreeMap<String, String>,
 }
@@ -41,7 +45,7 @@ impl GtpSpec {
                 .hint("write it like gtp:gnugo --mode gtp, or command = \"gnugo --mode gtp\""));
         }
         let (env, aliases) = Default::default();
-        Ok(Self { command, dir: None, startup: Vec::new(), log: true, env, aliases })
+        Ok(Self { command, dir: None, startup: Vec::new(), log: true, rules: None, env, aliases })
     }
 
     pub(super) fn from_text(line: &str, base: &Path) -> Result<Self> {
@@ -54,6 +58,7 @@ impl GtpSpec {
         let dir = table.text("dir")?.map(|dir| home(&dir));
         let startup = table.list("startup")?.unwrap_or_default();
         let log = table.switch("log")?.unwrap_or(true);
+        let rules = table.get("rules")?;
         let (env, aliases) = (read_map(table, "env")?, read_map(table, "aliases")?);
         // A misspelt `command` is better reported as such than as a missing one.
         table.finish()?;
@@ -62,7 +67,8 @@ impl GtpSpec {
         if let Some((name, _)) = aliases.iter().find(|(_, alias)| !holds_command(alias)) {
             return Err(table.error("aliases", format!("the alias of `{name}` is empty")));
         }
-        Ok(Self { dir, startup, log, env, aliases, ..plain }.resolved(&table.base("command")))
+        Ok(Self { dir, startup, log, rules, env, aliases, ..plain }
+            .resolved(&table.base("command")))
     }
 
     pub(super) fn to_table(&self) -> Table {
@@ -76,6 +82,9 @@ impl GtpSpec {
         if !self.startup.is_empty() {
             put("startup", self.startup.clone().into());
         }
+        if let Some(rules) = self.rules {
+            put("rules", rules.name().into());
+        }
         put("log", self.log.into());
         for (key, map) in [("env", &self.env), ("aliases", &self.aliases)] {
             if !map.is_empty() {
@@ -85,9 +94,37 @@ impl GtpSpec {
         table
     }
 
-    /// The program's file name, without its folder.
-    pub(super) fn program(&self) -> &str {
-        self.command[0].rsplit('/').next().unwrap_or_default()
+    pub(super) fn rules(&self) -> Option<Rules> {
+        self.rules
+    }
+
+    /// The first of these flags or commands that the user gives the engine.
+    pub(super) fn first_of(&self, words: &[&'static str]) -> Option<&'static str> {
+        let given =
+            self.args().iter().chain(&self.startup).flat_map(|text| text.split([' ', '=', '\n']));
+        given.filter_map(|word| words.iter().copied().find(|known| *known == word)).next()
+    }
+
+    /// The program and the other files that the spec names, each by its words there.
+    pub(super) fn files(&self) -> Vec<(String, PathBuf)> {
+        let texts = self.args().iter().chain(&self.startup).chain(self.env.values());
+        let parts = texts.clone().flat_map(|text| text.split([' ', '=', ',', '\n', '"', '\'']));
+        let dir = self.dir.clone().unwrap_or_default();
+        let named = texts.map(String::as_str).chain(parts).map(|word| (word, dir.join(home(word))));
+        let program = self.locate(home(&self.command[0]));
+        let path = self
+            .env
+            .get("PATH")
+            .map(Into::into)
+            .or_else(|| env::var_os("PATH"))
+            .unwrap_or_default();
+        let on_path =
+            env::split_paths(&path).map(|folder| folder.join(&program)).find(|file| file.is_file());
+        let all = [(&*self.command[0], on_path.unwrap_or(program))].into_iter().chain(named);
+        // A log is what the engine writes, not what it is.
+        let is_input =
+            |file: &Path| file.is_file() && file.extension().is_none_or(|ending| ending != "log");
+        all.filter(|(_, file)| is_input(file)).map(|(word, file)| (word.to_owned(), file)).collect()
     }
 
     /// Makes the spec mean the same from any folder as it does from `base`.
@@ -151,17 +188,21 @@ impl GtpSpec {
         self.aliases.get(command).map_or(command, String::as_str)
     }
 
-    /// The process to start, with `first_args` ahead of the user's own.
-    pub(super) fn to_command(&self, first_args: &[&str]) -> Result<Command, String> {
+    /// The process to start. GNU Go's `flags` go straight after its own name, ahead of the user's,
+    /// or else at the end, for a wrapper script to pass on.
+    pub(super) fn to_command(&self, flags: &[&str]) -> Result<Command, String> {
         if let Some(name) = self.placeholders().first() {
             return Err(format!(
                 "has the placeholder `{{{name}}}`, which nothing fills; tune it with `--param \
                  {name}=LOW..HIGH`, or write `{{{{{name}}}}}` to pass the braces on"
             ));
         }
-        let mut words = self.command.iter().map(|word| home(&placeholder::unescape(word)));
-        let mut command = Command::new(self.locate(words.next().unwrap_or_default()));
-        command.args(first_args).args(words);
+        let words: Vec<PathBuf> =
+            self.command.iter().map(|word| home(&placeholder::unescape(word))).collect();
+        let place =
+            words.iter().rposition(|word| word.ends_with("gnugo")).map_or(words.len(), |at| at + 1);
+        let mut command = Command::new(self.locate(words[0].clone()));
+        command.args(&words[1..place]).args(flags).args(&words[place..]);
         command.envs(self.env.iter().map(|(name, value)| (name, placeholder::unescape(value))));
         if let Some(dir) = &self.dir {
             if !dir.is_dir() {

@@ -10,7 +10,7 @@ const MOST_PLAYERS: usize = 100;
 pub(super) fn charts(findings: &Findings) -> Option<Chart> {
     let players = list(findings.json, "players");
     let in_stones = players.first()?["stones"].is_number();
-    let (key, unit, decimals) = if in_stones { ("stones", "Stones", 1) } else { ("elo", "Elo", 0) };
+    let (key, unit, decimals) = if in_stones { ("stones", "Stones", 2) } else { ("elo", "Elo", 0) };
     let point = |player| {
         let effort = findings.survey.players.get(text(player, "name"))?;
         let seconds = Some(effort.per_move(effort.seconds)).filter(|&seconds| seconds > 0.0)?;

@@ -15,7 +15,7 @@ pub(super) fn charts(findings: &Findings) -> Vec<Chart> {
         let y = Axis::percent(format!("Won by {weaker}"));
         let mut caption = format!(
             "The gap in stones is {}, from {} games.",
-            gap.words(1),
+            gap.words(2),
             grouped(count(pair, "games"))
         );
         if let Some(fair) = pair["fair"]["words"].as_str() {

@@ -15,7 +15,7 @@ pub(super) fn charts(findings: &Findings) -> Option<Chart> {
         let figure = match ranked {
             true if place.is_bounded() && low != high => format!("{rank} ({low} to {high})"),
             true => rank.to_owned(),
-            false => place.words(1),
+            false => place.words(2),
         };
         Some((
             text(player, "name").to_owned(),

@@ -106,7 +106,7 @@ pub(super) fn summary(field: &Field) -> Summary {
         })),
         "notes": notes,
     });
-    Summary { answer, details: paragraphs(tables), json }
+    Summary::new(answer, paragraphs(tables), json)
 }
 
 /// Of two players, the rank of the one that is not the anchor.
@@ -217,6 +217,10 @@ fn notes(field: &Field) -> Vec<String> {
             Some(_) => "A rank of `mcts:rank=` may itself be two ranks out, or more below 15k. No interval includes that.",
         }.to_owned());
     }
+    notes.extend((field.experiment.players.len() > 2).then(|| {
+        "A pair's stones come from its own games alone, and a player's from all the games."
+            .to_owned()
+    }));
     notes.extend(field.shortfalls());
     notes
 }

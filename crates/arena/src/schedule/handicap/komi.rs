@@ -22,7 +22,7 @@ pub(super) fn summary(field: &Field) -> Summary {
         "fair_komi": findings,
         "notes": notes,
     });
-    Summary { answer, details: notes.join("\n"), json }
+    Summary::new(answer, notes.join("\n"), json)
 }
 
 fn finding(field: &Field, contest: &Contest) -> Option<(String, Value)> {

@@ -17,6 +17,7 @@ use oteai_core::handicap;
 
 use crate::error::{Error, Result};
 use crate::experiment::{Experiment, Plan, RunKind, Schedule};
+use crate::player::Odds;
 use crate::settings::{Section, Table, count_value};
 use crate::stats::ranks::{self, Anchor};
 use crate::stats::stones::Scale;
@@ -131,6 +132,10 @@ impl Plan for Settings {
             ("ranks_per_stone", Some(self.ranks_per_stone.into())),
         ];
         entries.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
+    }
+
+    fn odds(&self) -> Odds {
+        if self.fair_komi { Odds::Komi } else { Odds::Stones }
     }
 
     fn schedule(&self, experiment: &Experiment) -> Result<Box<dyn Schedule>> {

@@ -19,10 +19,8 @@ pub(super) struct Gap<'a> {
     stones: Estimate,
 }
 
-/// Enough decimals to tell the ends of the interval from the value.
-fn decimals(stones: &Estimate) -> usize {
-    if stones.bound.is_none() && stones.margin() < 0.15 { 2 } else { 1 }
-}
+/// Stones are printed alike wherever they appear.
+const DECIMALS: usize = 2;
 
 /// A number of stones and its interval, as two cells. A bound has no value worth printing.
 pub(super) fn cells(stones: &Estimate) -> [String; 2] {
@@ -44,8 +42,8 @@ pub(super) fn sentence(
 ) -> String {
     let (one, other, games) = (field.name(stronger), field.name(weaker), counted(games, "game"));
     let board = format!("on {0}x{0}", field.settings.scale.size.get());
-    let [value, low] = [stones.value, stones.low].map(|each| fixed(each, decimals(&stones)));
-    let range = stones.range(decimals(&stones));
+    let [value, low] = [stones.value, stones.low].map(|each| fixed(each, DECIMALS));
+    let range = stones.range(DECIMALS);
     match (stones.floor(), stones.ceiling()) {
         (Some(0.0..), Some(_)) => {
             format!(

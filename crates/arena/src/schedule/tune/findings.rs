@@ -3,12 +3,16 @@
 use oteai_core::Size;
 use serde_json::{Map, Value, json};
 
-use super::{param::Param, rounds::Results, settings::Tuning};
+use super::{
+    param::Param,
+    rounds::Results,
+    settings::{Method, Tuning},
+};
 use crate::stats::columns::{header, paragraphs, table};
 use crate::stats::{Estimate, fixed};
 use crate::summary::Summary;
 use crate::terminal::counted;
-use crate::tune::{effects::Effects, space::Domain};
+use crate::tune::{effects::Effects, search::Rival, space::Domain};
 
 /// A best value lies on the edge when it is within a twentieth of the range from an end.
 const EDGE: f64 = 0.9;
@@ -75,12 +79,8 @@ impl Run<'_> {
         details: String,
         mut warnings: Vec<String>,
     ) -> Summary {
-        let Results { searched, confirmed, score, repeats, void, forfeits, .. } = *self.results;
+        let Results { searched, confirmed, score, repeats, void, .. } = *self.results;
         for (count, what) in [
-            (
-                forfeits,
-                "ended in a crash, an illegal move or a loss on time, which counts as a loss",
-            ),
             (void, "came out void, and so did not count"),
             (
                 repeats,
@@ -90,6 +90,9 @@ impl Run<'_> {
             warnings.extend((count > 0).then(|| format!("{} {what}.", counted(count, "game"))));
         }
         let (params, opponents) = (&self.tuning.params, &self.tuning.opponents);
+        warnings.extend(
+            opponents.iter().enumerate().filter_map(|(it, spec)| self.mismatch(it, spec.name())),
+        );
         let best: Map<_, _> = params
             .iter()
             .zip(self.best)
@@ -113,7 +116,26 @@ impl Run<'_> {
         }
         let warnings: Vec<_> =
             warnings.iter().map(|warning| format!("Warning: {warning}")).collect();
-        Summary { answer, details: paragraphs([details, warnings.join("\n")]), json }
+        Summary::new(answer, paragraphs([details, warnings.join("\n")]), json)
+    }
+
+    /// A warning if nearly all the games against an opponent went one way, and so told next to nothing.
+    fn mismatch(&self, opponent: usize, name: &str) -> Option<String> {
+        let trials = self.results.trials.iter().filter(|it| it.rival == Rival::Opponent(opponent));
+        let (wins, games) =
+            trials.fold((0.0, 0.0), |sums, it| (sums.0 + it.wins, sums.1 + it.games));
+        let (how, most) = if 2.0 * wins > games {
+            ("weak: it lost", wins)
+        } else {
+            ("strong: it won", games - wins)
+        };
+        let is_wanted = matches!(self.tuning.method, Method::Calibrate(target, _) if target.elo().abs() > 400.0);
+        (!is_wanted && games >= 10.0 && most >= 0.95 * games).then(|| {
+            format!(
+                "{name} is too {how} {most} of {games} games, which say next to nothing about the \
+                 values. Choose an opponent of nearer strength, or give a handicap."
+            )
+        })
     }
 
     fn verdict(&self) -> String {

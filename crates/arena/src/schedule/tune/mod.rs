@@ -15,9 +15,10 @@ mod target;
 
 use std::sync::Arc;
 
-use self::settings::Tuning;
+use self::settings::{Method, Tuning};
 use crate::error::Result;
 use crate::experiment::{Experiment, Plan, RunKind, Schedule};
+use crate::player::Odds;
 use crate::settings::Table;
 
 pub(super) const KIND: RunKind = RunKind {
@@ -36,6 +37,18 @@ impl Plan for Tuning {
         let sides: &[&str] = if self.duel { &["param", "rival"] } else { &["param"] };
         let side = |side| self.params.iter().map(move |param| format!("{side}_{}", param.name));
         ["stage".to_owned()].into_iter().chain(sides.iter().flat_map(side)).collect()
+    }
+
+    fn inherit(&self, stored: &Table) -> Option<Arc<dyn Plan>> {
+        Some(Arc::new(self.continuing(stored)?))
+    }
+
+    fn odds(&self) -> Odds {
+        if matches!(self.method, Method::Calibrate(_, Some(_))) {
+            Odds::Stones
+        } else {
+            Odds::Fixed
+        }
     }
 
     fn schedule(&self, experiment: &Experiment) -> Result<Box<dyn Schedule>> {

@@ -70,7 +70,6 @@ pub(super) struct Results {
     /// Confirming games that were move for move the same as an earlier one, and so no evidence.
     pub(super) repeats: u64,
     pub(super) void: u64,
-    pub(super) forfeits: u64,
     /// The confirming match and the chosen values' name in it, if it has openings.
     swapped: Option<(Standings, String)>,
 }
@@ -239,7 +238,6 @@ impl Schedule for Rounds {
             .map(|black| if color == Color::Black { black } else { 1.0 - black });
         let forfeit = matches!(record.reason, Reason::Crash | Reason::Illegal | Reason::Time);
         self.results.void += u64::from(score.is_none());
-        self.results.forfeits += u64::from(forfeit && score.is_some());
         if record.game < MAX_GAMES {
             return self.record_search(record.game, score);
         }

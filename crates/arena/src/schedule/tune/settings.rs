@@ -46,6 +46,8 @@ pub(super) struct Tuning {
     /// Empty in a duel.
     pub(super) opponents: Vec<PlayerSpec>,
     pub(super) duel: bool,
+    /// Whether it is a duel only because nothing says otherwise.
+    duel_by_default: bool,
     pub(super) method: Method,
     /// Games chosen at a time: a multiple of four.
     pub(super) round: u64,
@@ -64,7 +66,9 @@ impl Tuning {
                 .first()
                 .ok_or_else(|| Error::input("there is no player to tune"))?,
         };
-        let (names, duel) = (table.list("opponents")?, table.switch("duel")?.unwrap_or(false));
+        let (names, duel) = (table.list("opponents")?, table.switch("duel")?);
+        let has_opponents =
+            names.as_ref().map_or(experiment.players.len() > 1, |it| !it.is_empty());
         let (word, target) =
             (table.choice("method", &["model", "spsa", "sweep"])?, table.get("target")?);
         let steps = table.count("steps", 2..=1000)?;
@@ -97,7 +101,8 @@ impl Tuning {
             untuned,
             params,
             opponents,
-            duel,
+            duel: false,
+            duel_by_default: false,
             round,
             confirm: confirm.unwrap_or(fifth),
         };
@@ -125,10 +130,20 @@ impl Tuning {
                 .error("steps", "only a sweep has steps")
                 .hint("choose the method `sweep`"));
         }
-        if duel {
+        tuning.duel_by_default = duel.is_none()
+            && !has_opponents
+            && matches!(tuning.method, Method::Model | Method::Spsa);
+        if duel.unwrap_or(tuning.duel_by_default) {
             tuning.start_duel().map_err(|error| table.locate("duel", error))?;
         }
         Ok(tuning)
+    }
+
+    /// These settings for a run that began with `stored`: one that did not duel goes on as it began.
+    pub(super) fn continuing(&self, stored: &Table) -> Option<Tuning> {
+        let opponents = vec![self.untuned.clone()];
+        (self.duel_by_default && stored.get("duel") == Some(&Value::Boolean(false)))
+            .then(|| Tuning { duel: false, opponents, ..self.clone() })
     }
 
     pub(super) fn domains(&self) -> Vec<Domain> {
@@ -195,6 +210,7 @@ impl Tuning {
                 "in a duel the candidates play each other, so there are no opponents",
             ));
         }
+        self.duel = true;
         Ok(())
     }
 

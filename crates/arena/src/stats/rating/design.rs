@@ -3,15 +3,19 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
+use super::sparse::{Solver, Sparse};
 use super::{Effect, Gap, Term, circles::Circles};
 use crate::stats::{
     Estimate, Pairing, Score, Setting, Tally,
-    linalg::Matrix,
-    logistic::{self, Fit, Observations, Prior},
+    logistic::{self, Curvature, Fit, Observations, Prior},
 };
 
-/// So wide that it moves no rating that the games measure, yet keeps every number finite.
-const VAGUE: f64 = 100.0;
+/// So wide that it moves nothing that the games measure, yet keeps a term finite.
+const VAGUE: Prior = Prior { mean: 0.0, deviation: 100.0 };
+/// A circle's players stay finite by themselves, and any pull on thousands of them would add up.
+const NO_PRIOR: Prior = Prior { mean: 0.0, deviation: 1e8 };
+/// A column that is held at zero has only this, which keeps the curvature invertible.
+const HELD: Prior = Prior { mean: 0.0, deviation: 1.0 };
 
 /// Games without a recorded komi get terms of their own, as nothing says how they compare.
 type BoardKey = (Option<u8>, bool);
@@ -35,6 +39,9 @@ pub(super) struct Design<'a> {
     free: Vec<bool>,
     /// For each of the boards' columns, why it says nothing by itself, if so.
     gaps: Vec<Option<Gap>>,
+    pub(super) priors: Vec<Prior>,
+    /// The shape of the model's matrices.
+    pub(super) zero: Sparse,
 }
 
 impl<'a> Design<'a> {
@@ -54,10 +61,18 @@ impl<'a> Design<'a> {
                 constant.then_some(Gap::Constant)
             }));
         }
-        let mut free = vec![true; tally.names().len() + gaps.len()];
+        let (players, columns) = (tally.names().len(), tally.names().len() + gaps.len());
+        let links = tally.cells().iter().filter_map(|(Pairing { black, white, .. }, score)| {
+            let within = circles.of[*black as usize] == circles.of[*white as usize];
+            within.then(|| (*black, *white, score.games() as f64))
+        });
+        let zero = Sparse::zeros(players, gaps.len(), links);
+        let (free, priors) = (vec![false; columns], vec![HELD; columns]);
+        let mut design = Design { tally, circles, boards, free, gaps, priors, zero };
         // Only differences count, so one player of each circle stays at zero.
-        circles.members.iter().for_each(|members| free[members[0]] = false);
-        let mut design = Design { tally, circles, boards, free, gaps };
+        for &player in circles.members.iter().flat_map(|members| &members[1..]) {
+            (design.free[player], design.priors[player]) = (true, NO_PRIOR);
+        }
         design.drop_aliases();
         design.mark_uneven_sweeps();
         design
@@ -97,17 +112,35 @@ impl<'a> Design<'a> {
         }
     }
 
-    /// Fixes each board term that earlier columns explain. Those earlier columns then carry its
-    /// effect as well as their own, so they no longer measure what their names say.
+    /// Frees the board terms one by one, except each that earlier columns explain. Those columns
+    /// then carry its effect as well as their own, so they no longer measure what their names say.
     fn drop_aliases(&mut self) {
-        let mut products = Matrix::zeros(self.columns());
-        self.each(|row, _, _| products.add_outer(row, 1.0));
-        let (factor, products) = (products.cholesky_skipping(1e-9), products.mirrored());
         let players = self.players();
-        for column in (players..self.columns()).filter(|&column| !factor.keeps(column)) {
+        for column in players..self.columns() {
+            if self.gaps[column - players] == Some(Gap::Constant) {
+                continue;
+            }
+            let (mut products, mut overlaps) = (self.zero.clone(), vec![0.0; self.columns()]);
+            let mut own = 0.0;
+            self.free[column] = true;
+            self.each_cell(|_, row, _| {
+                let (amount, earlier) = match row.split_last() {
+                    Some((last, earlier)) if last.0 == column => (last.1, earlier),
+                    _ => (0.0, row),
+                };
+                products.add(earlier, 1.0);
+                earlier.iter().for_each(|&(other, it)| overlaps[other] += amount * it);
+                own += amount * amount;
+            });
+            products.diagonal.iter_mut().filter(|it| **it == 0.0).for_each(|it| *it = 1.0);
+            let shares = Sparse::solve(&products.factor(), &overlaps);
+            let explained: f64 = shares.iter().zip(&overlaps).map(|(a, b)| a * b).sum();
+            if own - explained > 1e-8 * own {
+                self.priors[column] = VAGUE;
+                continue;
+            }
             self.free[column] = false;
-            let shares = factor.solve(products.row(column));
-            let carriers = || (0..column).filter(|&carrier| shares[carrier].abs() > 1e-6);
+            let carriers = || (0..column).filter(|&carrier| shares[carrier].abs() > 1e-4);
             let gap = match carriers().next() {
                 None => Gap::OneSided,
                 Some(carrier) if carrier < players => Gap::InRatings,
@@ -143,27 +176,41 @@ impl<'a> Design<'a> {
         }
     }
 
-    /// The maximum-likelihood fit and the inverse of its curvature. A term that runs away (Black
-    /// won every handicap game, say) would take the ratings with it, so it is reined in.
-    pub(super) fn fit(&mut self) -> (Vec<f64>, Matrix) {
+    /// The maximum-likelihood fit. A term that runs away (Black won every handicap game, say) would
+    /// take the ratings with it, so it is reined in.
+    pub(super) fn fit(&mut self) -> Fit<Solver> {
         let players = self.players();
-        let mut priors = vec![Prior { mean: 0.0, deviation: VAGUE }; self.columns()];
         loop {
-            let Fit { coefficients, precision } = logistic::fit(self, &priors, None);
-            let inverse = precision.inverse();
+            let fit = logistic::fit_in(&self.zero, self, &self.priors, None);
+            let error = |column: usize| {
+                let unit =
+                    Vec::from_iter((0..fit.coefficients.len()).map(|it| f64::from(it == column)));
+                Sparse::solve(&fit.precision, &unit)[column].sqrt()
+            };
             let mut settled = true;
             for (term, effect) in Effect::ALL.iter().cycle().take(self.gaps.len()).enumerate() {
                 let (column, plausible) = (players + term, effect.plausible());
-                if self.free[column] && inverse[(column, column)].sqrt() > 4.0 * plausible {
-                    priors[column].deviation = plausible;
+                if self.free[column] && error(column) > 4.0 * plausible {
+                    self.priors[column].deviation = plausible;
                     self.gaps[term].get_or_insert(Gap::OneSided);
                     settled = false;
                 }
             }
             if settled {
-                return (coefficients, inverse);
+                return fit;
             }
         }
+    }
+
+    /// What colour, stones and komi give Black in a pairing, in log odds.
+    pub(super) fn edge(
+        &self,
+        pairing: &Pairing,
+        coefficients: &[f64],
+        row: &mut Vec<(usize, f64)>,
+    ) -> f64 {
+        self.all_features(pairing, row);
+        super::spread::log_odds(coefficients, &row[2..])
     }
 
     /// Every board term, with `measure(column)` where the games tell it.

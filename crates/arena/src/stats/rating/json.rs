@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Rated, Ratings, Term};
+use super::anchor::{Basis, Given, Pin};
+use super::{Meeting, Rated, Ratings, Term};
 use crate::stats::{Estimate, Score, rounded};
 
 /// Beyond this many pairs, the list would dwarf the ratings that were asked for.
@@ -30,6 +31,7 @@ fn with_score(mut object: Value, score: Score) -> Value {
 fn player(player: &Rated) -> Value {
     let mut object =
         with_elo(with_score(json!({ "name": player.name }), player.score), &player.elo);
+    object["shrunk_elo"] = json!(rounded(player.shrunk_elo, 2));
     object["void"] = json!(player.void);
     object["group"] = json!(player.group + 1);
     if let Some(rank) = &player.rank {
@@ -55,7 +57,7 @@ fn term(term: &Term) -> Value {
 
 impl Ratings {
     pub(super) fn json(&self) -> Value {
-        let pair = |(&(one, other), &(score, _)): (&(usize, usize), &(Score, f64))| {
+        let pair = |(&(one, other), &Meeting { score, .. }): (&(usize, usize), &Meeting)| {
             let names =
                 json!({ "player": self.players[one].name, "opponent": self.players[other].name });
             let mut object = with_elo(with_score(names, score), &self.lead(one, other)?);
@@ -82,14 +84,26 @@ impl Ratings {
         object["players"] = self.players.iter().map(player).collect();
         object["pairs"] = self.meetings.iter().filter_map(pair).take(MOST_PAIRS).collect();
         object["pairs_left_out"] = json!(self.meetings.len().saturating_sub(MOST_PAIRS));
-        if let Some(by) = &self.ranked_by {
+        let rank = |given: &Given| match &given.pin {
+            Pin::Rank(anchor) => Some(anchor.rank.to_string()),
+            Pin::Elo(..) => None,
+        };
+        if let Some((by, first)) =
+            self.ranked_by.as_ref().zip(self.anchors.iter().find(|it| rank(it).is_some()))
+        {
             object["anchor"] = json!({
-                "name": by.anchor.name,
-                "rank": by.anchor.rank.to_string(),
+                "name": first.pin.name(),
+                "rank": rank(first),
                 "elo_per_rank": rounded(by.elo_per_rank, 2),
-                "measured": by.measured,
+                "measured": matches!(by.basis, Basis::Anchors | Basis::Stone { .. }),
             });
         }
+        let anchor = |given: &Given| {
+            let elo = rank(given).is_none().then(|| given.pin.value());
+            json!({ "name": given.pin.name(), "rank": rank(given), "elo": elo, "agrees": given.agrees() })
+        };
+        object["anchors"] = self.anchors.iter().map(anchor).collect();
+        object["strongest"] = json!(self.strongest().map(|player| &player.name));
         object
     }
 }

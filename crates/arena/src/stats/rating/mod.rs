@@ -4,17 +4,22 @@
 //! log odds that Black wins = Black - White + first move + stone x stones - point x komi
 //! ```
 //!
-//! [`Ratings::of`] takes four steps: `circles` finds who can be compared, `design` fits what can
-//! be measured, `spread` gives it intervals, and `perfect` places the rest as bounds. Then `words`,
-//! `table` and `json` present the result, and `anchor` turns it into ranks.
+//! [`Ratings::of`] takes five steps: `circles` finds who can be compared, `design` fits what can
+//! be measured, `spread` gives it intervals, `perfect` places the rest as bounds, and `order` ranks
+//! everyone by evidence. `sparse` and `covariance` are the algebra underneath. Then `words`, `table`
+//! and `json` present the result, and `anchor` turns it into ranks.
 
 mod anchor;
 mod circles;
+mod covariance;
 mod design;
 mod json;
+mod order;
 mod perfect;
+mod sparse;
 mod spread;
 mod standings;
+mod superiority;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -26,20 +31,21 @@ pub(crate) use anchor::{Conversion, Pin};
 use serde::Serialize;
 pub(crate) use standings::Standings;
 
-use self::{anchor::RankedBy, circles::Circles, design::Design, spread::Spread};
-use super::{
-    Bound, ELO_PER_LOGIT, Estimate, Score, Setting, Tally,
-    distribution::{Z95, normal_below},
-    ranks::Placing,
+use self::{
+    anchor::{Given, RankedBy},
+    circles::Circles,
+    design::Design,
+    spread::Spread,
 };
+use super::{Bound, ELO_PER_LOGIT, Estimate, Score, Setting, Tally, ranks::Placing};
 
-/// The fit's matrices grow with the square of the players, and its time with the cube.
-pub(crate) const MOST_PLAYERS: usize = 2000;
+/// The fit takes about 20 kB of memory a player.
+pub(crate) const MOST_PLAYERS: usize = 50_000;
 
 /// What the games say of the players and the conditions.
 #[derive(Clone, Debug)]
 pub(crate) struct Ratings {
-    /// By group, then strongest first. Other methods name players by their place here.
+    /// By group, then in order of evidence. Other methods name players by their place here.
     pub(crate) players: Vec<Rated>,
     /// Players without a rated game, and how many of their games were void.
     pub(crate) unrated: Vec<(String, u64)>,
@@ -49,13 +55,21 @@ pub(crate) struct Ratings {
     pub(crate) void: u64,
     against_self: u64,
     openings: u64,
-    /// The player whose rating was given, if any.
-    origin: Option<usize>,
+    /// The players whose rating or rank was given.
+    anchors: Vec<Given>,
     /// How Elo was turned into ranks, if it was.
     ranked_by: Option<RankedBy>,
-    /// For each pair who met, the higher player's score and, if that is perfect, its evidence.
-    meetings: BTreeMap<(usize, usize), (Score, f64)>,
+    /// The games of each pair who met, seen from the higher player.
+    meetings: BTreeMap<(usize, usize), Meeting>,
     spread: Spread,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Meeting {
+    score: Score,
+    as_black: u64,
+    /// If the score is perfect and sets only a bound: its games, less repeats of an opening.
+    evidence: f64,
 }
 
 /// One line of the standings.
@@ -66,9 +80,13 @@ pub(crate) struct Rated {
     pub(crate) void: u64,
     /// Above the average of the group's measured players, unless an anchor has moved the zero.
     pub(crate) elo: Estimate,
+    /// The rating drawn towards the middle of the field, which decides the order.
+    pub(crate) shrunk_elo: f64,
     /// From 0. Ratings in different groups cannot be compared.
     pub(crate) group: usize,
     pub(crate) rank: Option<Placing>,
+    /// The players in its group.
+    field: usize,
     circle: usize,
     column: usize,
 }
@@ -111,9 +129,13 @@ pub(crate) struct Term {
 
 impl Ratings {
     pub(crate) fn of(tally: &Tally) -> Ratings {
+        Self::fit(tally, covariance::MOST_EXACT)
+    }
+
+    fn fit(tally: &Tally, most_exact: usize) -> Ratings {
         let (circles, shared) = (Circles::find(tally), tally.shared());
         let mut design = Design::new(tally, &circles);
-        let spread = Spread::new(&mut design, &shared);
+        let spread = Spread::new(&mut design, &shared, most_exact);
         let mut scores = vec![Score::default(); tally.names().len()];
         for (pairing, score) in tally.cells() {
             scores[pairing.black as usize] += *score;
@@ -121,13 +143,16 @@ impl Ratings {
         }
         let evidence = perfect::evidence(&design, &shared);
         let strengths = perfect::strengths(&design, &spread, &evidence, &scores);
+        let shrunk = order::shrunk(&design, &spread.coefficients);
         let rated = |column: usize| Rated {
             name: tally.names()[column].clone(),
             score: scores[column],
             void: tally.voids(column),
             elo: strengths[column].times(ELO_PER_LOGIT),
             group: circles.group[circles.of[column]],
+            shrunk_elo: shrunk[column] * ELO_PER_LOGIT,
             rank: None,
+            field: 0,
             circle: circles.of[column],
             column,
         };
@@ -137,14 +162,15 @@ impl Ratings {
 
         let mut places = vec![0; scores.len()];
         players.iter().enumerate().for_each(|(place, player)| places[player.column] = place);
-        let mut meetings: BTreeMap<_, (Score, f64)> = BTreeMap::new();
+        let mut meetings: BTreeMap<_, Meeting> = BTreeMap::new();
         for (cell, (pairing, score)) in tally.cells().iter().enumerate() {
             let (black, white) = (places[pairing.black as usize], places[pairing.white as usize]);
             let meeting = meetings.entry((black.min(white), black.max(white))).or_default();
-            meeting.0 += if black < white { *score } else { score.reversed() };
-            meeting.1 += evidence.get(&cell).unwrap_or(&0.0);
+            meeting.score += if black < white { *score } else { score.reversed() };
+            meeting.as_black += if black < white { score.games() } else { 0 };
+            meeting.evidence += evidence.get(&cell).unwrap_or(&0.0);
         }
-        let worth = |column| spread.estimate(&[(column, 1.0)], &[column]).times(ELO_PER_LOGIT);
+        let worth = |column| spread.estimate(&[(column, 1.0)]).times(ELO_PER_LOGIT);
         Ratings {
             players,
             unrated: idle.into_iter().map(|player| (player.name, player.void)).collect(),
@@ -153,7 +179,7 @@ impl Ratings {
             void: tally.void,
             against_self: tally.against_self,
             openings: shared.chunk_by(|a, b| a.opening == b.opening).count() as u64,
-            origin: None,
+            anchors: Vec::new(),
             ranked_by: None,
             meetings,
             spread,
@@ -167,7 +193,7 @@ impl Ratings {
 
     /// One cell of the cross table: the first player's score, if the two met.
     pub(crate) fn score(&self, one: usize, other: usize) -> Option<Score> {
-        let (score, _) = self.meetings.get(&(one.min(other), one.max(other)))?;
+        let Meeting { score, .. } = self.meetings.get(&(one.min(other), one.max(other)))?;
         Some(if one < other { *score } else { score.reversed() })
     }
 
@@ -177,14 +203,11 @@ impl Ratings {
         let (a, b) = (&self.players[one], &self.players[other]);
         if a.circle == b.circle {
             let weights = [(a.column, 1.0), (b.column, -1.0)];
-            return Some(
-                self.spread.estimate(&weights, &[a.column, b.column]).times(ELO_PER_LOGIT),
-            );
+            return Some(self.spread.estimate(&weights).times(ELO_PER_LOGIT));
         }
         let direct = self.sweep(one, other).and_then(Score::elo);
         // The ratings of two players alone are halves of one figure, not two independent ones.
-        let others = || self.players.iter().filter(|player| player.group == a.group).nth(2);
-        let rated = (a.group == b.group && others().is_some()).then(|| a.elo.minus(b.elo));
+        let rated = (a.group == b.group && a.field > 2).then(|| a.elo.minus(b.elo));
         let tighter = |rated: &Estimate, direct: &Estimate| match rated.bound {
             Some(Bound::Lower) => rated.low > direct.low,
             Some(Bound::Upper) => rated.high < direct.high,
@@ -193,36 +216,27 @@ impl Ratings {
         rated.filter(|rated| direct.is_none_or(|direct| tighter(rated, &direct))).or(direct)
     }
 
-    /// The likelihood of superiority: the chance that the first player is the stronger.
-    pub(crate) fn superiority(&self, one: usize, other: usize) -> Option<f64> {
-        if let Some(sweep) = self.sweep(one, other) {
-            let doubt = 0.5f64.powf(sweep.games() as f64 + 1.0);
-            return Some(if sweep.wins > 0 { 1.0 - doubt } else { doubt });
-        }
-        let lead = self.lead(one, other).filter(|lead| lead.bound.is_none())?;
-        Some(normal_below(Z95 * lead.value / lead.margin().max(1e-9)))
-    }
-
     /// The games between players of different circles, less repeats of an opening.
     fn sweep(&self, one: usize, other: usize) -> Option<Score> {
-        let &(_, evidence) = self.meetings.get(&(one.min(other), one.max(other)))?;
+        let &Meeting { evidence, .. } = self.meetings.get(&(one.min(other), one.max(other)))?;
         let sweep = Score { wins: evidence.round() as u64, draws: 0, losses: 0 };
         let won = self.score(one, other)?.wins > 0;
         (sweep.wins > 0).then_some(if won { sweep } else { sweep.reversed() })
     }
 }
 
-/// Sorts by group, the largest first, and by rating, and numbers the groups in that order. Names
+/// Sorts by group, the largest first, and by evidence, and numbers the groups in that order. Names
 /// break ties, so that the order of the games never shows.
 fn put_in_order(players: &mut [Rated]) {
     players.sort_by(|a, b| a.name.cmp(&b.name));
-    players.sort_by_key(|player| (-100.0 * player.elo.value).round() as i64);
+    players.sort_by_key(|player| (-100.0 * player.shrunk_elo).round() as i64);
     let mut groups: BTreeMap<usize, (i64, usize)> = BTreeMap::new();
     for (place, player) in players.iter().enumerate() {
         groups.entry(player.group).or_insert((0, place)).0 -= 1;
     }
     players.sort_by_key(|player| groups[&player.group]);
     for (number, group) in players.chunk_by_mut(|a, b| a.group == b.group).enumerate() {
-        group.iter_mut().for_each(|player| player.group = number);
+        let field = group.len();
+        group.iter_mut().for_each(|player| (player.group, player.field) = (number, field));
     }
 }

@@ -4,12 +4,12 @@
 //! circle, and the others are placed around that afterwards, as bounds. A perfect score therefore
 //! never moves or widens a rating that was measured.
 
-use std::{cmp::Reverse, collections::HashMap};
-
-use super::{
-    design::Design,
-    spread::{Spread, log_odds},
+use std::{
+    cmp::Reverse,
+    collections::{HashMap, VecDeque},
 };
+
+use super::{design::Design, spread::Spread};
 use crate::stats::{
     Bound, Estimate, Pairing, Score,
     distribution::boundary,
@@ -61,18 +61,16 @@ pub(super) fn strengths(
     let circles = design.circles;
     let mut strengths = vec![Estimate::around(0.0, 0.0); scores.len()];
     for members in &circles.members {
-        let share = 1.0 / members.len() as f64;
-        for &player in members {
-            let own = |member| f64::from(u8::from(member == player));
-            let weights: Vec<_> = members.iter().map(|&m| (m, own(m) - share)).collect();
-            strengths[player] = spread.estimate(&weights, &[player]);
+        if members.len() > 1 {
+            members.iter().zip(spread.centred(members)).for_each(|(&it, own)| strengths[it] = own);
         }
     }
     let links = links(design, spread, evidence, &strengths);
     let mut placer = Placer { design, links, strengths, shifts: vec![None; circles.members.len()] };
-    for group in 0..circles.group.iter().max().map_or(0, |last| last + 1) {
-        let own = (0..circles.members.len()).filter(|&circle| circles.group[circle] == group);
-        placer.place_group(own.collect(), scores);
+    let mut all: Vec<usize> = (0..circles.members.len()).collect();
+    all.sort_by_key(|&circle| circles.group[circle]);
+    for group in all.chunk_by(|&a, &b| circles.group[a] == circles.group[b]) {
+        placer.place_group(group, scores);
     }
     placer.strengths
 }
@@ -88,10 +86,8 @@ fn links(
     for (cell, (pairing, score)) in design.tally.cells().iter().enumerate() {
         let Some(&evidence) = evidence.get(&cell) else { continue };
         let (black, white) = (pairing.black as usize, pairing.white as usize);
-        design.features(pairing, &mut row);
-        row.retain(|entry| entry.0 >= strengths.len());
-        let edge =
-            strengths[black].value - strengths[white].value + log_odds(&spread.coefficients, &row);
+        let conditions = design.edge(pairing, &spread.coefficients, &mut row);
+        let edge = strengths[black].value - strengths[white].value + conditions;
         let won = score.wins > 0;
         links[design.circles.of[black]].push(Link { opponent: white, edge, won, evidence });
         let seen_by_white = Link { opponent: black, edge: -edge, won: !won, evidence };
@@ -109,27 +105,35 @@ struct Placer<'a> {
 }
 
 impl Placer<'_> {
-    fn place_group(&mut self, mut group: Vec<usize>, scores: &[Score]) {
+    /// Places the circles of a group, which come in the order of `Circles::members`.
+    fn place_group(&mut self, group: &[usize], scores: &[Score]) {
         let circles = self.design.circles;
-        group.sort_by_cached_key(|&circle| circles.height(circle));
         let claim = |&&circle: &&usize| {
             let members = &circles.members[circle];
             let mut score = Score::default();
             members.iter().for_each(|&member| score += scores[member]);
-            (Reverse(members.len()), Reverse(score.games()), score.wins.abs_diff(score.losses))
+            (
+                Reverse(members.len()),
+                Reverse(score.games()),
+                score.wins.abs_diff(score.losses),
+                score.wins,
+                &self.design.tally.names()[members[0]],
+            )
         };
         let Some(&main) = group.iter().min_by_key(claim) else { return };
         self.shifts[main] = Some(0.0);
-        for &circle in group.iter().filter(|&&c| c != main && circles.beats(c, main)) {
+        for &circle in group {
             self.place(circle, Bound::Lower);
         }
-        for &circle in group.iter().rev().filter(|&&c| c != main && circles.beats(main, c)) {
+        for &circle in group.iter().rev() {
             self.place(circle, Bound::Upper);
         }
-        let mut rest: Vec<usize> =
-            group.iter().copied().filter(|&circle| self.shifts[circle].is_none()).collect();
-        while !rest.is_empty() {
-            rest.retain(|&circle| !self.place(circle, Bound::Unknown));
+        let mut placed: VecDeque<usize> =
+            group.iter().copied().filter(|&circle| self.shifts[circle].is_some()).collect();
+        while let Some(circle) = placed.pop_front() {
+            let met =
+                Vec::from_iter(self.links[circle].iter().map(|link| circles.of[link.opponent]));
+            placed.extend(met.into_iter().filter(|&other| self.place(other, Bound::Unknown)));
         }
         // Two players stand either side of zero, as they do when the score is not perfect.
         if let [loser, winner] = group[..]
@@ -141,8 +145,12 @@ impl Placer<'_> {
         }
     }
 
-    /// Moves a circle to suit its games against placed ones, and says whether there were any.
+    /// Moves a circle to suit its games against placed ones, unless it is placed itself or has no
+    /// such games. Says whether it did.
     fn place(&mut self, circle: usize, bound: Bound) -> bool {
+        if self.shifts[circle].is_some() {
+            return false;
+        }
         let circles = self.design.circles;
         // A bound can rest only on wins over what is bounded below, or the reverse.
         let usable = |link: &Link| match (bound, &self.strengths[link.opponent]) {

@@ -3,6 +3,7 @@
 use super::*;
 use crate::stats::{
     Pairing,
+    distribution::normal_below,
     logistic::sigmoid,
     simulation::{Dice, assert_covers, share},
 };
@@ -166,7 +167,7 @@ fn repeating_the_games_of_each_opening_adds_next_to_nothing() {
 fn ranks_follow_the_measured_stone_or_else_tradition() {
     let anchor: Pin = "a=1d".parse().unwrap();
     let steps = |mut ratings: Ratings, conversion| {
-        ratings.pin(&anchor, conversion).unwrap();
+        ratings.pin(std::slice::from_ref(&anchor), conversion).unwrap();
         ratings.players[ratings.find("b").unwrap()].rank.unwrap().0.plus(-20.0)
     };
     let traditional = steps(rate_even(&[("a", "b", 30, 10)]), Conversion::default());
@@ -275,7 +276,8 @@ fn any_handful_of_games_gives_finite_ordered_numbers() {
             tally.count(pairing, score, Some(pick(9).into()).filter(|&opening| opening < 6));
         }
         let mut ratings = Ratings::of(&tally);
-        let _ = ratings.pin(&"0=5k".parse().unwrap(), Conversion::default());
+        let _ = ratings
+            .pin(&["0=5k", "1=2k", "2=100"].map(|it| it.parse().unwrap()), Conversion::default());
         let text = ratings.summary().to_string();
         let sound =
             |Estimate { value, low, high, .. }| low <= value && value <= high && high - low < 1e5;
@@ -283,4 +285,102 @@ fn any_handful_of_games_gives_finite_ordered_numbers() {
         !text.contains("NaN") && !text.contains("inf")
     });
     assert_eq!(sound, 1.0);
+}
+
+#[test]
+fn the_likelihood_of_superiority_is_exact_for_few_games() {
+    // The tails of the binomial distribution: 12 in 2048, and 1 in 64.
+    let nine_one = rate(&[("a", "b", 0, 7.0, 5, 0), ("b", "a", 0, 7.0, 1, 4)]);
+    assert!((nine_one.superiority(0, 1).unwrap() - 2036.0 / 2048.0).abs() < 1e-9);
+    let five_nil = rate(&[("a", "b", 0, 7.0, 3, 0), ("b", "a", 0, 7.0, 0, 2)]);
+    assert!((five_nil.superiority(0, 1).unwrap() - 63.0 / 64.0).abs() < 1e-9);
+    // 18-2 is the only link between these two, so a third player changes nothing: 232 in 2^21.
+    let chain = rate_even(&[("a", "b", 9, 1), ("b", "c", 30, 20)]);
+    assert!((chain.superiority(0, 1).unwrap() - (1.0 - 232.0 / 2_097_152.0)).abs() < 1e-5);
+}
+
+/// Players of known strength, each of whom meets others who are at most `reach` places away.
+fn field(strengths: &[f64], reach: usize, games: usize, openings: bool, dice: &mut Dice) -> Tally {
+    let (mut tally, count) = (Tally::default(), strengths.len());
+    (0..count).for_each(|player| _ = tally.player(&player.to_string()));
+    for game in 0..games {
+        let black = dice.between(0.0, count as f64) as usize;
+        let white = (black as f64 + dice.between(-(reach as f64), reach as f64 + 1.0)).floor();
+        let white = white.clamp(0.0, count as f64 - 1.0) as usize;
+        let stones = game as u32 % 3 + 1;
+        let edge = strengths[black] - strengths[white] + 0.4 * f64::from(stones - 1);
+        let pairing =
+            Pairing { black: black as u32, white: white as u32, setting: setting(stones, 0.5) };
+        tally.count(pairing, Some(dice.game(sigmoid(edge))), openings.then_some(game as u64 / 2));
+    }
+    tally
+}
+
+#[test]
+fn drawn_intervals_are_near_the_exact_ones_in_any_shape_of_field() {
+    let strengths: Vec<f64> = (0..600).map(|player| f64::from(player) / 300.0).collect();
+    for (reach, openings) in [(300, false), (10, true), (1, false)] {
+        let tally = field(&strengths, reach, 30_000, openings, &mut Dice::new(1));
+        let [exact, drawn] = [usize::MAX, 0].map(|most_exact| Ratings::fit(&tally, most_exact));
+        let own = (0..600).map(|one| [&exact, &drawn].map(|it| it.players[one].elo));
+        let leads = (1..600).map(|one| [&exact, &drawn].map(|it| it.lead(one - 1, one).unwrap()));
+        let misses = own.chain(leads).map(|[exact, drawn]| drawn.margin() / exact.margin() - 1.0);
+        let typical = (misses.map(|miss| miss * miss).sum::<f64>() / 1199.0).sqrt();
+        println!("reach {reach}: intervals are off by {typical:.3}");
+        assert!(typical < 0.04, "reach {reach}: {typical}");
+    }
+}
+
+#[test]
+fn a_large_field_gets_the_ratings_that_its_scores_demand_and_they_cover_the_truth() {
+    let strengths: Vec<f64> = (0..1500).map(|player| (f64::from(player) - 749.5) / 500.0).collect();
+    let tally = field(&strengths, 400, 90_000, false, &mut Dice::new(2));
+    let ratings = Ratings::of(&tally);
+    // At the maximum of the likelihood, every player has scored just what the ratings predict.
+    let elo = |player: u32| ratings.players[ratings.find(&player.to_string()).unwrap()].elo;
+    let elos: Vec<Estimate> = (0..1500).map(elo).collect();
+    let [first, stone] = [0, 1].map(|term| ratings.terms[term].elo.unwrap().value);
+    let mut surplus = vec![0.0; 1500];
+    for (Pairing { black, white, setting }, score) in tally.cells() {
+        let (black, white) = (*black as usize, *white as usize);
+        let lead =
+            elos[black].value - elos[white].value + first + stone * f64::from(setting.extra_stones);
+        let above = score.points() - score.games() as f64 * sigmoid(lead / ELO_PER_LOGIT);
+        surplus[black] += above;
+        surplus[white] -= above;
+    }
+    assert!(surplus.iter().all(|points| points.abs() < 1e-2));
+    let covered = elos.iter().zip(&strengths).filter(|(elo, it)| elo.allows(*it * ELO_PER_LOGIT));
+    assert_covers(covered.count() as f64 / 1500.0, "a field of 1500");
+}
+
+#[test]
+fn a_few_lucky_games_do_not_outrank_a_long_record_or_name_a_winner() {
+    let mut rows = vec![("lucky", "c", 2, 0), ("a", "b", 150, 50), ("a", "c", 170, 30)];
+    rows.extend([("b", "c", 120, 80), ("c", "d", 110, 90), ("d", "e", 110, 90)]);
+    let ratings = rate_even(&rows);
+    assert_eq!((&*ratings.players[0].name, ratings.strongest().is_none()), ("a", true));
+    assert!(ratings.answer().contains("do not show") || ratings.answer().contains("lucky may be"));
+    assert!(rate_even(&rows[1..]).answer().starts_with("a is the strongest"));
+}
+
+#[test]
+fn several_anchors_are_right_on_average_and_measure_a_rank() {
+    let pinned = |pins: &[&str]| {
+        // Each step is odds of three to one: 190.85 Elo.
+        let mut ratings =
+            rate_even(&[("a", "b", 300, 100), ("b", "c", 300, 100), ("c", "d", 300, 100)]);
+        let pins: Vec<Pin> = pins.iter().map(|pin| pin.parse().unwrap()).collect();
+        ratings.pin(&pins, Conversion::default()).unwrap();
+        ratings
+    };
+    let agreeing = pinned(&["a=2000", "c=1600"]);
+    assert!((agreeing.players[1].elo.value - 1800.0).abs() < 0.01);
+    assert!(agreeing.anchors.iter().all(|anchor| anchor.agrees()));
+    let remarks = pinned(&["a=2000", "c=1000"]).remarks().join("\n");
+    assert!(remarks.contains("these games put a at 1691 Elo"), "{remarks}");
+    let ranked = pinned(&["a=2k", "c=8k"]);
+    let ranks = ranked.players.iter().map(|player| player.rank.unwrap().cells()[0].clone());
+    assert_eq!(Vec::from_iter(ranks), ["2k", "5k", "8k", "11k"]);
+    assert!((ranked.ranked_by.unwrap().elo_per_rank - 190.85 / 3.0).abs() < 0.01);
 }

@@ -1,10 +1,12 @@
 //! The ratings in sentences: the answer, the worth of each effect, and what to keep in mind.
 
-use super::{Effect, Gap, Ratings, Term, spread::FEWEST_OPENINGS};
+use super::anchor::{Basis, Pin};
+use super::{Effect, Gap, Rated, Ratings, Term, spread::FEWEST_OPENINGS};
 use crate::stats::{
     Bound, Setting,
     columns::{listed, paragraphs},
     fixed,
+    ranks::{self, Placing},
 };
 use crate::summary::Summary;
 use crate::terminal::counted;
@@ -12,7 +14,8 @@ use crate::terminal::counted;
 impl Ratings {
     pub(crate) fn summary(&self) -> Summary {
         let parts = [self.table(), self.cross_table(), self.effects(), self.remarks().join("\n")];
-        Summary { answer: self.answer(), details: paragraphs(parts), json: self.json() }
+        let about = self.players.iter().take(2).map(|player| player.name.clone()).collect();
+        Summary { about, ..Summary::new(self.answer(), paragraphs(parts), self.json()) }
     }
 
     /// The first two players compared.
@@ -28,8 +31,18 @@ impl Ratings {
         }
         let (elo, range) = (fixed(lead.value, 0), lead.range(0));
         let shown = lead.floor().is_some_and(|low| low > 0.0);
-        let only_two = self.players.iter().filter(|player| player.group == 0).count() == 2;
-        let mut answer = match (lead.bound, shown, only_two) {
+        let mut answer = match (lead.bound, shown, first.field == 2) {
+            (_, true, false) if self.strongest().is_none() => {
+                let rivals: Vec<&str> = self.rivals().map(|player| &*player.name).collect();
+                let rivals = match rivals[..] {
+                    [_] | [_, _] => listed(&rivals),
+                    _ => counted(rivals.len() as u64, "other player"),
+                };
+                format!("{one} ranks first, above {other}, but {rivals} may be stronger ({games}).")
+            }
+            (_, false, false) if lead.value < -0.5 || lead.bound.is_some() => format!(
+                "The games do not show who is strongest; {one} ranks first, and then {other} ({games})."
+            ),
             (None, true, true) => {
                 format!("{one} is {elo} Elo stronger than {other} (95%: {range}; {games}).")
             }
@@ -60,6 +73,65 @@ impl Ratings {
             );
         }
         answer
+    }
+
+    /// The players of the first group over whom the first player's lead is not shown.
+    fn rivals(&self) -> impl Iterator<Item = &Rated> {
+        let is_behind =
+            |place| self.lead(0, place).and_then(|it| it.floor()).is_some_and(|low| low > 0.0);
+        let group = 1..self.players.first().map_or(0, |first| first.field);
+        group.filter(move |&place| !is_behind(place)).map(|place| &self.players[place])
+    }
+
+    /// The player who is shown to be stronger than every other of the largest group, if there is one.
+    pub(super) fn strongest(&self) -> Option<&Rated> {
+        self.players.first().filter(|_| self.rivals().next().is_none())
+    }
+
+    /// `a is given as 8k and b as 2d`, for the anchors of one kind.
+    fn given(&self, value: impl Fn(&Pin) -> Option<String>) -> Option<String> {
+        let given = self.anchors.iter().filter_map(|it| Some((it.pin.name(), value(&it.pin)?)));
+        let part = |(place, (name, value))| {
+            format!("{name} {}as {value}", if place == 0 { "is given " } else { "" })
+        };
+        let parts: Vec<String> = given.enumerate().map(part).collect();
+        let average = if parts.len() > 1 { ", and the scale suits them on average" } else { "" };
+        (!parts.is_empty())
+            .then(|| listed(&Vec::from_iter(parts.iter().map(String::as_str))) + average)
+    }
+
+    /// How ranks were reached, and any anchor that the games contradict.
+    fn anchor_remarks(&self) -> Vec<String> {
+        let ranks = self
+            .given(|pin| if let Pin::Rank(it) = pin { Some(it.rank.to_string()) } else { None });
+        let conversion = self.ranked_by.as_ref().zip(ranks).map(|(by, given)| {
+            let elo = by.elo_per_rank;
+            let words = match by.basis {
+                Basis::Given => format!("a rank is taken as {elo} Elo"),
+                Basis::Anchors => format!("between them, a rank measures {} Elo", fixed(elo, 0)),
+                Basis::Stone { lines, ranks } => {
+                    let (stone, elo) = (ranks::conversion(lines, ranks), fixed(elo * ranks, 0));
+                    format!("{stone}, and measures {elo} Elo in these games")
+                }
+                Basis::Tradition => format!(
+                    "these games do not measure a stone, so a rank is taken as the traditional \
+                     {elo} Elo.\nThat is only a label, and the intervals leave its error out: \
+                     `oteai handicap` measures stones"
+                ),
+            };
+            format!("Ranks: {given}; {words}.")
+        });
+        let misses = self.anchors.iter().filter(|given| !given.agrees()).map(|given| {
+            let found = match given.pin {
+                Pin::Rank(_) => Placing(given.fitted).cells()[0].clone(),
+                Pin::Elo(..) => given.fitted.describe(0, "Elo"),
+            };
+            format!(
+                "The anchors do not fit together: these games put {} at {found}.",
+                given.pin.name()
+            )
+        });
+        conversion.into_iter().chain(misses).collect()
     }
 
     fn first_lead(&self) -> Option<crate::stats::Estimate> {
@@ -101,8 +173,9 @@ impl Ratings {
         let mut say = |applies: bool, remark: String| remarks.extend(applies.then_some(remark));
         let bounded = |bound| self.players.iter().any(|player| player.elo.bound == Some(bound));
         let bounds = [Bound::Lower, Bound::Upper, Bound::Unknown].into_iter().any(bounded);
-        let zero = match self.origin.map(|origin| &self.players[origin]) {
-            Some(origin) => format!("{} is given as {} Elo", origin.name, origin.elo.value),
+        let elo = |pin: &Pin| matches!(pin, Pin::Elo(..)).then(|| format!("{} Elo", pin.value()));
+        let zero = match self.given(elo) {
+            Some(given) => given,
             None if bounds && self.players.len() > 2 => {
                 "0 Elo is the average of the players without a *".to_string()
             }
@@ -112,6 +185,14 @@ impl Ratings {
         say(
             bounds,
             "* A perfect score sets only a bound: trust the interval, not the rating.".into(),
+        );
+        let is_upset = |pair: &[Rated]| {
+            pair[0].group == pair[1].group && pair[0].elo.value + 0.5 < pair[1].elo.value
+        };
+        say(
+            self.players.windows(2).any(is_upset),
+            "The order is by evidence: a rating from few games counts as nearer to the average."
+                .into(),
         );
         for group in self.players.chunk_by(|a, b| a.group == b.group).take(20) {
             let names: Vec<&str> = group.iter().map(|player| &*player.name).collect();
@@ -135,7 +216,7 @@ impl Ratings {
         say(self.against_self > 0, format!("Not counted: {games} with one name on both sides."));
         let idle: Vec<&str> = self.unrated.iter().map(|(name, _)| &**name).collect();
         say(!idle.is_empty(), format!("Without a rated game: {}.", listed(&idle)));
-        remarks.extend(self.ranked_by.iter().map(|ranked_by| ranked_by.words.clone()));
+        remarks.extend(self.anchor_remarks());
         remarks
     }
 }

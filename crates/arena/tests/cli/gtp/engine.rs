@@ -36,7 +36,7 @@ fn analysis_streams_until_the_next_command() {
 fn it_plays_hosted_games_under_every_rule_set_with_handicap_and_a_clock() {
     let sandbox = Sandbox::new();
     let hosted = format!("'hosted=gtp:\"{OTEAI}\" gtp mcts:playouts=50'");
-    for rules in ["chinese", "japanese", "tromp-taylor", "territory"] {
+    for rules in ["chinese", "japanese", "aga", "new-zealand", "tromp-taylor", "territory"] {
         let terms = format!("--rules {rules} --handicap 3 --placement free --time 1m+3x10s");
         sandbox.ok(&format!("match {hosted} random --size 7 --games 2 {terms} --out {rules}"));
         let rows = games(&sandbox, rules);

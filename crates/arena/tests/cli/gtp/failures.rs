@@ -5,7 +5,7 @@ use std::process::Command;
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::{games, sandbox};
-use crate::common::{Sandbox, wait_until};
+use crate::common::{OTEAI, Sandbox, wait_until};
 
 const MATCH: &str = "--size 5 --threads 1 --out run";
 
@@ -21,6 +21,8 @@ fn a_failure_costs_one_game_and_its_reason_is_recorded() {
     for (fault, reason, note) in [
         ("crash", "crash", "mock exited with status 3, saying `out of liberties`, after `genmove"),
         ("signal", "crash", "mock was killed by signal 9"),
+        ("deserter", "crash", "mock exited with status 4"),
+        ("banner", "crash", "mock wrote `=====`, which is not a GTP response"),
         ("flood", "crash", "mock wrote more than 1024 KiB at once"),
         ("long-line", "crash", "mock wrote more than 64 KiB at once"),
         ("chatter", "crash", "mock wrote `thinking hard`, which is not a GTP response"),
@@ -105,5 +107,44 @@ fn no_process_outlives_the_run_however_it_ends() {
         assert_eq!(oteai.wait().unwrap().code(), status);
         wait_until("the engine and its child have ended", || all_ended(&sandbox));
         assert!(games(&sandbox, "run").is_empty(), "an interrupted game is no forfeit");
+    }
+}
+
+#[test]
+fn our_own_lack_of_files_stops_the_run_and_is_no_engines_loss() {
+    let mut stopped = 0;
+    for limit in (20..60).step_by(3) {
+        let sandbox = sandbox();
+        let line =
+            "match 'a=gtp:sh mock.sh' 'b=gtp:sh mock.sh' --size 5 --games 12 --threads 4 --out run";
+        let script = format!("ulimit -n {limit}; exec \"$0\" {line}");
+        let mut command = Command::new("sh");
+        let ran =
+            command.args(["-c", &script, OTEAI]).current_dir(sandbox.path(".")).output().unwrap();
+        let said = String::from_utf8_lossy(&ran.stderr);
+        assert!(ran.status.success() || said.contains("Too many open files"), "{limit}: {said}");
+        stopped += u32::from(!ran.status.success());
+        sandbox.ok(line);
+        assert!(games(&sandbox, "run").iter().all(|row| row["reason"] == "score"), "{limit}");
+    }
+    assert!(stopped > 0);
+}
+
+#[test]
+fn a_lead_that_rests_on_crashes_says_so_in_its_first_lines() {
+    let sandbox = sandbox();
+    let played =
+        sandbox.json(&format!("match 'mock=gtp:sh mock.sh crash' random --games 6 {MATCH}"));
+    for result in [
+        played,
+        sandbox.json("rate run"),
+        sandbox.json("rate run/games.csv"),
+        sandbox.json("rate run/sgf"),
+    ] {
+        let second = result["answer"].as_str().unwrap().lines().nth(1).unwrap();
+        assert!(second.contains("forfeits") && second.contains("mock lost 1 of 6"), "{second}");
+        let forfeits = [&result, &result["players"][0], &result["players"][1]]
+            .map(|it| it["forfeits"].as_u64());
+        assert_eq!(forfeits, [1, 0, 1].map(Some));
     }
 }

@@ -76,6 +76,7 @@ fn a_command_line_is_never_given_to_a_shell() {
 fn each_time_control_is_told_in_the_best_words_that_the_engine_knows() {
     for (control, extension, told) in [
         ("5s/move", "", "time_settings 0 5 1; time_left b 5 1"),
+        ("0.25s/move", "kata-time_settings", "canadian 0 0.25 1; time_left b 0.25 1"),
         ("10m", "", "time_settings 600 0 0; time_left b 600 0"),
         ("1m+2s", "", "time_settings 60 0 0; time_left b 60 0"),
         ("1m+2s", "kata-time_settings", "kata-time_settings fischer 60 2; time_left b 60 0"),
@@ -123,6 +124,16 @@ fn repeated_games_are_pointed_out_and_openings_prevent_them() {
     let sandbox = sandbox();
     let line = "match 'a=gtp:sh mock.sh' 'b=gtp:sh mock.sh' --games 6 --out";
     assert!(sandbox.ok(&format!("{line} same")).stderr.contains("4 of the games repeated"));
+    assert_eq!(sandbox.json("rate same")["repeats"], 4);
+    assert!(
+        sandbox
+            .ok("rate same/games.csv")
+            .stdout
+            .lines()
+            .nth(1)
+            .unwrap()
+            .starts_with("4 of the 6 games repeated")
+    );
     assert!(!sandbox.ok(&format!("{line} varied --openings random")).stderr.contains("repeat"));
     for pair in games(&sandbox, "varied").chunks(2) {
         assert_eq!(pair[0]["fingerprint"], pair[1]["fingerprint"]);
@@ -138,6 +149,66 @@ fn seconds_are_cpu_seconds_and_include_the_engines_children() {
         sandbox.ok(&format!("match 'gtp:sh mock.sh {fault}' random --games 1 --out run"));
         games(&sandbox, "run")[0]["black_seconds"].parse::<f64>().unwrap()
     };
-    let (working, resting) = (seconds("work"), seconds("rest"));
-    assert!(resting < working && resting < 0.5, "{working} at work, {resting} at rest");
+    let resting = seconds("rest");
+    // The work is done by a child, by an engine that then crashes, and by an orphan.
+    for working in ["work", "toil", "orphan"].map(seconds) {
+        assert!(resting < working && resting < 0.5, "{working} at work, {resting} at rest");
+    }
+}
+
+#[test]
+fn komi_makes_up_for_what_an_engine_adds_for_handicap_stones() {
+    for (name, commands, rules, komi) in [
+        ("Pachi", "kgs-rules", "chinese", "0.5"),
+        ("Pachi", "kgs-rules", "tromp-taylor", "-2.5"),
+        ("Pachi", "kgs-rules", "aga", "0.5"),
+        ("Fuego", "go_rules go_param_rules", "chinese", "3.5"),
+        ("Fuego", "go_rules go_param_rules", "new-zealand", "0.5"),
+        ("KataGo", "kata-set-rules kata-set-rule", "aga", "2.5"),
+        ("Leela Zero", "", "tromp-taylor", "-2.5"),
+    ] {
+        let variables =
+            format!("MOVES=resign NAME=\"{name}\" COMMANDS=\"set_free_handicap {commands}\"");
+        let heard = heard(
+            &one_game(&variables, "random", &format!("--handicap 3 --rules {rules}")),
+            "heard",
+        );
+        assert!(heard.contains(&format!("komi {komi}; set_free")), "{name}, {rules}: {heard}");
+    }
+}
+
+#[test]
+fn what_an_engine_cannot_be_told_is_warned_of_before_the_first_game() {
+    for (variables, flags, warning) in [
+        ("NAME=\"Leela Zero\"", "--komi 5.5", "ignores komi"),
+        ("", "--rules japanese", "cannot be told to play by japanese rules"),
+        ("", "--handicap 2", "other points for handicap stones"),
+        ("COMMANDS=time_settings", "--time 0.25s/move", "counts whole seconds"),
+    ] {
+        let said = sandbox()
+            .ok(&format!("match 'gtp:env {variables} sh mock.sh' random --games 1 {flags}"))
+            .stderr;
+        assert!(said.split("Playing").next().unwrap().contains(warning), "{said}");
+    }
+}
+
+#[test]
+fn a_short_free_handicap_is_made_up_by_the_referee() {
+    let variables = "MOVES=resign COMMANDS=place_free_handicap STONES=a1";
+    let sandbox = one_game(variables, "random", "--handicap 3 --placement free");
+    assert_eq!(games(&sandbox, "run")[0]["reason"], "resign");
+    let game =
+        oteai_core::sgf::read(sandbox.read("run/sgf/0.sgf").as_bytes()).unwrap().replay().unwrap();
+    let stones = game.initial_board().occupied();
+    assert!(stones.len() == 3 && stones.contains("A1".parse().unwrap()));
+}
+
+#[test]
+fn a_book_may_be_one_tree_of_variations() {
+    let sandbox = sandbox();
+    sandbox.write("book.sgf", "(;SZ[7](;B[dd](;W[cc])(;W[cd]))(;B[cc];W[ee]))");
+    sandbox.ok("match a=random b=random --size 7 --games 8 --openings book.sgf --out run");
+    let openings: String = games(&sandbox, "run").iter().map(|row| &*row["opening"]).collect();
+    assert_eq!(openings, "00112200");
+    assert!(sandbox.read("run/sgf/2.sgf").replace('\n', "").contains(";B[dd];W[cd]"));
 }

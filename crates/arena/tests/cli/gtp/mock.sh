@@ -12,6 +12,8 @@ while read -r command first second rest; do
     echo "$command $first $second $rest" >> heard
     case $command in
     list_commands) answer "$COMMANDS" ;;
+    name) answer "$NAME" ;;
+    version) answer "$(cat version 2>/dev/null)" ;;
     clear_board) [ -d refused ] || moves=$MOVES; answer ;;
     final_status_list) [ "$DEAD" = crash ] && exit 1; answer "$DEAD" ;;
     place_free_handicap) answer "$STONES" ;;
@@ -21,6 +23,10 @@ while read -r command first second rest; do
         if strikes "$2"; then
             case $fault in
             crash) echo "out of liberties" >&2; exit 3 ;;
+            deserter) sleep 600 & echo $! >> pids; exit 4 ;;
+            toil) i=0; while [ $i -lt 100000 ]; do i=$((i + 1)); done; exit 3 ;;
+            orphan) (sh -c 'i=0; while [ $i -lt 100000 ]; do i=$((i + 1)); done' &) | cat; answer resign ;;
+            banner) printf '=====\n\n'; answer pass ;;
             signal) kill -KILL $$ ;;
             hang) sleep 600 & echo $! >> pids; touch hanging; wait ;;
             flood) yes '= D4' ;;

@@ -1,10 +1,11 @@
-//! Both ends of GTP: `engine` is `oteai gtp`, `hosting` and `failures` host `mock.sh`, and `peers`
-//! host real programs.
+//! Both ends of GTP: `engine` is `oteai gtp`, `hosting` and `failures` host `mock.sh`, `peers` host
+//! real programs, and `provenance` changes an engine in the middle of a run.
 
 mod engine;
 mod failures;
 mod hosting;
 mod peers;
+mod provenance;
 
 use std::collections::HashMap;
 

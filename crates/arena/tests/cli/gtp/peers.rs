@@ -9,7 +9,7 @@ use oteai_core::{Color, sgf};
 use super::{Row, games};
 use crate::common::Sandbox;
 
-const RULES: [&str; 4] = ["chinese", "japanese", "tromp-taylor", "territory"];
+const RULES: [&str; 6] = ["chinese", "japanese", "aga", "new-zealand", "tromp-taylor", "territory"];
 
 fn gnugo() -> Option<PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_default();
@@ -87,12 +87,12 @@ fn gnugo_plays_under_every_rule_set_and_loads_the_records() {
     let Some(gnugo) = gnugo() else { return };
     let terms =
         ["heuristic PEER --size 7 --games 1", "random PEER --size 7 --games 1 --handicap 3"];
-    assert_eq!(face_gnugo(&gnugo, &terms), 8);
+    assert_eq!(face_gnugo(&gnugo, &terms), 12);
 }
 
 #[test]
 #[ignore = "takes a few minutes"]
-fn two_hundred_games_against_gnugo_have_no_forfeit() {
+fn three_hundred_games_against_gnugo_have_no_forfeit() {
     let Some(gnugo) = gnugo() else { return };
     let terms = [
         "mcts:playouts=200 PEER --games 14",
@@ -103,7 +103,7 @@ fn two_hundred_games_against_gnugo_have_no_forfeit() {
         "heuristic PEER --games 1 --size 13 --handicap 5 --placement free",
         "heuristic PEER --games 1 --size 19 --handicap 9",
     ];
-    assert_eq!(face_gnugo(&gnugo, &terms), 200);
+    assert_eq!(face_gnugo(&gnugo, &terms), 300);
 }
 
 #[test]
@@ -114,9 +114,14 @@ fn katago_plays_under_every_rule_set() {
     };
     let sandbox = Sandbox::new();
     let peer = shell_words::quote(&format!("katago=gtp:{katago}")).into_owned();
-    for (rules, terms) in
-        RULES.iter().zip(["", "--handicap 2", "--time 1m+2s", "--openings random"])
-    {
+    for (rules, terms) in RULES.iter().zip([
+        "",
+        "--handicap 2",
+        "--time 1m+2s",
+        "--openings random",
+        "--time 0.25s/move",
+        "",
+    ]) {
         let line = format!("heuristic {peer} --games 2 --threads 1 --rules {rules} {terms}");
         assert_eq!(play(&sandbox, &line, rules).len(), 2);
     }

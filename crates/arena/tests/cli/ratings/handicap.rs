@@ -25,7 +25,7 @@ fn a_gap_that_the_board_cannot_hold_is_not_extrapolated() {
         assert_eq!([&pair["stronger"], &pair["weaker"]], ["heuristic", "random"]);
         assert_eq!([&pair["stones"], &pair["stones_low"]], [0.5, 0.5]);
         assert!(pair["stones_high"].is_null() && pair["fair"].is_null());
-        assert!(result["answer"].as_str().unwrap().contains("more than 0.5 stones"));
+        assert!(result["answer"].as_str().unwrap().contains("more than 0.50 stones"));
     }
 }
 

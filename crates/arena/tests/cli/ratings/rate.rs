@@ -43,7 +43,7 @@ fn a_table_reads_the_same_however_a_spreadsheet_saved_it() {
         CLEAN.replace('\n', ",,\n,,,\n\n") + "Total,,,\n",
         CLEAN.replace("black,white,komi,result", " Black Player ,WHITE,Komi (points),Result"),
         CLEAN.replace("B+R", "b+resign").replace(",0\n", ",Jigo\n"),
-        CLEAN.replace("result", "winner").replace("B+R", "ann").replace("W+T", "White"),
+        CLEAN.replace("result", "winner").replace("B+R", "ann").replace("W+3.5", "White"),
         CLEAN.replace("W+T\n", "W+T\nblack,white,komi,result\n"),
         CLEAN.lines().map(reversed).collect(),
         CLEAN.lines().map(quoted).collect(),
@@ -132,4 +132,84 @@ fn an_anchor_gives_ranks_or_moves_the_zero() {
     assert_eq!(sandbox.json("rate games.csv --anchor Zoë=1500")["players"][1]["elo_low"], 1500.0);
     sandbox.refused("rate games.csv --anchor Anne=3k", &["--anchor", "did you mean `Ann`"]);
     sandbox.refused("rate games.csv --anchor Ann=30k", &["--anchor", "20k"]);
+}
+
+fn names(ratings: &Value) -> Vec<&str> {
+    let mut names: Vec<_> = ratings["players"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["name"].as_str().unwrap())
+        .collect();
+    names.sort_unstable();
+    names
+}
+
+#[test]
+fn different_bots_of_one_name_stay_apart_unless_an_alias_joins_them() {
+    let sandbox = Sandbox::new();
+    for (out, playouts, seed) in [("a", 10, 1), ("b", 50, 1), ("c", 10, 2)] {
+        sandbox.ok(&format!("match bot=mcts:playouts={playouts} heuristic --size 5 --games 4 --seed {seed} --out {out}"));
+    }
+    assert!(sandbox.ok("rate a b").stderr.contains("different players are named `bot`"));
+    for (arguments, expected) in [
+        ("a c", &["bot", "heuristic"][..]),
+        ("a b/games.csv c/sgf", &["bot (a)", "bot (b)", "heuristic"]),
+        ("a b --alias bot=bot", &["bot", "heuristic"]),
+        ("a b --alias 'bot (b)=x=1' --alias heuristic=h", &["bot (a)", "h", "x=1"]),
+    ] {
+        assert_eq!(names(&sandbox.json(&format!("rate {arguments}"))), expected, "{arguments}");
+    }
+    sandbox.refused("rate a --alias bott=x", &["no player is named `bott`", "did you mean `bot`?"]);
+    sandbox.refused("rate a --anchor bot=1 --anchor bot=2", &["given twice"]);
+}
+
+#[test]
+fn a_packed_file_and_either_spelling_of_an_accent_read_like_the_plain_one() {
+    use std::io::Write;
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+    let mut bzip = bzip2::write::BzEncoder::new(Vec::new(), Default::default());
+    gzip.write_all(CLEAN.as_bytes()).and_then(|()| bzip.write_all(CLEAN.as_bytes())).unwrap();
+    let (gzip, bzip) = (gzip.finish().unwrap(), bzip.finish().unwrap());
+    for contents in [&gzip, &bzip, CLEAN.replacen('ë', "e\u{308}", 3).as_bytes()] {
+        assert_eq!(rated(contents), rated(CLEAN));
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("cut.csv.gz", &gzip[..gzip.len() - 20]);
+    sandbox.refused("rate cut.csv.gz", &["cut.csv.gz", "cannot read it"]);
+}
+
+#[test]
+fn a_margin_must_fit_the_winner_in_one_way_throughout() {
+    let sandbox = Sandbox::new();
+    for (margins, fits) in
+        [([3, -2, 1], true), ([-3, 2, -1], true), ([3, 2, 1], true), ([3, -2, -1], false)]
+    {
+        let [one, two, three] = margins;
+        sandbox.write(
+            "games.csv",
+            format!("black,white,winner,margin\nx,y,B,{one}\nx,y,W,{two}\ny,x,B,{three}\n"),
+        );
+        let ran = sandbox.run("rate games.csv");
+        assert_eq!(
+            (ran.status == Some(0), ran.stderr.contains("line 4")),
+            (fits, !fits),
+            "{margins:?}"
+        );
+    }
+}
+
+#[test]
+fn twogtp_results_follow_the_programs_and_not_the_colours() {
+    let head = "# Black: One\n# Komi: 6.5\n# Size: 9\n# White: Two\n#GAME\tRES_B\tRES_W\tRES_R\tALT\tDUP\tERR\n";
+    let rows = "0 B+R B+R ? 0 - 0\n1 B+2 B+2 ? 1 - 0\n2 B+1 W+1 W+1 1 - 0\n3 B+1 W+1 ? 0 - 0\n4 ? ? ? 0 - 1\n";
+    let same = "black,white,size,komi,winner\nOne,Two,9,6.5,B\nTwo,One,9,6.5,W\nTwo,One,9,6.5,B\n";
+    assert_eq!(rated(format!("{head}{}", rows.replace(' ', "\t"))), rated(same));
+}
+
+#[test]
+fn our_own_games_rate_at_any_komi() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("match a=random b=random --size 5 --komi 400 --games 4 --out run");
+    assert_eq!(sandbox.json("rate run/games.csv"), sandbox.json("rate run"));
 }

@@ -78,7 +78,7 @@ fn void_games_and_repeats_are_shown() {
     assert_eq!(charts(&sandbox, "void"), ["lengths"]);
     assert!(sandbox.read("void/report.html").contains("3 of 3 games: move-limit 3."));
     sandbox.ok("match random heuristic --size 2 --games 200 --out tiny");
-    assert!(sandbox.read("tiny/report.html").contains("of the games repeated an earlier one"));
+    assert!(sandbox.read("tiny/report.html").contains("of the 200 games repeated an earlier one"));
 }
 
 #[test]

@@ -17,7 +17,7 @@ mod tournaments;
 
 use std::collections::BTreeMap;
 
-use crate::common::{Sandbox, wait_until};
+use crate::common::{Sandbox, is_time, wait_until};
 
 type Row = BTreeMap<String, String>;
 
@@ -55,7 +55,7 @@ fn rows(sandbox: &Sandbox, folder: &str) -> Vec<Row> {
 /// The games of a run, times and row order aside. Each row has a hash of its moves.
 fn games(sandbox: &Sandbox, folder: &str) -> Vec<Row> {
     let mut rows = rows(sandbox, folder);
-    rows.iter_mut().for_each(|row| row.retain(|column, _| !column.ends_with("_seconds")));
+    rows.iter_mut().for_each(|row| row.retain(|column, _| !is_time(column)));
     rows.sort_by_key(|row| row["game"].parse::<u64>().unwrap());
     rows
 }

@@ -62,7 +62,7 @@ fn merge_refuses_another_experiments_games() {
     assert!(!sandbox.path("merged").exists());
 
     sandbox.write("2/experiment.toml", sandbox.read("1/experiment.toml"));
-    sandbox.refused("merge 1 2 --out merged", &["2/games.csv, line 2"]);
+    sandbox.refused("merge 1 2 --out merged", &["seed was 8, and is now 7"]);
     assert_eq!(stored(&sandbox, "merged"), 0);
 }
 

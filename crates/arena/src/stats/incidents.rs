@@ -1,0 +1,161 @@
+//! Games that were not won at the board, or that were played before: what a result may rest on.
+
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::{HashMap, HashSet, quality::FixedState};
+use serde_json::json;
+
+use crate::record::{GameRecord, Reason, Winner};
+use crate::summary::Summary;
+
+/// Players who repeat themselves do so early, so memory stays flat at no real loss.
+const GAMES_REMEMBERED: usize = 14_000;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Counts {
+    pub(crate) games: u64,
+    /// Games lost, and games won, by a crash, an illegal move or the clock.
+    pub(crate) forfeits: u64,
+    pub(crate) gifts: u64,
+    pub(crate) repeats: u64,
+}
+
+impl Counts {
+    /// Whether so many games could sway a result: 2% of them, or half a standard error.
+    fn matter(&self, count: u64) -> bool {
+        let games = self.games as f64;
+        count > 0 && count as f64 >= (0.02 * games).min(0.25 * games.sqrt())
+    }
+}
+
+/// How a game came to its result.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Course {
+    pub(crate) forfeit: bool,
+    /// A hash of its moves and its setting, if those are known.
+    pub(crate) moves: Option<u64>,
+}
+
+impl Course {
+    pub(crate) fn new(forfeit: bool, fingerprint: Option<u64>, setting: impl Hash) -> Course {
+        Course {
+            forfeit,
+            moves: fingerprint.map(|it| FixedState::default().hash_one((it, setting))),
+        }
+    }
+
+    pub(crate) fn of(record: &GameRecord) -> Course {
+        let forfeit = matches!(record.reason, Reason::Crash | Reason::Illegal | Reason::Time);
+        Course::new(forfeit, record.fingerprint, (record.komi.half_points(), &record.extra))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Incidents {
+    pub(crate) all: Counts,
+    players: HashMap<String, Counts>,
+    seen: HashSet<u64>,
+}
+
+impl Incidents {
+    /// Takes in a game, and says whether it repeats an earlier one.
+    pub(crate) fn add(
+        &mut self,
+        [black, white]: [&str; 2],
+        winner: Winner,
+        course: Course,
+    ) -> bool {
+        if winner == Winner::Void {
+            return false;
+        }
+        let key = course
+            .moves
+            .filter(|_| !course.forfeit)
+            .map(|it| FixedState::default().hash_one((it, black, white)));
+        let repeat = key.is_some_and(|key| self.seen.contains(&key));
+        if self.seen.len() < GAMES_REMEMBERED {
+            self.seen.extend(key);
+        }
+        let count = |counts: &mut Counts, lost: bool, won: bool| {
+            counts.games += 1;
+            counts.forfeits += u64::from(course.forfeit && lost);
+            counts.gifts += u64::from(course.forfeit && won);
+            counts.repeats += u64::from(repeat);
+        };
+        let (by_black, by_white) = (winner == Winner::Black, winner == Winner::White);
+        count(&mut self.all, by_black || by_white, false);
+        let sides = [(black, by_white, by_black), (white, by_black, by_white)];
+        let alone = [(black, by_black || by_white, false)];
+        for &(name, lost, won) in if black == white { &alone[..] } else { &sides } {
+            match self.players.get_mut(name) {
+                Some(counts) => count(counts, lost, won),
+                None => count(self.players.entry(name.to_owned()).or_default(), lost, won),
+            }
+        }
+        repeat
+    }
+
+    pub(crate) fn of(&self, player: &str) -> Counts {
+        self.players.get(player).copied().unwrap_or_default()
+    }
+
+    /// Adds the counts to a summary, straight after its first line if its answer may rest on them.
+    pub(crate) fn annotate(&self, mut summary: Summary) -> Summary {
+        let Counts { games, forfeits, repeats, .. } = self.all;
+        (summary.json["forfeits"], summary.json["repeats"]) = (json!(forfeits), json!(repeats));
+        for player in
+            summary.json.get_mut("players").and_then(|it| it.as_array_mut()).into_iter().flatten()
+        {
+            let counts = self.of(player["name"].as_str().unwrap_or_default());
+            (player["forfeits"], player["repeats"]) =
+                (json!(counts.forfeits), json!(counts.repeats));
+        }
+        let mut about: Vec<(&str, Counts)> =
+            summary.about.iter().map(|it| (&**it, self.of(it))).collect();
+        if about.is_empty() {
+            about.extend(self.players.iter().map(|(name, counts)| (&**name, *counts)));
+            about.sort_by_key(|&(name, _)| name);
+        }
+        let parts = |verb: &str, count: fn(&Counts) -> u64| -> Vec<String> {
+            let shown = about.iter().filter(|(_, it)| it.matter(count(it))).take(4);
+            shown
+                .map(|(name, it)| format!("{name} {verb} {} of {} games", count(it), it.games))
+                .collect()
+        };
+        let mut forfeited = parts("lost", |it| it.forfeits);
+        if self.players.len() > 2 {
+            forfeited.extend(parts("won", |it| it.gifts));
+        }
+        const HOW: &str = "by a crash, an illegal move or the clock";
+        let (mut first, mut last) = (Vec::new(), Vec::new());
+        if !forfeited.is_empty() {
+            first.push(format!("This rests in part on forfeits, {HOW}: {}.", forfeited.join("; ")));
+        } else if forfeits > 0 {
+            last.push(format!("Forfeits, {HOW}, count as losses: {forfeits} of {games} games."));
+        }
+        if repeats > 0 {
+            let matter = about.iter().any(|(_, counts)| counts.matter(counts.repeats));
+            (if matter { &mut first } else { &mut last }).push(format!(
+                "{repeats} of the {games} games repeated an earlier one move for move. If the \
+                 players are deterministic, the intervals are too narrow."
+            ));
+        }
+        let mut lines: Vec<&str> = summary.answer.lines().collect();
+        lines.splice(lines.len().min(1)..lines.len().min(1), first.iter().map(String::as_str));
+        summary.answer = lines.join("\n");
+        if summary.json.get("answer").is_some() {
+            summary.json["answer"] = json!(summary.answer);
+        }
+        for note in last {
+            summary.details =
+                format!("{}\n{note}", summary.details).trim_start_matches('\n').to_owned();
+            summary
+                .json
+                .get_mut("notes")
+                .and_then(|it| it.as_array_mut())
+                .into_iter()
+                .for_each(|it| it.push(json!(note)));
+        }
+        summary
+    }
+}

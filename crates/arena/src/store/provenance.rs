@@ -1,0 +1,155 @@
+//! What played a run: the engines and files behind the names in experiment.toml.
+//!
+//! A rebuilt program or an overwritten network is another player under the old name. Its games must
+//! not be added to the old ones unnoticed.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::ErrorKind;
+use std::path::Path;
+use std::time::SystemTime;
+
+use oteai_core::Size;
+use oteai_mcts::{Kind, Weights};
+use serde::{Deserialize, Serialize};
+
+use super::PROVENANCE;
+use crate::error::{Error, Result};
+use crate::player::PlayerSpec;
+use crate::seeds::sha256;
+use crate::terminal::warn;
+
+/// The contents of provenance.json. What is not recorded, as in format 1, agrees with anything.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Provenance {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) openings: Option<String>,
+    pub(crate) players: BTreeMap<String, Origin>,
+    /// The changes that the user has allowed, each with its time.
+    pub(crate) changes: Vec<String>,
+}
+
+/// What stands behind one player's name. Checksums are SHA-256.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Origin {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) version: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    built_in_weights: Option<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) files: BTreeMap<String, String>,
+}
+
+/// What to do when something that played a run has changed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Changes {
+    #[default]
+    Refuse,
+    Allow,
+}
+
+impl Changes {
+    pub(crate) fn allowed_if(flag: bool) -> Self {
+        if flag { Self::Allow } else { Self::Refuse }
+    }
+}
+
+fn differ(old: &Option<String>, new: &Option<String>) -> bool {
+    old.is_some() && new.is_some() && old != new
+}
+
+impl Origin {
+    /// What can be known of a player without starting it.
+    pub(crate) fn of(spec: &PlayerSpec, size: Size) -> Origin {
+        let config = spec.recipe().config();
+        let built_in = config.filter(|it| it.kind() != Kind::Random && it.weights_file().is_none());
+        // A program may be ours to run but not to read.
+        let checksum = |(word, path)| Some((word, File::open(path).and_then(sha256).ok()?));
+        Origin {
+            built_in_weights: built_in
+                .and_then(|_| sha256(Weights::built_in_text(size).as_bytes()).ok()),
+            files: spec.recipe().files().into_iter().filter_map(checksum).collect(),
+            ..Origin::default()
+        }
+    }
+
+    /// How `new` differs, in words.
+    pub(crate) fn differences(&self, new: &Origin) -> Vec<String> {
+        let mut found = Vec::new();
+        for (what, old, new) in
+            [("name", &self.name, &new.name), ("version", &self.version, &new.version)]
+        {
+            if let Some((old, new)) = old.as_ref().zip(new.as_ref()).filter(|(old, new)| old != new)
+            {
+                found.push(format!("its {what} was `{old}`, and is now `{new}`"));
+            }
+        }
+        if differ(&self.built_in_weights, &new.built_in_weights) {
+            found.push("the built-in weights have changed".to_owned());
+        }
+        let changed = self
+            .files
+            .iter()
+            .filter(|(file, old)| new.files.get(*file).is_some_and(|new| new != *old));
+        found.extend(changed.map(|(file, _)| format!("the file `{file}` has changed")));
+        found
+    }
+}
+
+impl Provenance {
+    pub(crate) fn read(folder: &Path) -> Result<Self> {
+        let path = folder.join(PROVENANCE);
+        match std::fs::read(&path) {
+            Ok(bytes) => serde_json::from_slice(&bytes).map_err(|cause| {
+                Error::reading(&path, cause)
+                    .hint("mend it, or delete it to go on without its checks")
+            }),
+            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(Self::default()),
+            Err(cause) => Err(Error::reading(&path, cause)),
+        }
+    }
+
+    pub(super) fn to_text(&self) -> String {
+        format!("{:#}\n", serde_json::json!(self))
+    }
+
+    /// Takes in what has played, or is about to play, more games of the run.
+    pub(crate) fn join(&mut self, new: Provenance, changes: Changes) -> Result<()> {
+        let mut found = Vec::new();
+        if differ(&self.openings, &new.openings) {
+            found.push("the opening book has changed".to_owned());
+        }
+        self.openings = new.openings.or(self.openings.take());
+        for (name, new) in new.players {
+            let old = self.players.entry(name.clone()).or_insert_with(|| new.clone());
+            let differences = old.differences(&new);
+            if !differences.is_empty() {
+                *old = new;
+            }
+            found.extend(differences.iter().map(|what| format!("player `{name}`: {what}")));
+        }
+        if !found.is_empty() && changes == Changes::Refuse {
+            let cause = format!(
+                "these games were not played by the same programs and files:\n    {}",
+                found.join("\n    ")
+            );
+            return Err(Error::input(cause).hint(
+                "put the old ones back, or give another --out; --allow-changes counts the games together all the same",
+            ));
+        }
+        let now = humantime::format_rfc3339_seconds(SystemTime::now());
+        found.iter().for_each(warn);
+        for change in
+            new.changes.into_iter().chain(found.iter().map(|what| format!("{what} ({now})")))
+        {
+            if !self.changes.contains(&change) {
+                self.changes.push(change);
+            }
+        }
+        Ok(())
+    }
+}
