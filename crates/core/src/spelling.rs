@@ -1,5 +1,43 @@
-//! Guessing what a misspelt word was meant to be. The other Oteai crates share it; it is no part of
-//! the public interface.
+//! Numbers, switches and misspelt words as people type them. The other Oteai crates share this; it
+//! is no part of the public interface.
+
+/// A finite number: `0.5`, `1e-3`, `10_000` or `1.5k`.
+pub fn number(text: &str) -> Option<f64> {
+    let digits = text.trim().replace('_', "");
+    // An exponent, not a product, so that 1.1k is exactly 1100.
+    let digits = match digits.strip_suffix(['k', 'K']) {
+        Some(thousands) => format!("{}e3", thousands.trim_end()),
+        None => digits,
+    };
+    digits.parse().ok().filter(|value: &f64| value.is_finite())
+}
+
+/// A whole [`number`], which may also be written `2M`, `10,000` or `10 000`. Other numbers may not:
+/// `5m` could be minutes, and `0,500` a half.
+pub fn whole(text: &str) -> Option<i128> {
+    let text = text.trim();
+    let mut groups = text.split([',', '_', ' ']);
+    let is_grouped = groups.next().is_some_and(|first| !first.contains('.'))
+        && groups.all(|group| group.len() == 3 && group.bytes().all(|b| b.is_ascii_digit()));
+    let text = if is_grouped { text.replace([',', '_', ' '], "") } else { text.to_owned() };
+    if let Ok(exact) = text.parse() {
+        return Some(exact);
+    }
+    let value = match text.strip_suffix(['m', 'M']) {
+        Some(millions) => number(&format!("{}e6", millions.trim_end()))?,
+        None => number(&text)?,
+    };
+    (value.fract() == 0.0 && value.abs() < 9e15).then_some(value as i128)
+}
+
+/// `true` or `false`, also spelled yes, no, on, off, 1 or 0.
+pub fn switch(text: &str) -> Option<bool> {
+    match text.trim().to_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Some(true),
+        "false" | "no" | "off" | "0" => Some(false),
+        _ => None,
+    }
+}
 
 /// The known word that `word` is most likely a misspelling of.
 pub fn nearest<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {

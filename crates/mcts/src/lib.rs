@@ -1,17 +1,29 @@
 //! Oteai's built-in Go players. This crate opens no file and starts no process.
 //!
-//! Start at [`Bot`], which is made from a [`Config`] and answers a [`Request`] with a [`Decision`].
+//! Start at [`Bot`], which is made from a [`Config`] and answers a [`Request`] with a [`Decision`]
+//! or a whole [`Analysis`].
+//!
+//! There is one search, and it has three parts that a [`Config`] can replace:
+//!
+//! | part | question |
+//! |---|---|
+//! | [`Selection`] | which move of the tree is tried next? |
+//! | [`Evaluator`] | how likely are this position's moves, and who is winning? |
+//! | [`PlayoutPolicy`] | which move does a playout make? Playouts are the built-in evaluator. |
+//!
+//! Each sees the board as a [`Position`], and can declare its own [`parameters!`].
 //!
 //! | module | job |
 //! |---|---|
-//! | [`params`] | the one table of parameters |
-//! | `search` | tree search: descend, play out, update |
-//! | `playout` | light playouts in vectors, and pattern playouts |
-//! | `knowledge` | move features and their [`Weights`]; [`learn`] fits them |
-//! | `instinct` | the players that do not search |
+//! | `player` | [`Bot`], its [`Config`], and the players that do not search |
+//! | `search` | tree search: descend, evaluate, update; the selection rules |
+//! | `eval` | [`Evaluator`], and playouts as one |
+//! | `playout` | light playouts in vectors, and playouts by a policy |
+//! | `features` | move features and their [`Weights`]; [`learn`] fits them |
 //! | `position` | the fast scalar board under all of these |
-//! | `kernel` | choosing an instruction set at run time |
+//! | [`params`] | the one table of parameters |
 //! | [`ownership`] | whose each point is, and which stones are dead |
+//! | `kernel` | choosing an instruction set at run time |
 //! | [`speed`] | playouts for timing |
 //!
 //! ```
@@ -28,23 +40,24 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod bot;
-mod config;
-mod instinct;
+mod eval;
+mod features;
 mod kernel;
-mod knowledge;
 mod math;
 pub mod ownership;
 pub mod params;
+mod player;
 mod playout;
 mod position;
 mod random;
-mod request;
 mod search;
 pub mod speed;
 
-pub use bot::Bot;
-pub use config::Config;
-pub use knowledge::{Weights, WeightsError, learn};
-pub use params::{Kernel, Kind, ParamError, Policy};
-pub use request::{Action, Candidate, Decision, Request, TimeLeft};
+pub use eval::{Evaluation, Evaluator, Leaf};
+pub use features::{Weights, WeightsError, learn};
+pub use params::{Kernel, Kind, ParamError, Policy, Select};
+pub use player::{Action, Analysis, Bot, Candidate, Config, Decision, Request, TimeLeft};
+pub use playout::{PatternPolicy, PlayoutPolicy, View};
+pub use position::{Position, Spot};
+pub use random::Dice;
+pub use search::{Edge, Needs, Node, Selection};

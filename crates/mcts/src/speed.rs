@@ -4,13 +4,14 @@ use std::time::{Duration, Instant};
 
 use oteai_core::{Game, Komi, Rules, Size};
 
-use crate::config::Config;
+use crate::eval::{Evaluation, Leaf};
 use crate::params::Auto;
+use crate::player::Config;
+use crate::player::Request;
 pub use crate::playout::Sample;
 use crate::position::Position;
 use crate::random::Random;
-use crate::request::Request;
-use crate::search::Search;
+use crate::search::{Listener, Search};
 
 /// Playouts between looks at the clock.
 const CHECK_EVERY: u64 = 32;
@@ -35,19 +36,29 @@ pub fn playouts(config: &Config, size: Size, komi: Komi, seed: u64, time: Durati
 }
 
 fn on_one_thread(config: &Config, size: Size, komi: Komi, seed: u64, time: Duration) -> Sample {
-    let mut queue = crate::playout::queue(config, size);
+    let (mut queue, mut evaluation) = (config.evaluator(size), Evaluation::default());
+    let game = Game::new(size, Rules::Chinese, komi);
     let (empty, mut position) = (Position::new(size), Position::new(size));
     let (mut sample, mut random, mut waiting) = (Sample::default(), Random::new(seed), 0);
     let (began, mut more) = (Instant::now(), true);
     while more || waiting > 0 {
-        while more && waiting < queue.depth() {
+        while more && waiting < queue.batch() {
             if position.empties().len() < size.points() {
                 position.load(&empty);
             }
-            queue.submit(&mut position, random.bits());
+            queue.submit(Leaf {
+                position: &mut position,
+                game: &game,
+                line: &[],
+                komi: komi.points() as f32,
+                seed: random.bits(),
+                wants_ownership: false,
+                mercy: 0.0,
+            });
             waiting += 1;
         }
-        sample.add(&queue.collect(), komi.points() as f32);
+        queue.collect(&mut evaluation);
+        sample.add(evaluation.score, evaluation.moves);
         waiting -= 1;
         more = more && (!sample.playouts.is_multiple_of(CHECK_EVERY) || began.elapsed() < time);
     }
@@ -62,14 +73,6 @@ pub fn search(config: &Config, size: Size, komi: Komi, seed: u64, time: Duration
         (Auto(None), Auto(Some(time.as_secs_f32())), false);
     settings.rank.0 = None;
     let game = Game::new(size, Rules::Chinese, komi);
-    Search::default()
-        .choose(
-            &config,
-            &game,
-            &Request::default(),
-            &mut Random::new(seed),
-            Duration::MAX,
-            &mut |_| {},
-        )
-        .sample
+    let (request, mut random) = (Request::default(), Random::new(seed));
+    Search::default().choose(&config, &game, &request, &mut random, Listener::Nobody).sample
 }

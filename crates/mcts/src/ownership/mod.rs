@@ -8,7 +8,7 @@
 //! 4. `verdict` picks the dead stones that best fit those searches and a finished game.
 //!
 //! `endgame` uses all that to tell a player when to pass. Every answer is a function of the stones
-//! alone, so players and referee always agree.
+//! alone: no parameter or weight has a say, so tuning a player cannot move the referee.
 
 mod answers;
 mod endgame;
@@ -36,6 +36,16 @@ impl Ownership {
     /// The first two steps alone.
     fn surveyed(board: &Board) -> Ownership {
         let shares = survey::survey(board);
+        Ownership { dead: shares.lost_stones(board, board.occupied()), shares }
+    }
+
+    /// From Black's mean share of each point in a search, or from a survey if that gave none.
+    pub(crate) fn from_search(board: &Board, black_shares: &[f32]) -> Ownership {
+        if black_shares.is_empty() {
+            return Ownership::surveyed(board);
+        }
+        let mut shares = Shares::default();
+        board.size().area().iter().zip(black_shares).for_each(|(point, &it)| shares.set(point, it));
         Ownership { dead: shares.lost_stones(board, board.occupied()), shares }
     }
 

@@ -1,24 +1,26 @@
 //! The one table of parameters. Specs, experiment files, `oteai params` and the tuner all read it.
 //!
 //! `table` holds the entries, `value` reads and prints their values, and [`Config`](crate::Config)
-//! is a player's choice of them.
+//! is a player's choice of them. [`parameters!`](crate::parameters) declares a table of your own.
 
+mod declare;
 mod rungs;
 mod table;
 mod value;
 
+pub use declare::Parameters;
 pub(crate) use table::Settings;
 pub use table::table;
 pub(crate) use value::Auto;
-pub use value::{Kernel, Kind, ParamError, Policy};
+pub use value::{Kernel, Kind, ParamError, Policy, Select, Value};
 
-/// One parameter of the built-in players.
+/// One parameter of a player.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Param {
     /// The key in a spec or an experiment file.
     pub name: &'static str,
-    /// The players that have it.
+    /// The built-in players that have it.
     pub kinds: &'static [Kind],
     /// The values it can take.
     pub range: Range,
@@ -26,6 +28,46 @@ pub struct Param {
     pub default: &'static str,
     /// One line on what it does.
     pub help: &'static str,
+    /// Its value in a stored run that does not name it: what the player did before it was added.
+    pub earlier: &'static str,
+}
+
+impl Param {
+    #[doc(hidden)]
+    pub const fn new(
+        name: &'static str,
+        help: &'static str,
+        [default, earlier]: [&'static str; 2],
+        range: Range,
+        kinds: &'static [Kind],
+    ) -> Param {
+        Param { name, kinds, range, default, help: help.trim_ascii(), earlier }
+    }
+
+    /// The one of a player's parameters that `name` means, in any letter case and with `-` for `_`.
+    pub fn find<'a>(
+        player: &str,
+        params: impl Iterator<Item = &'a Param> + Clone,
+        name: &str,
+    ) -> Result<&'a Param, ParamError> {
+        let wanted = name.trim().to_lowercase().replace('-', "_");
+        params.clone().find(|param| param.name == wanted).ok_or_else(|| {
+            let problem = format!("`{player}` has no parameter `{name}`");
+            let names = params.map(|param| param.name);
+            ParamError::new(problem, name, names, "`oteai params` lists them all")
+        })
+    }
+
+    /// The error for a text that is not one of its values.
+    pub fn refusal(&self, text: &str) -> ParamError {
+        let words = match self.range {
+            // A rank that is nearly spelled like another is no misspelling of it.
+            Range::Choice(words) if self.name != "rank" => words,
+            _ => &[],
+        };
+        let problem = format!("`{}` cannot be `{text}`", self.name);
+        ParamError::new(problem, text, words.iter().copied(), &format!("it is {}", self.range))
+    }
 }
 
 /// The values of a parameter. Bounds are included.
@@ -52,6 +94,21 @@ pub enum Range {
     Choice(&'static [&'static str]),
     /// The path of a file, or nothing.
     File,
+}
+
+impl Range {
+    /// A number from 0 to 1.
+    pub const CHANCE: Range = Range::real(0.0, 1.0);
+
+    /// A whole number from `min` to `max`.
+    pub const fn int(min: i64, max: i64) -> Range {
+        Range::Int { min, max }
+    }
+
+    /// Any number from `min` to `max`.
+    pub const fn real(min: f64, max: f64) -> Range {
+        Range::Real { min, max }
+    }
 }
 
 impl std::fmt::Display for Range {

@@ -3,129 +3,125 @@
 use super::Kind::{Heuristic, Mcts};
 use super::Range::{self, Choice, File, Switch};
 use super::rungs::{self, Rung};
-use super::value::Value;
-use super::{Auto, Kernel, Param, Policy};
+use super::{Auto, Kernel, Param, Parameters, Policy, Select};
 
-macro_rules! parameters {
-    ($(#[doc = $help:literal] $name:ident: $type:ty = $default:literal, $range:expr, $kinds:expr;)*) => {
-        /// A value for every parameter.
-        #[derive(Clone, Debug, PartialEq)]
-        pub(crate) struct Settings {
-            $(#[doc = $help] pub(crate) $name: $type,)*
-        }
-
-        /// Every parameter of the built-in players.
-        pub fn table() -> &'static [Param] {
-            const TABLE: &[Param] = &[$(
-                Param { name: stringify!($name), kinds: &$kinds, range: $range, default: $default, help: $help.trim_ascii() },
-            )*];
-            TABLE
-        }
-
-        impl Settings {
-            pub(crate) fn new() -> Settings {
-                Settings { $($name: Value::read($default, $range).expect("a default is in its range"),)* }
-            }
-
-            /// `None` if there is no such parameter or the text is not one of its values.
-            pub(crate) fn set(&mut self, name: &str, text: &str) -> Option<()> {
-                match name {
-                    $(stringify!($name) => self.$name = Value::read(text, $range)?,)*
-                    _ => return None,
-                }
-                Some(())
-            }
-
-            pub(crate) fn get(&self, name: &str) -> Option<String> {
-                match name {
-                    $(stringify!($name) => Some(self.$name.to_string()),)*
-                    _ => None,
-                }
-            }
-        }
-    };
+/// Every parameter of the built-in players.
+pub fn table() -> &'static [Param] {
+    Settings::TABLE
 }
 
-const fn int(min: i64, max: i64) -> Range {
-    Range::Int { min, max }
-}
+crate::parameters! {
+    /// A value for every parameter.
+    pub(crate) struct Settings {
+        /// The most playouts a move; auto is 3000 unless `seconds` or a clock sets the budget
+        playouts: Auto<u32> = "auto", Range::int(1, 100_000_000), of [Mcts];
+        /// The most time a move; with `playouts` too, whichever runs out first
+        seconds: Auto<f32> = "auto", Range::real(0.0001, 86_400.0), of [Mcts];
+        /// Plays with the playouts that give this rank on 19x19, if the rest keep their defaults
+        rank: Rung = "none", Choice(rungs::NAMES), of [Mcts];
+        /// Threads that share one tree; with more than one, games are not repeatable
+        threads: u32 = "1", Range::int(1, 1024), of [Mcts];
+        /// Megabytes for the tree, which stops growing there
+        memory: u32 = "512", Range::int(1, 1_048_576), of [Mcts];
+        /// Uniform playouts in vector lanes, or playouts that know tactics and shape
+        policy: Policy = "pattern", Choice(Policy::NAMES), of [Mcts];
+        /// The instruction set of light playouts; it changes their speed, never their result
+        kernel: Kernel = "auto", Choice(Kernel::NAMES), of [Mcts];
+        /// The most light playouts under way at once, which keep the lanes full; hundreds are faster, but blunt a search
+        batch: u32 = "96", Range::int(1, 4096), of [Mcts];
+        /// A file from `oteai learn`, in place of the built-in weights
+        weights: String = "", File, of [Heuristic, Mcts];
+        /// 0 always plays the move it likes best, 1 plays by its probabilities, more tends to random
+        temperature: f32 = "0.3", Range::real(0.0, 100.0), of [Heuristic];
 
-const fn real(min: f64, max: f64) -> Range {
-    Range::Real { min, max }
-}
+        /// Whether to resign a lost game
+        resign: bool = "true", Switch, of [Mcts];
+        /// The win rate under which it resigns
+        resign_below: f32 = "0.08", Range::real(0.0, 0.5), of [Mcts];
+        /// Whether to keep the part of the tree that the game went into
+        reuse: bool = "true", Switch, of [Mcts];
+        /// Whether to stop once the rest of the budget cannot change the move, or the game is as good as won
+        stop_early: bool = "true", Switch, of [Mcts];
+        /// Points a handicap stone is taken to be worth at the start; 0 turns dynamic komi off
+        dynamic_komi: f32 = "6", Range::real(0.0, 20.0), of [Mcts];
+        /// The share of a playout's reward that comes from its margin
+        margin_weight: f32 = "0.05", Range::CHANCE, of [Mcts];
+        /// How far it plays for points, not for the win, until the middle game ends; auto is part of dynamic komi from 15x15 up
+        points_first: Auto<f32> = "auto", Range::CHANCE, of [Mcts];
 
-const CHANCE: Range = real(0.0, 1.0);
+        /// The rule that chooses the move to try next
+        select: Select = "rave", Choice(Select::NAMES), of [Mcts];
+        /// 0 plays the best move, 1 draws a move in proportion to its visits, more tends to any visited move
+        move_temperature: f32 = "0", Range::real(0.0, 100.0), of [Mcts];
+        /// The moves of a game, of both sides, that `move_temperature` lasts for; auto is all
+        temperature_moves: Auto<u32> = "auto", Range::int(0, 10_000), of [Mcts];
+        /// The share of the root's priors that is replaced by Dirichlet noise
+        root_noise: f32 = "0", Range::CHANCE, of [Mcts];
+        /// That noise's alpha, summed over the moves: less puts it on fewer moves
+        noise_alpha: f32 = "10.83", Range::real(0.1, 1000.0), of [Mcts];
+        /// uct: the weight of a move's uncertainty
+        uct_c: f32 = "0.4", Range::real(0.0, 10.0), of [Mcts];
+        /// puct: the weight of a move's prior
+        puct_c: f32 = "0.8", Range::real(0.0, 20.0), of [Mcts];
+        /// puct: how far below the position's value an unvisited move starts
+        first_play: f32 = "0.1", Range::real(-1.0, 1.0), of [Mcts];
+        /// gumbel: the root's moves that the halving starts with
+        gumbel_moves: u32 = "16", Range::int(1, 362), of [Mcts];
+        /// gumbel: the weight of a move's value against its prior
+        gumbel_scale: f32 = "1", Range::real(0.0, 10.0), of [Mcts];
+        /// gumbel: 1 samples the root's moves by their priors, 0 takes the likeliest
+        gumbel_noise: f32 = "0", Range::real(0.0, 10.0), of [Mcts];
+        /// On trial: plays the move with the best value less so many standard errors
+        lcb: f32 = "0", Range::real(0.0, 10.0), of [Mcts];
+        /// On trial: what a move loses for each place beyond the edge of widening
+        soft: f32 = "0", Range::real(0.0, 10.0), of [Mcts];
+        /// On trial: 1 always considers a pass in the tree, 2 only after 32 visits
+        tree_pass: u32 = "0", Range::int(0, 2), of [Mcts];
+        /// On trial: equal positions share a node
+        transpose: bool = "false", Switch, of [Mcts];
+        /// On trial: of symmetric moves at the root, only one is searched
+        symmetry: bool = "false", Switch, of [Mcts];
+        /// On trial: a playout ends at a lead of this share of the board
+        mercy: f32 = "0", Range::CHANCE, of [Mcts];
+        /// On trial: the chance of capturing a chain in atari far from the last move
+        far_capture: f32 = "0", Range::CHANCE, of [Mcts];
+        /// On trial: the chance of saving a chain in atari far from the last move
+        far_escape: f32 = "0", Range::CHANCE, of [Mcts];
 
-parameters! {
-    /// The most playouts a move; auto is 3000 unless `seconds` or a clock sets the budget
-    playouts: Auto<u32> = "auto", int(1, 100_000_000), [Mcts];
-    /// The most time a move; with `playouts` too, whichever runs out first
-    seconds: Auto<f32> = "auto", real(0.0001, 86_400.0), [Mcts];
-    /// Plays with the playouts that give this rank on 19x19, if the rest keep their defaults
-    rank: Rung = "none", Choice(rungs::NAMES), [Mcts];
-    /// Threads that share one tree; with more than one, games are not repeatable
-    threads: u32 = "1", int(1, 1024), [Mcts];
-    /// Megabytes for the tree, which stops growing there
-    memory: u32 = "512", int(1, 1_048_576), [Mcts];
-    /// Uniform playouts in vector lanes, or playouts that know tactics and shape
-    policy: Policy = "pattern", Choice(Policy::NAMES), [Mcts];
-    /// The instruction set of light playouts; it changes their speed, never their result
-    kernel: Kernel = "auto", Choice(Kernel::NAMES), [Mcts];
-    /// The most light playouts under way at once, which keep the lanes full; hundreds are faster, but blunt a search
-    batch: u32 = "96", int(1, 4096), [Mcts];
-    /// A file from `oteai learn`, in place of the built-in weights
-    weights: String = "", File, [Heuristic, Mcts];
-    /// 0 always plays the move it likes best, 1 plays by its probabilities, more tends to random
-    temperature: f32 = "0.3", real(0.0, 100.0), [Heuristic];
+        /// How strongly the search tries moves in proportion to their priors
+        exploration: f32 = "0.1757", Range::real(0.0, 10.0), of [Mcts];
+        /// A bonus for likely moves that fades as they are visited
+        prior_bias: f32 = "0.313", Range::real(0.0, 10.0), of [Mcts];
+        /// The exponent of the priors: 0 makes them flat
+        prior_power: f32 = "1.395", Range::real(0.0, 3.0), of [Mcts];
+        /// The visits at which a move's own results weigh as much as its RAVE results; 0 turns RAVE off
+        rave: f32 = "127.2", Range::real(0.0, 100_000.0), of [Mcts];
+        /// Playouts at the position's own value that each move's RAVE results start with
+        rave_start: f32 = "57.6", Range::real(0.1, 1000.0), of [Mcts];
+        /// Moves that a position considers for each doubling of its visits
+        widening: f32 = "2", Range::real(0.1, 400.0), of [Mcts];
+        /// The visits after which a leaf grows children; auto is 3, or 16 with light playouts
+        expand_after: Auto<u32> = "auto", Range::int(1, 1000), of [Mcts];
 
-    /// Whether to resign a lost game
-    resign: bool = "true", Switch, [Mcts];
-    /// The win rate under which it resigns
-    resign_below: f32 = "0.08", real(0.0, 0.5), [Mcts];
-    /// Whether to keep the part of the tree that the game went into
-    reuse: bool = "true", Switch, [Mcts];
-    /// Whether to stop once the rest of the budget cannot change the move, or the game is as good as won
-    stop_early: bool = "true", Switch, [Mcts];
-    /// Points a handicap stone is taken to be worth at the start; 0 turns dynamic komi off
-    dynamic_komi: f32 = "6", real(0.0, 20.0), [Mcts];
-    /// The share of a playout's reward that comes from its margin
-    margin_weight: f32 = "0.05", CHANCE, [Mcts];
-    /// How far it plays for points, not for the win, until the middle game ends; auto is part of dynamic komi from 15x15 up
-    points_first: Auto<f32> = "auto", CHANCE, [Mcts];
-
-    /// How strongly the search tries moves in proportion to their priors
-    exploration: f32 = "0.1757", real(0.0, 10.0), [Mcts];
-    /// A bonus for likely moves that fades as they are visited
-    prior_bias: f32 = "0.313", real(0.0, 10.0), [Mcts];
-    /// The exponent of the priors: 0 makes them flat
-    prior_power: f32 = "1.395", real(0.0, 3.0), [Mcts];
-    /// The visits at which a move's own results weigh as much as its RAVE results
-    rave: f32 = "127.2", real(0.01, 100_000.0), [Mcts];
-    /// Playouts at the position's own value that each move's RAVE results start with
-    rave_start: f32 = "57.6", real(0.1, 1000.0), [Mcts];
-    /// Moves that a position considers for each doubling of its visits
-    widening: f32 = "2", real(0.1, 400.0), [Mcts];
-    /// The visits after which a leaf grows children; auto is 3, or 16 with light playouts
-    expand_after: Auto<u32> = "auto", int(1, 1000), [Mcts];
-
-    /// Playout rule: the chance of taking the vital point after a capture
-    nakade: f32 = "0.8", CHANCE, [Mcts];
-    /// Playout rule: the chance of capturing the last move's chain
-    capture: f32 = "0.9", CHANCE, [Mcts];
-    /// Playout rule: the chance of saving a chain that the last move put in atari
-    escape: f32 = "0.9426", CHANCE, [Mcts];
-    /// Playout rule: the chance of reading the ladder before running from atari
-    ladder: f32 = "0.9", CHANCE, [Mcts];
-    /// Playout rule: the chance of attacking or defending a two-liberty chain at the last move
-    two_liberties: f32 = "0.645", CHANCE, [Mcts];
-    /// Playout rule: the weight of 3x3 answers around the last move, against playing elsewhere
-    shape: f32 = "46.9", real(0.0, 1000.0), [Mcts];
-    /// Playout rule: the exponent of the answers' weights
-    shape_power: f32 = "1.097", real(0.0, 3.0), [Mcts];
-    /// Playout rule: the exponent of 3x3 weights for moves elsewhere; 0 is uniform
-    elsewhere_power: f32 = "0.891", real(0.0, 3.0), [Mcts];
-    /// Playout rule: the chance of refusing a self-atari that is no sacrifice, which also keeps seki
-    self_atari: f32 = "1", CHANCE, [Mcts];
-    /// Playout rule: the chance of refusing to put a lone stone in atari while other moves remain
-    throw_in: f32 = "0.894", CHANCE, [Mcts];
+        /// Playout rule: the chance of taking the vital point after a capture
+        nakade: f32 = "0.8", Range::CHANCE, of [Mcts];
+        /// Playout rule: the chance of capturing the last move's chain
+        capture: f32 = "0.9", Range::CHANCE, of [Mcts];
+        /// Playout rule: the chance of saving a chain that the last move put in atari
+        escape: f32 = "0.9426", Range::CHANCE, of [Mcts];
+        /// Playout rule: the chance of reading the ladder before running from atari
+        ladder: f32 = "0.9", Range::CHANCE, of [Mcts];
+        /// Playout rule: the chance of attacking or defending a two-liberty chain at the last move
+        two_liberties: f32 = "0.645", Range::CHANCE, of [Mcts];
+        /// Playout rule: the weight of 3x3 answers around the last move, against playing elsewhere
+        shape: f32 = "46.9", Range::real(0.0, 1000.0), of [Mcts];
+        /// Playout rule: the exponent of the answers' weights
+        shape_power: f32 = "1.097", Range::real(0.0, 3.0), of [Mcts];
+        /// Playout rule: the exponent of 3x3 weights for moves elsewhere; 0 is uniform
+        elsewhere_power: f32 = "0.891", Range::real(0.0, 3.0), of [Mcts];
+        /// Playout rule: the chance of refusing a self-atari that is no sacrifice, which also keeps seki
+        self_atari: f32 = "1", Range::CHANCE, of [Mcts];
+        /// Playout rule: the chance of refusing to put a lone stone in atari while other moves remain
+        throw_in: f32 = "0.894", Range::CHANCE, of [Mcts];
+    }
 }

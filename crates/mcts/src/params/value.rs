@@ -3,11 +3,12 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use oteai_core::spelling::nearest;
+use oteai_core::spelling::{self, nearest};
+use strum::{VariantArray, VariantNames};
 
 use super::Range;
 
-/// A name or value that no built-in player understands.
+/// A name or value that a player does not understand.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{problem}\n  {advice}")]
 pub struct ParamError {
@@ -31,7 +32,9 @@ impl ParamError {
     }
 }
 
-pub(super) trait Value: Sized + Display {
+/// A type that a parameter can have: `f32`, `f64`, `u32`, `i32`, `usize`, `bool` or `String`.
+pub trait Value: Sized + Display {
+    /// `None` if the text is not a value in the range.
     fn read(text: &str, range: Range) -> Option<Self>;
 }
 
@@ -59,86 +62,121 @@ impl<T: Display> Display for Auto<T> {
 }
 
 fn number(text: &str, range: Range) -> Option<f64> {
-    let digits = text.replace('_', "");
-    // An exponent, not a product, so that 1.1k is exactly 1100.
-    let value: f64 = match (digits.strip_suffix(['k', 'K']), digits.strip_suffix(['m', 'M'])) {
-        (Some(thousands), _) => format!("{}e3", thousands.trim_end()),
-        (_, Some(millions)) if matches!(range, Range::Int { .. }) => {
-            format!("{}e6", millions.trim_end())
-        }
-        _ => digits,
-    }
-    .parse()
-    .ok()?;
     match range {
         Range::Int { min, max } => {
-            value.fract() == 0.0 && (min as f64..=max as f64).contains(&value)
+            let value = i64::try_from(spelling::whole(text)?).ok()?;
+            (min..=max).contains(&value).then_some(value as f64)
         }
-        Range::Real { min, max } => (min..=max).contains(&value),
-        _ => false,
-    }
-    .then_some(value)
-}
-
-impl Value for u32 {
-    fn read(text: &str, range: Range) -> Option<Self> {
-        number(text, range).map(|value| value as u32)
+        Range::Real { min, max } => spelling::number(text).filter(|it| (min..=max).contains(it)),
+        _ => None,
     }
 }
 
-impl Value for f32 {
-    fn read(text: &str, range: Range) -> Option<Self> {
-        number(text, range).map(|value| value as f32)
-    }
+macro_rules! numbers {
+    (whole: $($whole:ty),+; real: $($real:ty),+) => {
+        $(impl Value for $whole {
+            fn read(text: &str, range: Range) -> Option<Self> {
+                let value = number(text, range).filter(|value| value.fract() == 0.0)?;
+                (value as i64).try_into().ok()
+            }
+        })+
+        $(impl Value for $real {
+            fn read(text: &str, range: Range) -> Option<Self> {
+                number(text, range).map(|value| value as $real)
+            }
+        })+
+    };
 }
+
+numbers!(whole: u32, i32, usize; real: f32, f64);
 
 impl Value for bool {
     fn read(text: &str, _: Range) -> Option<Self> {
-        match text.to_lowercase().as_str() {
-            "true" | "yes" | "on" | "1" => Some(true),
-            "false" | "no" | "off" | "0" => Some(false),
-            _ => None,
-        }
+        spelling::switch(text)
     }
 }
 
 impl Value for String {
-    fn read(text: &str, _: Range) -> Option<Self> {
-        Some(text.to_owned())
+    fn read(text: &str, range: Range) -> Option<Self> {
+        let Range::Choice(words) = range else { return Some(text.to_owned()) };
+        words.iter().find(|word| word.eq_ignore_ascii_case(text)).map(|&word| word.to_owned())
     }
 }
 
-macro_rules! words {
-    ($(#[doc = $doc:literal] $type:ident, $noun:literal { $(#[doc = $about:literal] $variant:ident = $word:literal,)* })*) => {$(
-        #[doc = $doc]
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        pub enum $type {
-            $(#[doc = $about] $variant,)*
-        }
+/// A built-in player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, VariantArray, VariantNames)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Kind {
+    /// Uniform over the legal moves that fill no own eye.
+    Random,
+    /// Plays by the move weights, with no search.
+    Heuristic,
+    /// Monte Carlo tree search.
+    Mcts,
+}
 
+/// How a playout chooses its moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, VariantArray, VariantNames)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Policy {
+    /// Uniformly, among the legal moves that fill no own eye.
+    Light,
+    /// By tactics and shape.
+    Pattern,
+}
+
+/// The instruction set that plays light playouts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, VariantArray, VariantNames)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Kernel {
+    /// The fastest that the processor has.
+    Auto,
+    /// 512-bit vectors on x86-64.
+    Avx512,
+    /// 256-bit vectors on x86-64.
+    Avx2,
+    /// Whatever vectors the compiler's target has, such as NEON on Arm.
+    Portable,
+    /// No vectors.
+    Scalar,
+}
+
+/// A built-in [`Selection`](crate::Selection).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, VariantArray, VariantNames)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Select {
+    /// RAVE with priors and progressive widening.
+    Rave,
+    /// UCB1, with no priors.
+    Uct,
+    /// AlphaZero's rule.
+    Puct,
+    /// Sequential halving at the root, with completed values.
+    Gumbel,
+}
+
+/// Makes an enum a parameter's type, whose error offers the nearest word.
+macro_rules! choices {
+    ($($type:ident: $noun:literal),+) => {$(
         impl $type {
             /// The words that `FromStr` reads and `Display` prints.
-            pub const NAMES: &[&str] = &[$($word),*];
-        }
-
-        impl Display for $type {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(Self::NAMES[*self as usize])
-            }
+            pub const NAMES: &[&str] = <Self as VariantNames>::VARIANTS;
         }
 
         impl FromStr for $type {
             type Err = ParamError;
 
             fn from_str(text: &str) -> Result<Self, ParamError> {
-                match text.trim().to_lowercase().as_str() {
-                    $($word => Ok($type::$variant),)*
-                    _ => {
-                        let choices = format!("it is {}", Range::Choice(Self::NAMES));
-                        Err(ParamError::new(format!("there is no {} `{text}`", $noun), text, Self::NAMES.iter().copied(), &choices))
-                    }
-                }
+                let place = Self::NAMES.iter().position(|name| name.eq_ignore_ascii_case(text.trim()));
+                place.map(|place| <Self as VariantArray>::VARIANTS[place]).ok_or_else(|| {
+                    let problem = format!("there is no {} `{text}`", $noun);
+                    let choices = format!("it is {}", Range::Choice(Self::NAMES));
+                    ParamError::new(problem, text, Self::NAMES.iter().copied(), &choices)
+                })
             }
         }
 
@@ -147,39 +185,7 @@ macro_rules! words {
                 text.parse().ok()
             }
         }
-    )*};
+    )+};
 }
 
-words! {
-    /// A built-in player.
-    Kind, "built-in player" {
-        /// Uniform over the legal moves that fill no own eye.
-        Random = "random",
-        /// Plays by the move weights, with no search.
-        Heuristic = "heuristic",
-        /// Monte Carlo tree search.
-        Mcts = "mcts",
-    }
-
-    /// How a playout chooses its moves.
-    Policy, "policy" {
-        /// Uniformly, among the legal moves that fill no own eye.
-        Light = "light",
-        /// By tactics and shape.
-        Pattern = "pattern",
-    }
-
-    /// The instruction set that plays light playouts.
-    Kernel, "kernel" {
-        /// The fastest that the processor has.
-        Auto = "auto",
-        /// 512-bit vectors on x86-64.
-        Avx512 = "avx512",
-        /// 256-bit vectors on x86-64.
-        Avx2 = "avx2",
-        /// Whatever vectors the compiler's target has, such as NEON on Arm.
-        Portable = "portable",
-        /// No vectors.
-        Scalar = "scalar",
-    }
-}
+choices!(Kind: "built-in player", Policy: "policy", Kernel: "kernel", Select: "selection rule");

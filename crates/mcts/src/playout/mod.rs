@@ -1,16 +1,17 @@
 //! Playing a position out to the end.
 //!
-//! `light` plays uniform playouts, many at once, and `pattern` plays knowledgeable ones, one at a
-//! time. The search sees both as [`Playouts`].
+//! `light` plays uniform playouts, many at once. `policy` plays one at a time by any
+//! [`PlayoutPolicy`], of which `pattern` is the built-in one.
 
-mod light;
+pub(crate) mod light;
 mod pattern;
+mod policy;
 
-use oteai_core::{Bitset, Color, Point, Size};
+use oteai_core::Bitset;
 
-use crate::config::Config;
-use crate::params::Policy;
-use crate::position::Position;
+pub use pattern::PatternPolicy;
+pub(crate) use policy::play_out;
+pub use policy::{PlayoutPolicy, View};
 
 /// A playout stops after this many moves for each point of the board.
 const MOVES_PER_POINT: usize = 3;
@@ -27,14 +28,6 @@ pub(crate) struct Playout {
     pub(crate) first: [Bitset; 2],
 }
 
-impl Playout {
-    /// Puts a move in front of the playout's own.
-    pub(crate) fn prepend(&mut self, color: Color, point: Point) {
-        self.first[color.index()].insert(point);
-        self.first[color.opponent().index()].remove(point);
-    }
-}
-
 /// What a number of playouts came to.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -48,11 +41,11 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub(crate) fn add(&mut self, playout: &Playout, komi: f32) {
-        let lead = playout.lead as f32;
+    /// Adds a playout that Black won by `score`.
+    pub(crate) fn add(&mut self, score: f32, moves: u32) {
         self.playouts += 1;
-        self.moves += u64::from(playout.moves);
-        self.black_wins += (f64::from(lead > komi) + f64::from(lead >= komi)) / 2.0;
+        self.moves += u64::from(moves);
+        self.black_wins += (f64::from(score > 0.0) + f64::from(score >= 0.0)) / 2.0;
     }
 }
 
@@ -63,27 +56,5 @@ impl std::iter::Sum for Sample {
             moves: a.moves + b.moves,
             black_wins: a.black_wins + b.black_wins,
         })
-    }
-}
-
-/// A queue of playouts. Results come back in the order asked, each a function of its position and
-/// seed alone, so that a search does not depend on how many are played at once.
-pub(crate) trait Playouts: Send {
-    /// How many playouts to keep in the queue.
-    fn depth(&self) -> usize;
-
-    /// Asks for a playout. The position may be used up.
-    fn submit(&mut self, position: &mut Position, seed: u64);
-
-    /// The result of the oldest playout in the queue, which must not be empty.
-    fn collect(&mut self) -> Playout;
-}
-
-/// The playouts that the settings ask for.
-pub(crate) fn queue(config: &Config, size: Size) -> Box<dyn Playouts> {
-    let settings = &config.settings;
-    match settings.policy {
-        Policy::Light => light::queue(settings.kernel, size, settings.batch as usize),
-        Policy::Pattern => Box::new(pattern::PatternPlayouts::new(settings, config.weights(size))),
     }
 }

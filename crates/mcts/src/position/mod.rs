@@ -2,7 +2,7 @@
 //! superko or komi.
 //!
 //! `spot` names the points, this file and `chains` hold the state, `play` changes it, `tactics`
-//! answers what a move would do, and `ladder` reads ahead.
+//! answers what a move would do, and `ladder` reads ahead. `view` is what other crates see.
 
 mod chains;
 mod empties;
@@ -15,19 +15,21 @@ mod surround;
 mod tactics;
 #[cfg(test)]
 pub(crate) mod tests;
+mod view;
 
 use oteai_core::{Bitset, Board, Color, Game, Size};
 
 use chains::{Chain, Chains, Id};
 use empties::Empties;
 use set::Set;
-pub(crate) use spot::{Cell, Grid, Spot, Spots};
+pub use spot::Spot;
+pub(crate) use spot::{Cell, Grid, Spots};
 use status::{Contact, Status};
 pub(crate) use surround::Surround;
 
 /// A board with the side to move, simple ko and the last two moves. Suicide is never legal here.
 #[derive(Clone)]
-pub(crate) struct Position {
+pub struct Position {
     cells: Grid<Cell>,
     surrounds: Grid<Surround>,
     /// A mask for `surrounds`, which hides the points that are not empty.
@@ -113,7 +115,8 @@ impl Position {
         position
     }
 
-    pub(crate) fn from_game(game: &Game) -> Position {
+    /// The position that a game has reached.
+    pub fn from_game(game: &Game) -> Position {
         let mut position = Position::from_board(game.board(), game.to_play());
         let mut recent = game.moves().iter().rev().map(|&(_, mv)| Spot::of_move(mv));
         let (last, before_last) =
@@ -141,11 +144,15 @@ impl Position {
         self.state = other.state;
     }
 
-    pub(crate) fn size(&self) -> Size {
+    /// The size of the board.
+    #[inline]
+    pub fn size(&self) -> Size {
         self.state.size
     }
 
-    pub(crate) fn to_play(&self) -> Color {
+    /// The side to move.
+    #[inline]
+    pub fn to_play(&self) -> Color {
         self.state.to_play
     }
 
@@ -188,8 +195,9 @@ impl Position {
         surrounds
     }
 
+    /// The empty points, in no particular order.
     #[inline(always)]
-    pub(crate) fn empties(&self) -> &[Spot] {
+    pub fn empties(&self) -> &[Spot] {
         self.empties.all()
     }
 
@@ -245,7 +253,7 @@ impl Position {
 
     /// The number of liberties of this stone's chain; 0 where there is no stone.
     #[inline(always)]
-    pub(crate) fn liberties(&self, stone: Spot) -> u32 {
+    pub fn liberties(&self, stone: Spot) -> u32 {
         self.chains[self.id(stone)].status.count()
     }
 
@@ -270,7 +278,7 @@ impl Position {
 
     /// The number of stones in this stone's chain.
     #[inline(always)]
-    pub(crate) fn length(&self, stone: Spot) -> u32 {
+    pub fn length(&self, stone: Spot) -> u32 {
         self.chains[self.id(stone)].length()
     }
 
@@ -281,9 +289,9 @@ impl Position {
         })
     }
 
-    /// Each colour's stones.
+    /// Black's stones and White's.
     #[inline(always)]
-    pub(crate) fn stones(&self) -> [Bitset; 2] {
+    pub fn stones(&self) -> [Bitset; 2] {
         self.cells.stones(self.size())
     }
 }

@@ -8,13 +8,16 @@ const STRIDE: u16 = 20;
 /// A power of two above the padded 19x19 board: a mask then replaces every bounds check.
 pub(crate) const CELLS: usize = 512;
 
-/// A point of the board or of the frame around it.
+/// A point as a [`Position`](super::Position) numbers it, or a pass.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Spot(pub(super) u16);
+pub struct Spot(pub(super) u16);
 
 impl Spot {
     /// A corner of the frame. It stands for a pass, for no ko and for no chain.
     pub(crate) const NONE: Spot = Spot(0);
+
+    /// The pass.
+    pub const PASS: Spot = Spot::NONE;
 
     /// The lowest spot on the board.
     pub(super) const FIRST: Spot = Spot(STRIDE + 1);
@@ -24,7 +27,8 @@ impl Spot {
     pub(crate) const AROUND: [(i8, i8); 8] =
         [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
-    pub(crate) const fn of(point: Point) -> Spot {
+    /// The spot of a point.
+    pub const fn of(point: Point) -> Spot {
         Spot((point.row() as u16 + 1) * STRIDE + point.col() as u16 + 1)
     }
 
@@ -32,7 +36,8 @@ impl Spot {
         mv.point().map_or(Spot::NONE, Spot::of)
     }
 
-    pub(crate) fn to_move(self) -> Move {
+    /// The move that plays here, or the pass.
+    pub fn to_move(self) -> Move {
         if self == Spot::NONE { Move::Pass } else { Move::Play(self.point()) }
     }
 

@@ -22,7 +22,7 @@ impl Position {
 
     /// Whether this empty point is an eye of `color`.
     #[inline(always)]
-    pub(crate) fn is_eye(&self, spot: Spot, color: Color) -> bool {
+    pub fn is_eye(&self, spot: Spot, color: Color) -> bool {
         Cell::make_eye(self.cells.around(spot), color)
     }
 
@@ -53,7 +53,7 @@ impl Position {
 
     /// Whether a stone of `color` here would have one liberty or none.
     #[inline(always)]
-    pub(crate) fn is_self_atari(&self, spot: Spot, color: Color) -> bool {
+    pub fn is_self_atari(&self, spot: Spot, color: Color) -> bool {
         self.room(spot, color) <= 1
             && (!self.is_capture(spot, color) || self.liberties_after(spot, color) <= 1)
     }
@@ -76,7 +76,7 @@ impl Position {
     /// The liberties that a stone of `color` here would have. It is an estimate only when the stone
     /// captures a chain of several.
     #[inline(always)]
-    pub(crate) fn liberties_after(&self, spot: Spot, color: Color) -> u32 {
+    pub fn liberties_after(&self, spot: Spot, color: Color) -> u32 {
         let mut total = (self.reach(spot, color) - Set::of(spot)).len();
         let mut captured = self.contact(spot, color.opponent()).in_atari();
         while captured != 0 {
@@ -88,7 +88,7 @@ impl Position {
 
     /// The number of stones that `color` would capture here.
     #[inline(always)]
-    pub(crate) fn captures(&self, spot: Spot, color: Color) -> u32 {
+    pub fn captures(&self, spot: Spot, color: Color) -> u32 {
         self.stones_beside(spot, color.opponent(), 1)
     }
 

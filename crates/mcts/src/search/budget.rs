@@ -3,10 +3,10 @@
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::tree::{Node, Tally};
+use super::tree::{Access, MOST_VISITS, Node};
 use crate::params::Settings;
+use crate::player::{Request, TimeLeft};
 use crate::position::Position;
-use crate::request::{Request, TimeLeft};
 
 const DEFAULT_PLAYOUTS: u32 = 3000;
 /// Playouts between looks at the clock and the tree.
@@ -19,11 +19,15 @@ const LAG: Duration = Duration::from_millis(30);
 pub(super) struct Budget<'a> {
     playouts: u32,
     time: Option<Duration>,
-    stop_early: bool,
+    pub(super) stop_early: bool,
     stop: Option<&'a AtomicBool>,
     began: Instant,
     started: AtomicU32,
     spent: AtomicBool,
+    /// The playouts that the time allows in all, at the pace so far.
+    in_time: AtomicU32,
+    /// Evaluations made before the first playout.
+    charged: u32,
 }
 
 impl<'a> Budget<'a> {
@@ -52,23 +56,37 @@ impl<'a> Budget<'a> {
 
     pub(super) fn until_stopped(request: &'a Request) -> Budget<'a> {
         Budget {
-            playouts: Tally::MOST_VISITS / 2,
+            playouts: MOST_VISITS / 2,
             time: None,
             stop_early: false,
             stop: request.stop.as_deref(),
             began: Instant::now(),
             started: AtomicU32::new(0),
             spent: AtomicBool::new(false),
+            in_time: AtomicU32::new(u32::MAX),
+            charged: 0,
         }
+    }
+
+    /// Counts evaluations of the root itself.
+    pub(super) fn charge(&mut self, evaluations: u32) {
+        self.charged = evaluations;
+        *self.started.get_mut() = evaluations;
+    }
+
+    /// The visits that the root's moves are expected to get in all.
+    #[inline]
+    pub(super) fn expected(&self) -> u32 {
+        self.playouts.min(self.in_time.load(Relaxed)).saturating_sub(self.charged)
     }
 
     /// Claims one playout, if any is left. The first is always given.
     #[inline]
-    pub(super) fn take(&self, root: &Node) -> bool {
+    pub(super) fn take(&self, root: &Node, access: Access) -> bool {
         if self.spent.load(Relaxed) {
             return false;
         }
-        let started = self.started.fetch_add(1, Relaxed);
+        let started = access.count(&self.started);
         let spent = started >= self.playouts
             || (started > 0 && started.is_multiple_of(CHECK_EVERY) && self.is_over(started, root));
         if spent {
@@ -82,6 +100,7 @@ impl<'a> Budget<'a> {
         if let Some(time) = self.time {
             let used = self.began.elapsed().as_secs_f32() / time.as_secs_f32();
             left = left.min(started as f32 * (1.0 - used).max(0.0) / used);
+            self.in_time.store(started + left as u32, Relaxed);
         }
         let (finished, rewards) = root.results.read();
         let won = rewards > SURE * finished && started as f32 * 7.0 > left;

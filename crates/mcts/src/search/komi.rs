@@ -2,6 +2,8 @@
 
 use oteai_core::{Color, Game};
 
+use super::tree::Tally;
+use crate::eval::Evaluation;
 use crate::params::Settings;
 
 /// Dynamic komi aims to keep the search's win rate between these, where moves differ most.
@@ -9,7 +11,7 @@ const COMFORT: (f32, f32) = (0.35, 0.75);
 /// Played for points, a margin counts up to this many for each line of the board.
 const POINTS_A_LINE: f32 = 3.0;
 
-/// Turns a playout's area lead into a reward.
+/// Turns a leaf's evaluation into a reward.
 #[derive(Clone, Copy)]
 pub(super) struct Goal {
     /// The lead at which the game is drawn.
@@ -23,17 +25,27 @@ pub(super) struct Goal {
 }
 
 impl Goal {
-    /// 1, 1/2 or 0 at the true komi.
-    pub(super) fn win(&self, lead: i32, color: Color) -> f32 {
-        outcome(toward(color, lead as f32 - self.komi))
+    /// The chance of winning at the true komi: 1, 1/2 or 0 for a playout.
+    pub(super) fn win(evaluation: &Evaluation, color: Color) -> f32 {
+        let black = evaluation.black_wins.unwrap_or(outcome(evaluation.score));
+        if color == Color::Black { black } else { 1.0 - black }
     }
 
-    pub(super) fn reward(&self, lead: i32, color: Color) -> f32 {
-        let margin = toward(color, lead as f32 - self.komi - self.extra);
+    /// The lead at the true komi.
+    pub(super) fn points(evaluation: &Evaluation, color: Color) -> f32 {
+        toward(color, evaluation.score)
+    }
+
+    pub(super) fn reward(&self, evaluation: &Evaluation, color: Color) -> f32 {
+        let margin = toward(color, evaluation.score - self.extra);
+        let is_playout = evaluation.black_wins.is_none();
+        let win = if is_playout { outcome(margin) } else { Goal::win(evaluation, color) };
         let by_margin = 0.5 + 0.5 * margin / (margin.abs() + self.lines);
-        let for_win = outcome(margin) + self.margin_weight * (by_margin - outcome(margin));
+        let for_win = win + self.margin_weight * (by_margin - win);
         let for_points = (0.5 + 0.5 * margin / (POINTS_A_LINE * self.lines)).clamp(0.0, 1.0);
-        for_win + self.points_weight * (for_points - for_win)
+        let reward = for_win + self.points_weight * (for_points - for_win);
+        // A playout must be worth the same to a move's own results as to its RAVE results.
+        if is_playout { (reward * Tally::STEPS + 0.5) as u32 as f32 / Tally::STEPS } else { reward }
     }
 }
 

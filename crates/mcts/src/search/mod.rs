@@ -1,52 +1,71 @@
-//! Monte Carlo tree search with RAVE, priors and progressive widening.
+//! Monte Carlo tree search.
 //!
-//! `worker` is the loop: descend, play out, update. `tree` chooses the move to descend by, `komi`
-//! says what a playout is worth and `budget` when to stop. This file sets a search up, and keeps
-//! the tree from one move to the next.
+//! `worker` is the loop: descend, evaluate, update. `select` chooses the move of the `tree` to
+//! descend by, `komi` says what a leaf is worth and `budget` when to stop. `team` has the threads,
+//! and `verdict` reads off the result. This file sets a search up, and keeps the tree from one move
+//! to the next.
 
 mod budget;
 mod komi;
+pub(crate) mod select;
+mod team;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod verdict;
 mod worker;
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
 use std::time::{Duration, Instant};
 
-use oteai_core::{Board, Color, Game, Move};
+use oteai_core::{Board, Color, Game, Move, Size};
 
-use crate::config::Config;
+pub use select::{Needs, Selection};
+pub use tree::{Edge, Node};
+pub(crate) use verdict::Verdict;
+
+use crate::params::Settings;
+use crate::player::{Candidate, Config, Request};
 use crate::playout::Sample;
 use crate::position::{Position, Spot};
-use crate::random::Random;
-use crate::request::{Candidate, Request};
+use crate::random::{Dice, Random};
 use budget::Budget;
 use komi::DynamicKomi;
-use tree::{Edge, Node, Tally};
-use worker::{Shared, Worker};
+use team::Team;
+use tree::{Access, MOST_VISITS, by_weight};
+use verdict::Root;
+use worker::{Outcomes, Shared, Task};
 
-/// How often to report the best moves, and to whom.
-type Listener<'a> = (Duration, &'a mut dyn FnMut(&[Candidate]));
+/// Who wants more of a search than its move.
+pub(crate) enum Listener<'a> {
+    Nobody,
+    /// The visited moves, at each interval and at the end.
+    Every(Duration, &'a mut dyn FnMut(&[Candidate])),
+    /// Every move and the ownership, in the verdict.
+    AtTheEnd,
+}
 
-/// What a search found.
-pub(crate) struct Verdict {
-    /// Most visited first.
-    pub(crate) ranked: Vec<Move>,
-    /// The share of the best move's playouts that won at the true komi.
-    pub(crate) win_rate: f32,
-    /// The best move's mean reward, which dynamic komi colours.
-    pub(crate) value: f32,
-    pub(crate) sample: Sample,
+impl<'a> Listener<'a> {
+    pub(crate) fn every(interval: Duration, report: &'a mut dyn FnMut(&[Candidate])) -> Self {
+        if interval < Duration::MAX { Listener::Every(interval, report) } else { Listener::Nobody }
+    }
+
+    fn tell(&mut self, root: &Root) {
+        if let Listener::Every(_, report) = self {
+            let mut moves = root.candidates();
+            moves.retain(|candidate| candidate.visits > 0);
+            report(&moves);
+        }
+    }
 }
 
 /// A search that lasts a game.
 #[derive(Default)]
 pub(crate) struct Search {
     kept: Option<Kept>,
-    workers: Vec<Worker>,
-    workers_size: usize,
-    pub(crate) helper_time: Duration,
+    team: Team,
+    /// The selection rule, and the board that it and the team were made for.
+    parts: Option<(Size, Box<dyn Selection>)>,
     /// For each colour, as one bot may play both.
     komi: [DynamicKomi; 2],
 }
@@ -70,8 +89,7 @@ impl Kept {
             node = node.into_child(Spot::of_move(mv)).filter(|_| color == to_play)?;
             to_play = color.opponent();
         }
-        (to_play == game.to_play() && node.visits.load(Relaxed) < Tally::MOST_VISITS / 2)
-            .then_some(node)
+        (to_play == game.to_play() && node.visits() < MOST_VISITS / 2).then_some(node)
     }
 }
 
@@ -81,6 +99,10 @@ impl Search {
         (self.kept, self.komi) = Default::default();
     }
 
+    pub(crate) fn helper_time(&self) -> Duration {
+        self.team.helper_time()
+    }
+
     /// Searches for a move within the budget.
     pub(crate) fn choose(
         &mut self,
@@ -88,35 +110,26 @@ impl Search {
         game: &Game,
         request: &Request,
         random: &mut Random,
-        interval: Duration,
-        report: &mut dyn FnMut(&[Candidate]),
+        listener: Listener,
     ) -> Verdict {
         let (began, position) = (Instant::now(), Position::from_game(game));
         let budget = Budget::for_move(&config.settings, request, &position, began);
-        let verdict = self.run(config, game, &position, budget, random, (interval, report));
+        let verdict = self.run(config, game, &position, budget, random, listener);
         self.komi[game.to_play().index()].adapt(game, &config.settings, verdict.value);
         verdict
     }
 
-    /// Searches until the request says stop, and reports the best moves at each interval.
+    /// Searches until the request says stop.
     pub(crate) fn analyze(
         &mut self,
         config: &Config,
         game: &Game,
         request: &Request,
         random: &mut Random,
-        interval: Duration,
-        report: &mut dyn FnMut(&[Candidate]),
+        listener: Listener,
     ) {
-        let position = Position::from_game(game);
-        self.run(
-            config,
-            game,
-            &position,
-            Budget::until_stopped(request),
-            random,
-            (interval, report),
-        );
+        let (position, budget) = (Position::from_game(game), Budget::until_stopped(request));
+        self.run(config, game, &position, budget, random, listener);
     }
 
     fn run(
@@ -124,73 +137,69 @@ impl Search {
         config: &Config,
         game: &Game,
         position: &Position,
-        budget: Budget,
+        mut budget: Budget,
         random: &mut Random,
-        (interval, report): Listener,
+        mut listener: Listener,
     ) -> Verdict {
-        let settings = &config.settings;
-        let mut moves = Vec::new();
-        config.weights(game.size()).rate_moves(position, &mut moves);
-        moves.retain(|(spot, _)| game.check(game.to_play(), spot.point()).is_ok());
-        let mut root = Node::new(&mut moves, usize::MAX, settings);
+        let (settings, mut dice) = (&config.settings, random.branch(1));
+        self.parts.take_if(|(size, _)| *size != game.size());
+        let (_, selection) = self.parts.get_or_insert_with(|| {
+            self.team.prepare(config, position);
+            (game.size(), config.selection(game.size()))
+        });
+        let task = Task {
+            config,
+            game,
+            position,
+            goal: self.komi[game.to_play().index()].goal(game, settings),
+            needs: selection.needs(),
+            wants_ownership: matches!(listener, Listener::AtTheEnd),
+        };
+        for worker in &mut self.team.workers {
+            (worker.sample, worker.ownership) = (Sample::default(), Vec::new());
+        }
+
+        let first = &mut self.team.workers[0];
+        let own = first.look_at_root(&task, &mut dice);
+        first.moves.retain(|(spot, _)| game.check(game.to_play(), spot.to_move()).is_ok());
+        if settings.symmetry {
+            fold(game, &mut first.moves, settings.prior_power);
+        }
+        first.weigh_moves(&task, usize::MAX);
+        add_noise(&mut first.moves, settings, &mut dice);
+        let estimate = own.as_ref().map(|own| task.goal.reward(own, game.to_play()));
+        let mut root = Node::new(&first.moves, estimate);
         if let Some(old) = self.kept.take().and_then(|kept| kept.follow(game)) {
             root.inherit(old);
         }
-        if std::mem::replace(&mut self.workers_size, game.size().get()) != game.size().get() {
-            self.workers = (0..settings.threads).map(|_| Worker::new(config, position)).collect();
-        }
+        selection.begin(&root, &mut dice);
 
-        let shared = &Shared {
-            config,
-            position,
+        let is_early =
+            settings.temperature_moves.0.is_none_or(|it| game.moves().len() < it as usize);
+        let temperature = if is_early { settings.move_temperature } else { 0.0 };
+        // A drawn move depends on all the visits, not only on which move has most.
+        budget.stop_early &= !task.needs.whole_budget && temperature == 0.0;
+        budget.charge(u32::from(own.is_some()));
+        let shared = Shared {
+            task,
+            selection: &**selection,
             root: &root,
-            goal: self.komi[game.to_play().index()].goal(game, settings),
             budget,
+            access: if settings.threads > 1 { Access::Shared } else { Access::Alone },
             bytes: AtomicUsize::new(root.bytes_with_descendants()),
-            wins: root.edges.iter().map(|_| Tally::default()).collect(),
+            outcomes: root.edges.iter().map(|_| Outcomes::default()).collect(),
         };
-        let (is_heard, mut last) = (interval < Duration::MAX, Instant::now());
-        let mut tick = || {
-            if is_heard && last.elapsed() >= interval {
-                report(&candidates(shared));
-                last = Instant::now();
+        let (result, mut told) = (Root(&shared, own.as_ref()), Instant::now());
+        self.team.run(&shared, random, &mut || {
+            if matches!(listener, Listener::Every(interval, _) if told.elapsed() >= interval) {
+                listener.tell(&result);
+                told = Instant::now();
             }
-        };
-        let (first, others) = self.workers.split_first_mut().expect("there is at least one thread");
-        let sample = std::thread::scope(|scope| {
-            let helpers = others.iter_mut().map(|worker| {
-                let random = Random::new(random.bits());
-                scope.spawn(move || cpu_time_of(|| worker.run(shared, random, &mut || {})))
-            });
-            let helpers: Vec<_> = helpers.collect();
-            let own = first.run(shared, Random::new(random.bits()), &mut tick);
-            let others = helpers.into_iter().map(|helper| {
-                let (sample, time) =
-                    helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-                self.helper_time += time;
-                sample
-            });
-            others.chain([own]).sum()
         });
+        listener.tell(&result);
+        self.team.workers.iter_mut().for_each(|worker| worker.seen.clear());
+        let verdict = result.verdict(&self.team.workers, temperature, &mut dice);
 
-        if is_heard {
-            report(&candidates(shared));
-        }
-        let mut ranked: Vec<&Edge> = root.edges.iter().collect();
-        ranked.sort_by_key(|edge| std::cmp::Reverse(edge.own.visits()));
-        let best = ranked[0];
-        let wins = root
-            .edges
-            .iter()
-            .zip(&shared.wins)
-            .find(|(edge, _)| edge.spot == best.spot)
-            .map(|(_, wins)| wins);
-        let verdict = Verdict {
-            ranked: ranked.iter().map(|edge| edge.spot.to_move()).collect(),
-            win_rate: win_rate(best, wins.expect("the best move is one of the root's")),
-            value: mean(&best.own),
-            sample,
-        };
         self.kept = settings.reuse.then(|| Kept {
             root,
             start: *game.initial_board(),
@@ -202,43 +211,40 @@ impl Search {
     }
 }
 
-/// Runs the whole work of a new thread. Where the system does not report CPU time, it is wall time.
-fn cpu_time_of(work: impl FnOnce() -> Sample) -> (Sample, Duration) {
-    let began = Instant::now();
-    let sample = work();
-    #[cfg(unix)]
-    if let Ok(time) = rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime).try_into() {
-        return (sample, time);
-    }
-    (sample, began.elapsed())
-}
-
-fn mean(tally: &Tally) -> f32 {
-    let (visits, rewards) = tally.read();
-    if visits > 0.0 { rewards / visits } else { 0.5 }
-}
-
-/// Of this search's playouts; an inherited move may have had none.
-fn win_rate(edge: &Edge, wins: &Tally) -> f32 {
-    mean(if wins.visits() > 0 { wins } else { &edge.own })
-}
-
-/// The visited moves of the root, most visited first.
-fn candidates(shared: &Shared) -> Vec<Candidate> {
-    let visited =
-        shared.root.edges.iter().zip(&shared.wins).filter(|(edge, _)| edge.own.visits() > 0);
-    let mut candidates: Vec<Candidate> = visited
-        .map(|(edge, wins)| {
-            let line = std::iter::successors(Some(edge), |edge| Some(edge.child.get()?.best()));
-            Candidate {
-                mv: edge.spot.to_move(),
-                visits: edge.own.visits().into(),
-                win_rate: win_rate(edge, wins).into(),
-                prior: (edge.prior_root * edge.prior_root).into(),
-                pv: line.map(|edge| edge.spot.to_move()).collect(),
-            }
-        })
+fn fold(game: &Game, moves: &mut Vec<(Spot, f32)>, power: f32) {
+    let (n, board) = (game.size().get() - 1, game.board());
+    let turn = |s: usize, p: oteai_core::Point| {
+        let (a, b) = if s & 4 != 0 { (p.row(), p.col()) } else { (p.col(), p.row()) };
+        oteai_core::Point::new(
+            if s & 1 != 0 { n - a } else { a },
+            if s & 2 != 0 { n - b } else { b },
+        )
+    };
+    let same: Vec<usize> = (0..8)
+        .filter(|&s| board.occupied().iter().all(|p| board.get(turn(s, p)) == board.get(p)))
         .collect();
-    candidates.sort_by_key(|candidate| std::cmp::Reverse(candidate.visits));
-    candidates
+    if same.len() > 1 && game.ko().is_none() {
+        moves.retain_mut(|(spot, w)| {
+            let mut orbit: Vec<Spot> =
+                same.iter().map(|&s| Spot::of(turn(s, spot.point()))).collect();
+            orbit.sort();
+            orbit.dedup();
+            *w += libm::logf(orbit.len() as f32) / power;
+            orbit[0] == *spot
+        });
+    }
+}
+
+/// Replaces a share of the root's weights by a draw from a Dirichlet distribution.
+fn add_noise(moves: &mut [(Spot, f32)], settings: &Settings, dice: &mut Dice) {
+    if settings.root_noise == 0.0 {
+        return;
+    }
+    let alpha = f64::from(settings.noise_alpha) / moves.len() as f64;
+    let draws: Vec<f64> = moves.iter().map(|_| dice.gamma(alpha).max(1e-300)).collect();
+    let (total, drawn) = (moves.iter().map(|it| it.1).sum::<f32>(), draws.iter().sum::<f64>());
+    for ((_, weight), draw) in moves.iter_mut().zip(draws) {
+        *weight += settings.root_noise * ((draw / drawn) as f32 * total - *weight);
+    }
+    moves.sort_unstable_by(by_weight);
 }

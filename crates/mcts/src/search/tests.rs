@@ -6,7 +6,7 @@ use oteai_core::{Komi, Rules, Size};
 
 use super::*;
 use crate::position::tests::game;
-use crate::{Action, Bot, Kind};
+use crate::{Action, Analysis, Bot, Evaluation, Evaluator, Kind, Leaf, PlayoutPolicy, View};
 
 fn config(settings: &str) -> Config {
     let mut config = Config::new(Kind::Mcts);
@@ -26,8 +26,7 @@ fn choose(search: &mut Search, settings: &str, game: &Game) -> Verdict {
         game,
         &Request::default(),
         &mut Random::new(1),
-        std::time::Duration::MAX,
-        &mut |_| {},
+        Listener::Nobody,
     )
 }
 
@@ -36,7 +35,7 @@ fn root(search: &Search) -> &Node {
 }
 
 #[test]
-fn it_finds_the_vital_point_with_either_policy() {
+fn it_finds_the_vital_point_with_any_policy_or_rule() {
     let diagram = "
         - O - O O O O
         O O O O O O O
@@ -45,26 +44,36 @@ fn it_finds_the_vital_point_with_either_policy() {
         x x x x x x x
         x x O O O O O
         x x O - - - O";
-    for policy in ["light", "pattern"] {
+    for part in
+        ["policy=light", "policy=pattern", "select=uct", "select=puct", "select=gumbel", "rave=0"]
+    {
         for to_play in [Black, White] {
             let verdict = choose(
                 &mut Search::default(),
-                &format!("playouts=2000,policy={policy}"),
+                &format!("playouts=2000,{part}"),
                 &game(to_play, diagram),
             );
-            assert_eq!(verdict.ranked[0].to_string(), "E1", "{policy}, {to_play}");
+            assert_eq!(verdict.ranked[0].to_string(), "E1", "{part}, {to_play}");
         }
     }
 }
 
 #[test]
 fn the_budget_is_spent_exactly_on_any_number_of_threads() {
-    for settings in ["threads=1", "threads=3", "threads=2,policy=light", "policy=light,batch=7"] {
+    for settings in [
+        "threads=1",
+        "threads=3",
+        "threads=2,policy=light",
+        "policy=light,batch=7",
+        "select=uct",
+        "select=puct,threads=2",
+        "select=gumbel,threads=2,policy=light",
+    ] {
         let mut search = Search::default();
         let verdict =
             choose(&mut search, &format!("playouts=501,stop_early=false,{settings}"), &empty(7));
         assert_eq!(verdict.sample.playouts, 501, "{settings}");
-        assert_eq!(root(&search).edges.iter().map(|edge| edge.own.visits()).sum::<u32>(), 501);
+        assert_eq!(root(&search).edges.iter().map(|edge| edge.visits()).sum::<u32>(), 501);
     }
 }
 
@@ -83,10 +92,10 @@ fn the_tree_is_reused_only_for_the_same_game() {
     let best = choose(&mut search, "playouts=1000,stop_early=false", &game).ranked[0];
     game.play(Black, best).unwrap();
     choose(&mut search, "playouts=1", &game);
-    assert!(root(&search).visits.load(Relaxed) > 100);
+    assert!(root(&search).visits() > 100);
     game.set_komi(Komi::from_half_points(1));
     choose(&mut search, "playouts=1", &game);
-    assert_eq!(root(&search).visits.load(Relaxed), 1);
+    assert_eq!(root(&search).visits(), 1);
 }
 
 #[test]
@@ -151,8 +160,10 @@ fn it_plays_for_points_only_with_dynamic_komi_on_a_large_board_or_when_asked() {
         let config = config(&format!("margin_weight=0,{settings}"));
         let goal = DynamicKomi::default().goal(&game, &config.settings);
         let shift = (stones.max(1) - 1) as f32 * config.settings.dynamic_komi;
-        let level = (goal.komi + shift) as i32;
-        goal.reward(level + 25, Color::Black) - goal.reward(level + 5, Color::Black)
+        let reward = |lead: f32| {
+            goal.reward(&Evaluation { score: shift + lead, ..Evaluation::default() }, Black)
+        };
+        reward(25.0) - reward(5.0)
     };
     let whole = 20.0 / 114.0;
     for (size, stones, settings, expected) in [
@@ -165,6 +176,127 @@ fn it_plays_for_points_only_with_dynamic_komi_on_a_large_board_or_when_asked() {
         (19, 9, "rank=9k", 0.0),
     ] {
         let gain = gain(size, stones, settings);
-        assert!((gain - expected).abs() < 1e-5, "{size} {stones} {settings}: {gain}");
+        assert!((gain - expected).abs() < 1.0 / 128.0, "{size} {stones} {settings}: {gain}");
     }
+}
+
+fn analysis(config: Config, seed: u64, game: &Game) -> Analysis {
+    Bot::new(config, seed).search(game, &Request::default())
+}
+
+#[test]
+fn an_analysis_accounts_for_every_move_and_agrees_with_the_decision() {
+    let settled = game(
+        White,
+        "
+        - - x O - - -
+        - - x O - - -
+        x x x O O O O
+        - - x O - - -
+        - - x O - x -
+        x x x O - - -
+        - - x O - - -",
+    );
+    for rule in crate::Select::NAMES {
+        let config = config(&format!("playouts=2000,stop_early=false,select={rule}"));
+        let found = analysis(config.clone(), 4, &settled);
+        let sum = |of: fn(&Candidate) -> f64| found.moves.iter().map(of).sum::<f64>();
+        assert_eq!(sum(|it| it.visits as f64), 2000.0);
+        assert!(
+            (sum(|it| it.prior) - 1.0).abs() < 1e-4 && (sum(|it| it.policy) - 1.0).abs() < 1e-4
+        );
+        assert_eq!(found.moves.len(), settled.board().empty().len() + 1);
+        assert!(found.moves.iter().all(|it| it.pv[0] == it.mv));
+        assert_eq!(found.decision, Bot::new(config, 4).think(&settled, &Request::default()));
+        // White has four columns to Black's three.
+        let lead = 7.0 + settled.komi().points();
+        assert!((found.score - lead).abs() < 4.0 && found.win_rate > 0.85, "{rule}: {found:?}");
+        assert_eq!(
+            found.ownership.dead().iter().map(|it| it.to_string()).collect::<Vec<_>>(),
+            ["F3"]
+        );
+    }
+}
+
+#[test]
+fn temperature_draws_moves_as_often_as_they_were_visited() {
+    let (mut best, mut expected) = (0.0, 0.0);
+    for seed in 0..400 {
+        let found = analysis(config("playouts=40,select=puct,move_temperature=1"), seed, &empty(7));
+        best += f64::from(found.decision.action == Action::Move(found.moves[0].mv));
+        expected += found.moves[0].policy;
+    }
+    assert!(expected < 340.0 && (best - expected).abs() < 30.0, "{best} {expected}");
+    for seed in 0..20 {
+        let late = config("playouts=40,move_temperature=9,temperature_moves=0");
+        let found = analysis(late, seed, &empty(7));
+        assert_eq!(found.decision.action, Action::Move(found.moves[0].mv));
+    }
+}
+
+#[test]
+fn noise_takes_its_share_of_the_priors() {
+    let prior = |settings: &str, seed| {
+        let found = analysis(config(settings), seed, &empty(5));
+        found.moves.iter().find(|it| it.mv.to_string() == "C3").unwrap().prior
+    };
+    let plain = prior("playouts=1", 0);
+    let noisy: Vec<f64> = (0..500).map(|seed| prior("playouts=1,root_noise=0.25", seed)).collect();
+    assert!(noisy[0] != noisy[1] && noisy.iter().all(|&it| it > 0.75 * plain - 1e-6));
+    assert!((noisy.iter().sum::<f64>() / 500.0 - (0.75 * plain + 0.25 / 26.0)).abs() < 0.003);
+}
+
+/// Knows only that Black wins with a stone on B2, and answers eight leaves at a time.
+#[derive(Default)]
+struct Oracle(std::collections::VecDeque<Evaluation>);
+
+impl Evaluator for Oracle {
+    fn submit(&mut self, leaf: Leaf) {
+        assert!(self.0.len() < 8);
+        let holder = leaf.position().stone(Spot::of("B2".parse().unwrap()));
+        self.0.push_back(Evaluation {
+            black_wins: Some(holder.map_or(0.5, |color| f32::from(color == Black))),
+            priors: leaf.position().moves().map(|spot| (spot, 0.0)).collect(),
+            ..Evaluation::default()
+        });
+    }
+
+    fn collect(&mut self, evaluation: &mut Evaluation) {
+        *evaluation = self.0.pop_front().unwrap();
+    }
+
+    fn batch(&self) -> usize {
+        8
+    }
+}
+
+#[test]
+fn every_rule_follows_an_evaluator_of_batches_for_either_side() {
+    for (rule, color) in crate::Select::NAMES.iter().flat_map(|it| [(it, Black), (it, White)]) {
+        let settings = format!("playouts=400,select={rule},gumbel_moves=17,widening=9,puct_c=2");
+        let mut game = empty(4);
+        game.set_to_play(color);
+        let found = analysis(config(&settings).with_evaluator(|_| Oracle::default()), 1, &game);
+        assert_eq!(found.moves[0].mv.to_string(), "B2", "{rule}, {color}");
+        assert!(found.win_rate > 0.9, "{rule}: {}", found.win_rate);
+    }
+}
+
+#[test]
+fn the_built_in_policy_plays_the_same_through_the_public_door() {
+    let plain = config("playouts=300");
+    let own = plain.clone().with_playout_policy(crate::PatternPolicy::new);
+    assert_eq!(analysis(own, 2, &empty(9)), analysis(plain, 2, &empty(9)));
+}
+
+#[test]
+#[should_panic = "the playout policy chose an illegal move"]
+fn an_illegal_move_of_a_users_policy_is_named() {
+    struct Stubborn;
+    impl PlayoutPolicy for Stubborn {
+        fn choose(&mut self, _: &mut View, _: &mut Dice) -> Spot {
+            Spot::of("A1".parse().unwrap())
+        }
+    }
+    analysis(config("playouts=5").with_playout_policy(|_, _| Stubborn), 1, &empty(5));
 }

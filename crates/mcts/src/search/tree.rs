@@ -3,112 +3,231 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
-use oteai_core::Point;
+use oteai_core::Bitset;
 
 use crate::math::exp;
-use crate::params::Settings;
 use crate::position::Spot;
 
-/// The moves that a node keeps. The root keeps all.
-pub(super) const MOST_EDGES: usize = 40;
-/// The moves that a new node considers.
-const FIRST_WIDTH: usize = 3;
-/// How much less likely a pass is than all moves together, as a logarithm.
+/// How much less likely a pass is than the likeliest move, as a logarithm, if no prior says.
 const PASS_ODDS: f32 = -7.0;
+/// The counts have room for this many visits.
+pub(super) const MOST_VISITS: u32 = 1 << 28;
 
-/// A count of playouts and the sum of their rewards, in one word.
+/// Whether other threads are counting in the same tree. Alone, a thread pays for no atomic addition.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Access {
+    Alone,
+    Shared,
+}
+
+impl Access {
+    #[inline(always)]
+    pub(super) fn count(self, counter: &AtomicU32) -> u32 {
+        if self == Access::Shared {
+            return counter.fetch_add(1, Relaxed);
+        }
+        let before = counter.load(Relaxed);
+        counter.store(before + 1, Relaxed);
+        before
+    }
+}
+
+/// A sum of numbers in fixed point, so that the order of adding them makes no difference.
+#[derive(Default)]
+pub(super) struct Sum(AtomicU64);
+
+impl Sum {
+    const ONE: f32 = (1 << 23) as f32;
+
+    #[inline(always)]
+    pub(super) fn add(&self, amount: f32, access: Access) {
+        let amount = (amount * Sum::ONE) as i64 as u64;
+        match access {
+            Access::Alone => self.0.store(self.0.load(Relaxed).wrapping_add(amount), Relaxed),
+            Access::Shared => _ = self.0.fetch_add(amount, Relaxed),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self) -> f32 {
+        self.0.load(Relaxed) as i64 as f32 / Sum::ONE
+    }
+}
+
+/// A count of playouts and the coarse sum of their rewards, in one word. Two threads may rarely lose
+/// one's addition, which a mean can bear.
 #[derive(Default)]
 pub(super) struct Tally(AtomicU64);
 
 impl Tally {
     const SUM_BITS: u32 = 35;
-    const FULL_REWARD: f32 = 128.0;
-    pub(super) const VISIT: u64 = 1 << Tally::SUM_BITS;
-    /// Rewards fit in their bits up to this many visits.
-    pub(super) const MOST_VISITS: u32 = 1 << 28;
+    pub(super) const STEPS: f32 = 128.0;
 
-    /// A reward from 0 to 1, as it is added.
-    pub(super) fn reward(reward: f32) -> u64 {
-        (reward * Tally::FULL_REWARD + 0.5) as u64
+    /// A playout with a reward from 0 to 1, as it is added.
+    pub(super) fn entry(reward: f32) -> u64 {
+        (1 << Tally::SUM_BITS) + (reward * Tally::STEPS + 0.5) as u64
     }
 
     #[inline(always)]
-    pub(super) fn add(&self, amount: u64) {
-        self.0.fetch_add(amount, Relaxed);
-    }
-
-    /// Cheaper than `add`. Two threads may rarely lose one's addition, which a mean can bear.
-    #[inline(always)]
-    pub(super) fn add_loosely(&self, amount: u64) {
-        self.0.store(self.0.load(Relaxed) + amount, Relaxed);
-    }
-
-    pub(super) fn visits(&self) -> u32 {
-        (self.0.load(Relaxed) >> Tally::SUM_BITS) as u32
+    pub(super) fn add(&self, entry: u64) {
+        self.0.store(self.0.load(Relaxed) + entry, Relaxed);
     }
 
     /// Visits and rewards.
     #[inline(always)]
     pub(super) fn read(&self) -> (f32, f32) {
         let word = self.0.load(Relaxed) as i64;
-        (
-            (word >> Tally::SUM_BITS) as f32,
-            (word & (Tally::VISIT as i64 - 1)) as f32 / Tally::FULL_REWARD,
-        )
+        let sum = word & ((1 << Tally::SUM_BITS) - 1);
+        ((word >> Tally::SUM_BITS) as f32, sum as f32 / Tally::STEPS)
     }
 }
 
-/// A move. Rewards are those of the side that makes it.
-pub(super) struct Edge {
+/// A move in the tree. Rewards run from 0 to 1, and are those of the side that makes it.
+pub struct Edge {
     pub(super) spot: Spot,
-    /// The same as a point; for a pass, any.
-    pub(super) point: Point,
-    /// The square root of the prior.
+    /// Its place in a `Bitset`. A pass has a column that none holds.
+    row: u8,
+    col: u8,
     pub(super) prior_root: f32,
-    pub(super) own: Tally,
-    /// The playouts in which this side played the point first, now or later.
+    pub(super) visits: AtomicU32,
+    pub(super) rewards: Sum,
     pub(super) rave: Tally,
-    pub(super) child: OnceLock<Box<Node>>,
+    pub(super) child: OnceLock<std::sync::Arc<Node>>,
 }
 
-/// A position, with its moves in the order of their priors.
-pub(super) struct Node {
+impl Edge {
+    /// The move.
+    #[inline]
+    pub fn spot(&self) -> Spot {
+        self.spot
+    }
+
+    /// Its probability before any search. A position's priors add up to 1.
+    #[inline]
+    pub fn prior(&self) -> f32 {
+        self.prior_root * self.prior_root
+    }
+
+    /// The square root of the prior, at no cost.
+    #[inline]
+    pub fn prior_root(&self) -> f32 {
+        self.prior_root
+    }
+
+    /// How often it has been tried. Until a visit's reward arrives, that counts as a loss, which
+    /// sends the other visits under way elsewhere.
+    #[inline]
+    pub fn visits(&self) -> u32 {
+        self.visits.load(Relaxed)
+    }
+
+    /// The sum of its visits' rewards.
+    #[inline]
+    pub fn rewards(&self) -> f32 {
+        self.rewards.get()
+    }
+
+    /// Its mean reward, once it has been tried.
+    #[inline]
+    pub fn value(&self) -> Option<f32> {
+        let visits = self.visits();
+        (visits > 0).then(|| self.rewards() / visits as f32)
+    }
+
+    /// The number and the summed rewards of the playouts in which this side was first to play the
+    /// point, now or later: the "all moves as first" results that RAVE uses.
+    #[inline]
+    pub fn amaf(&self) -> (f32, f32) {
+        self.rave.read()
+    }
+
+    #[inline(always)]
+    pub(super) fn is_in(&self, points: &Bitset) -> bool {
+        points.row(self.row.into()) >> (self.col % 32) & 1 != 0
+    }
+}
+
+/// A position in the tree.
+pub struct Node {
     pub(super) edges: Box<[Edge]>,
-    /// Finished playouts, with the rewards of the side to move.
+    /// Finished visits, with the rewards of the side to move.
     pub(super) results: Tally,
-    /// Playouts that came through, finished or not.
     pub(super) visits: AtomicU32,
+    /// The evaluator's own reward for the side to move, if that came with the priors.
+    pub(super) estimate: Option<f32>,
+}
+
+/// Likeliest first. The spot breaks ties, so that the order does not depend on the sorting algorithm.
+pub(super) fn by_weight(a: &(Spot, f32), b: &(Spot, f32)) -> std::cmp::Ordering {
+    b.1.total_cmp(&a.1).then(a.0.cmp(&b.0))
+}
+
+/// Turns the logarithms of weights into weights, and keeps the `most` likeliest, a pass included.
+pub(super) fn weigh(moves: &mut Vec<(Spot, f32)>, most: usize, power: f32) {
+    let pass = moves.iter().position(|&(spot, _)| spot == Spot::PASS);
+    let pass = pass.map(|place| moves.swap_remove(place));
+    if moves.len() >= most {
+        moves.select_nth_unstable_by(most - 1, by_weight);
+        moves.truncate(most - 1);
+    }
+    moves.extend(pass);
+    moves.sort_unstable_by(by_weight);
+    let top = moves.first().map_or(0.0, |first| first.1);
+    moves.iter_mut().for_each(|(_, weight)| *weight = exp((*weight - top) * power));
+    if pass.is_none() {
+        moves.push((Spot::PASS, exp(PASS_ODDS)));
+    }
 }
 
 impl Node {
-    /// From moves with the logarithms of their weights. A pass is added.
-    pub(super) fn new(moves: &mut Vec<(Spot, f32)>, most: usize, settings: &Settings) -> Node {
-        // The spot breaks ties, so that the order does not depend on the sorting algorithm.
-        let order = |a: &(Spot, f32), b: &(Spot, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
-        if moves.len() >= most {
-            moves.select_nth_unstable_by(most - 1, order);
-            moves.truncate(most - 1);
-        }
-        moves.sort_unstable_by(order);
-        let top = moves.first().map_or(0.0, |first| first.1);
-        moves
-            .iter_mut()
-            .for_each(|(_, weight)| *weight = exp((*weight - top) * settings.prior_power));
-        moves.push((Spot::NONE, exp(PASS_ODDS)));
+    /// From moves in order, with their weights.
+    pub(super) fn new(moves: &[(Spot, f32)], estimate: Option<f32>) -> Node {
         let total: f32 = moves.iter().map(|(_, weight)| weight).sum();
+        assert!(total > 0.0, "the evaluator gave a prior that is not a number");
         let edge = |&(spot, weight): &(Spot, f32)| Edge {
             spot,
-            point: spot.to_move().point().unwrap_or(Point::new(0, 0)),
+            row: spot.to_move().point().map_or(0, |point| point.row() as u8),
+            col: spot.to_move().point().map_or(31, |point| point.col() as u8),
             prior_root: (weight / total).sqrt(),
-            own: Tally::default(),
+            visits: AtomicU32::new(0),
+            rewards: Sum::default(),
             rave: Tally::default(),
             child: OnceLock::new(),
         };
-        Node {
-            edges: moves.iter().map(edge).collect(),
-            results: Tally::default(),
-            visits: AtomicU32::new(0),
-        }
+        let edges = moves.iter().map(edge).collect();
+        Node { edges, results: Tally::default(), visits: AtomicU32::new(0), estimate }
+    }
+
+    /// Its moves, likeliest first. A pass is always among them, and is last unless it has a prior.
+    #[inline]
+    pub fn moves(&self) -> &[Edge] {
+        &self.edges
+    }
+
+    /// The visits that have come through, finished or not.
+    #[inline]
+    pub fn visits(&self) -> u32 {
+        self.visits.load(Relaxed)
+    }
+
+    /// The mean reward of the side to move. It counts one visit more, at the evaluator's
+    /// [`estimate`](Self::estimate) or else at a half.
+    #[inline]
+    pub fn value(&self) -> f32 {
+        let (finished, rewards) = self.results.read();
+        (rewards + self.estimate.unwrap_or(0.5)) / (finished + 1.0)
+    }
+
+    /// The evaluator's own value of this position. Playouts have none.
+    #[inline]
+    pub fn estimate(&self) -> Option<f32> {
+        self.estimate
+    }
+
+    /// The index of the move with the greatest `urgency`; of equals, the likelier.
+    #[inline(always)]
+    pub fn most_urgent(&self, urgency: impl FnMut(&Edge) -> f32) -> usize {
+        highest(self.edges.iter().map(urgency))
     }
 
     /// Takes over what an earlier node for the same position knew of these moves.
@@ -122,7 +241,12 @@ impl Node {
     }
 
     pub(super) fn into_child(mut self, spot: Spot) -> Option<Node> {
-        self.edges.iter_mut().find(|edge| edge.spot == spot)?.child.take().map(|child| *child)
+        self.edges
+            .iter_mut()
+            .find(|edge| edge.spot == spot)?
+            .child
+            .take()
+            .and_then(std::sync::Arc::into_inner)
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -130,58 +254,32 @@ impl Node {
     }
 
     pub(super) fn bytes_with_descendants(&self) -> usize {
-        self.bytes()
-            + self
-                .edges
-                .iter()
-                .filter_map(|edge| edge.child.get())
-                .map(|child| child.bytes_with_descendants())
-                .sum::<usize>()
-    }
-
-    /// Progressive widening: the number of moves that a node with so many visits considers.
-    #[inline(always)]
-    pub(super) fn width(&self, visits: u32, settings: &Settings) -> usize {
-        (FIRST_WIDTH + ((visits + 2).ilog2() as f32 * settings.widening) as usize)
-            .min(self.edges.len())
-    }
-
-    /// The move to try next, which is charged a visit. Until its reward arrives that counts as a
-    /// loss, which sends the other playouts under way elsewhere.
-    #[inline(always)]
-    pub(super) fn select(&self, settings: &Settings) -> &Edge {
-        let visits = self.visits.fetch_add(1, Relaxed);
-        let (finished, rewards) = self.results.read();
-        let start_reward = settings.rave_start * (rewards + 0.5) / (finished + 1.0);
-        let exploration = settings.exploration * (visits as f32 + 1.0).sqrt();
-        let (mut best, mut best_urgency) = (0, f32::MIN);
-        for (index, edge) in self.edges[..self.width(visits, settings)].iter().enumerate() {
-            let ((own_visits, own_reward), (rave_visits, rave_reward)) =
-                (edge.own.read(), edge.rave.read());
-            // RAVE's results count as r k / (r + k) visits: never more than k, for they are biased.
-            let (r, k) = (rave_visits + settings.rave_start, settings.rave);
-            let value = (own_reward * (r + k) + k * (rave_reward + start_reward))
-                / (own_visits * (r + k) + k * r);
-            let unsure = edge.prior_root / (own_visits + 1.0).sqrt();
-            let urgency = value + unsure * (settings.prior_bias + exploration * unsure);
-            best = std::hint::select_unpredictable(urgency > best_urgency, index, best);
-            best_urgency = if urgency > best_urgency { urgency } else { best_urgency };
-        }
-        self.edges[best].own.add(Tally::VISIT);
-        &self.edges[best]
+        let children = self.edges.iter().filter_map(|edge| edge.child.get());
+        self.bytes() + children.map(|child| child.bytes_with_descendants()).sum::<usize>()
     }
 
     /// The most visited move; of equals, the likelier.
     pub(super) fn best(&self) -> &Edge {
-        self.edges.iter().rev().max_by_key(|edge| edge.own.visits()).expect("a node has a pass")
+        self.edges.iter().rev().max_by_key(|edge| edge.visits()).expect("a node has a pass")
     }
 
     /// The visits by which the best move leads the second.
     pub(super) fn lead(&self) -> u32 {
-        let visits = self.edges.iter().map(|edge| edge.own.visits());
-        let (first, second) = visits.fold((0, 0), |(first, second), visits| {
-            (first.max(visits), second.max(first.min(visits)))
-        });
+        let (first, second) =
+            self.edges.iter().map(Edge::visits).fold((0, 0), |(first, second), visits| {
+                (first.max(visits), second.max(first.min(visits)))
+            });
         first - second
     }
+}
+
+/// The index of the first of the highest values.
+#[inline(always)]
+pub(super) fn highest(values: impl Iterator<Item = f32>) -> usize {
+    let (mut best, mut top) = (0, f32::MIN);
+    for (index, value) in values.enumerate() {
+        best = std::hint::select_unpredictable(value > top, index, best);
+        top = if value > top { value } else { top };
+    }
+    best
 }

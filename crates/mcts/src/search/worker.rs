@@ -1,80 +1,110 @@
 //! One thread's part of a search. Start reading at [`Worker::run`].
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
-use oteai_core::Color;
+use oteai_core::{Color, Game};
 
 use super::budget::Budget;
 use super::komi::Goal;
-use super::tree::{Edge, MOST_EDGES, Node, Tally};
-use crate::config::Config;
+use super::select::{Needs, Selection};
+use super::tree::{Access, Edge, Node, Sum, Tally, weigh};
+use crate::eval::{Evaluation, Evaluator, Leaf};
 use crate::kernel;
-use crate::params::Policy;
-use crate::playout::{Playout, Playouts, Sample};
+use crate::player::Config;
+use crate::playout::Sample;
 use crate::position::{Position, Spot};
-use crate::random::Random;
+use crate::random::{Dice, Random};
 
 /// Kos can repeat without end, and a path must not.
 const MOST_DEPTH: usize = 200;
-/// The playouts under way when a search begins.
+/// The most leaves under way when a search begins.
 const FIRST_BATCH: usize = 16;
-/// RAVE results are kept for this many moves that widening has yet to reach.
-const RAVE_AHEAD: usize = 4;
+
+/// The terms of one search.
+#[derive(Clone, Copy)]
+pub(super) struct Task<'a> {
+    pub(super) config: &'a Config,
+    pub(super) game: &'a Game,
+    pub(super) position: &'a Position,
+    pub(super) goal: Goal,
+    pub(super) needs: Needs,
+    pub(super) wants_ownership: bool,
+}
 
 /// What the threads of a search share.
 pub(super) struct Shared<'a> {
-    pub(super) config: &'a Config,
-    pub(super) position: &'a Position,
+    pub(super) task: Task<'a>,
+    pub(super) selection: &'a dyn Selection,
     pub(super) root: &'a Node,
-    pub(super) goal: Goal,
     pub(super) budget: Budget<'a>,
+    pub(super) access: Access,
     pub(super) bytes: AtomicUsize,
-    /// For each move of the root, this search's playouts and their wins at the true komi.
-    pub(super) wins: Vec<Tally>,
+    /// One for each move of the root.
+    pub(super) outcomes: Vec<Outcomes>,
 }
 
-type Path<'a> = Vec<(&'a Node, &'a Edge)>;
+/// How this search's visits to a move ended at the true komi, for the side that makes it.
+#[derive(Default)]
+pub(super) struct Outcomes {
+    pub(super) visits: AtomicU32,
+    pub(super) wins: Sum,
+    pub(super) points: Sum,
+}
+
+/// Each node on the way to a leaf, with the index of the move taken.
+type Path<'a> = Vec<(&'a Node, usize)>;
 
 /// What a thread keeps from move to move.
 pub(super) struct Worker {
-    playouts: Box<dyn Playouts>,
+    evaluator: Box<dyn Evaluator>,
     position: Position,
-    moves: Vec<(Spot, f32)>,
+    line: Vec<Spot>,
+    pub(super) seen: std::collections::HashMap<u64, std::sync::Arc<Node>>,
+    evaluation: Evaluation,
+    pub(super) moves: Vec<(Spot, f32)>,
+    /// Of this search: what its leaves came to, and Black's summed share of each point.
+    pub(super) sample: Sample,
+    pub(super) ownership: Vec<f64>,
 }
 
 impl Worker {
     pub(super) fn new(config: &Config, position: &Position) -> Worker {
-        let playouts = crate::playout::queue(config, position.size());
-        Worker { playouts, position: position.clone(), moves: Vec::new() }
+        Worker {
+            evaluator: config.evaluator(position.size()),
+            position: position.clone(),
+            line: Vec::new(),
+            seen: Default::default(),
+            evaluation: Evaluation::default(),
+            moves: Vec::new(),
+            sample: Sample::default(),
+            ownership: Vec::new(),
+        }
     }
 
-    /// Descends, plays out and updates until the budget is spent. Several playouts may be under way
+    /// Descends, evaluates and updates until the budget is spent. Several leaves may be under way
     /// between the first step and the last. `tick` is called after each.
-    pub(super) fn run(
-        &mut self,
-        shared: &Shared,
-        mut random: Random,
-        tick: &mut dyn FnMut(),
-    ) -> Sample {
-        let mut sample = Sample::default();
+    pub(super) fn run(&mut self, shared: &Shared, mut random: Random, tick: &mut dyn FnMut()) {
         let (mut waiting, mut spare) = (VecDeque::<Path>::new(), Vec::<Path>::new());
+        let (batch, mut dice) = (self.evaluator.batch().max(1), random.branch(0));
         loop {
             // Choosing without the results of those under way costs most while the tree is small.
-            let depth = self.playouts.depth().min(FIRST_BATCH + sample.playouts as usize / 16);
-            while waiting.len() < depth && shared.budget.take(shared.root) {
+            let batch = batch.min(FIRST_BATCH + self.sample.playouts as usize / 16);
+            while waiting.len() < batch && shared.budget.take(shared.root, shared.access) {
                 let mut path = spare.pop().unwrap_or_default();
                 kernel::fastest(
                     #[inline(always)]
-                    || self.descend(shared, &mut path),
+                    || self.descend(shared, &mut path, &mut dice),
                 );
-                self.playouts.submit(&mut self.position, random.bits());
+                self.submit(&shared.task, random.bits());
                 waiting.push_back(path);
             }
-            let Some(mut path) = waiting.pop_front() else { return sample };
-            let playout = self.playouts.collect();
-            sample.add(&playout, shared.goal.komi);
-            update(shared, &path, playout);
+            let Some(mut path) = waiting.pop_front() else { return };
+            self.collect(&shared.task);
+            kernel::fastest(
+                #[inline(always)]
+                || self.update(shared, &path),
+            );
             path.clear();
             spare.push(path);
             tick();
@@ -83,69 +113,172 @@ impl Worker {
 
     /// Follows the most urgent moves to a leaf, and leaves its position in `self.position`.
     #[inline(always)]
-    fn descend<'a>(&mut self, shared: &Shared<'a>, path: &mut Path<'a>) {
-        let settings = &shared.config.settings;
+    fn descend<'a>(&mut self, shared: &Shared<'a>, path: &mut Path<'a>, dice: &mut Dice) {
+        let config = shared.task.config;
         // Priors cost about as much as four light playouts, or a fifth of a pattern playout.
-        let expand_after = settings.expand_after.0.unwrap_or(if settings.policy == Policy::Light {
-            16
-        } else {
-            3
-        });
-        self.position.load(shared.position);
+        let expand_after =
+            config.settings.expand_after.0.unwrap_or(if config.is_light() { 16 } else { 3 });
+        self.position.load(shared.task.position);
+        self.line.clear();
         let mut node = shared.root;
+        let mut index = shared.selection.select_at_root(node, shared.budget.expected());
         loop {
-            let edge = node.select(settings);
-            let both_passed = edge.spot == Spot::NONE
-                && path.last().is_some_and(|(_, last)| last.spot == Spot::NONE);
-            path.push((node, edge));
+            let edge =
+                node.edges.get(index).expect("the selection rule must choose one of the moves");
+            shared.access.count(&node.visits);
+            let visits = shared.access.count(&edge.visits) + 1;
+            path.push((node, index));
+            self.line.push(edge.spot);
+            assert!(
+                self.position.can_play(edge.spot),
+                "the evaluator gave an illegal move a prior"
+            );
             self.position.play(edge.spot);
             node = match edge.child.get() {
                 Some(child) => child,
-                None if both_passed
-                    || path.len() >= MOST_DEPTH
-                    || edge.own.visits() <= expand_after =>
+                None if visits > expand_after
+                    && may_grow(shared, path)
+                    && self.list_moves(&shared.task, dice) =>
                 {
-                    return;
+                    self.grow(shared, edge, None)
                 }
-                None if shared.bytes.load(Relaxed) >> 20 >= settings.memory as usize => return,
-                None => edge.child.get_or_init(|| self.expand(shared)),
+                None => return,
             };
+            index = shared.selection.select(node);
         }
     }
 
-    fn expand(&mut self, shared: &Shared) -> Box<Node> {
-        shared.config.weights(self.position.size()).rate_moves(&self.position, &mut self.moves);
-        let node = Node::new(&mut self.moves, MOST_EDGES, &shared.config.settings);
-        shared.bytes.fetch_add(node.bytes(), Relaxed);
-        Box::new(node)
+    /// Puts the moves of `self.position` in `self.moves`, unless their priors come with its value.
+    fn list_moves(&mut self, task: &Task, dice: &mut Dice) -> bool {
+        self.moves.clear();
+        if task.needs.priors {
+            let priors = self.evaluator.priors(&self.position);
+            return priors.map(|priors| self.moves.extend_from_slice(priors)).is_some();
+        }
+        for spot in self.position.moves() {
+            self.moves.push((spot, 0.0));
+            let last = self.moves.len() - 1;
+            self.moves.swap(dice.below(last + 1), last);
+        }
+        true
+    }
+
+    /// Turns `self.moves` into the `most` that a node keeps, in order and with their weights.
+    pub(super) fn weigh_moves(&mut self, task: &Task, most: usize) {
+        if task.needs.priors {
+            return weigh(&mut self.moves, most.max(2), task.config.settings.prior_power);
+        }
+        self.moves.truncate(most.max(2) - 1);
+        self.moves.push((Spot::PASS, 0.0));
+        self.moves.iter_mut().for_each(|(_, weight)| *weight = 1.0);
+    }
+
+    fn grow<'a>(&mut self, shared: &Shared, edge: &'a Edge, estimate: Option<f32>) -> &'a Node {
+        self.weigh_moves(&shared.task, shared.task.needs.moves);
+        edge.child.get_or_init(|| {
+            let node = std::sync::Arc::new(Node::new(&self.moves, estimate));
+            if shared.task.config.settings.transpose {
+                use std::hash::BuildHasher;
+                let p = &self.position;
+                let key = self.seen.hasher().hash_one((
+                    p.stones(),
+                    self.line.len(),
+                    p.ko_point().map(Spot::point),
+                    p.last_move().is_none(),
+                ));
+                return self.seen.entry(key).or_insert(node).clone();
+            }
+            shared.bytes.fetch_add(node.bytes(), Relaxed);
+            node
+        })
+    }
+
+    /// Begins a search: puts the root's moves in `self.moves`, and gives its evaluation if that
+    /// took one.
+    pub(super) fn look_at_root(&mut self, task: &Task, dice: &mut Dice) -> Option<Evaluation> {
+        self.position.load(task.position);
+        self.line.clear();
+        if self.list_moves(task, dice) {
+            return None;
+        }
+        self.submit(task, dice.bits());
+        self.collect(task);
+        self.moves.clone_from(&self.evaluation.priors);
+        assert!(
+            !self.moves.is_empty() || task.position.moves().next().is_none(),
+            "the evaluator gave no priors, which this selection rule needs"
+        );
+        Some(self.evaluation.clone())
+    }
+
+    fn submit(&mut self, task: &Task, seed: u64) {
+        self.evaluator.submit(Leaf {
+            position: &mut self.position,
+            game: task.game,
+            line: &self.line,
+            komi: task.goal.komi,
+            seed,
+            wants_ownership: task.wants_ownership,
+            mercy: task.config.settings.mercy,
+        });
+    }
+
+    fn collect(&mut self, task: &Task) {
+        self.evaluation.clear();
+        self.evaluator.collect(&mut self.evaluation);
+        let Evaluation { score, black_wins, ref ownership, moves, .. } = self.evaluation;
+        assert!(
+            score.is_finite() && black_wins.is_none_or(|chance| (0.0..=1.0).contains(&chance)),
+            "the evaluator gave a score of {score}, and {black_wins:?} as a chance of winning"
+        );
+        self.sample.add(score, moves);
+        if task.wants_ownership && !ownership.is_empty() {
+            self.ownership.resize(task.position.size().points(), 0.0);
+            assert_eq!(ownership.len(), self.ownership.len(), "an ownership has one share a point");
+            self.ownership.iter_mut().zip(ownership).for_each(|(sum, &it)| *sum += f64::from(it));
+        }
+    }
+
+    /// Gives a leaf's reward to the moves on its path, and to their siblings that were played later.
+    #[inline(always)]
+    fn update(&mut self, shared: &Shared, path: &Path) {
+        let (Task { goal, needs, .. }, mover) = (shared.task, shared.task.position.to_play());
+        let color_at =
+            |depth: usize| if depth.is_multiple_of(2) { mover } else { mover.opponent() };
+        let rewards = Color::BOTH.map(|color| goal.reward(&self.evaluation, color));
+        if needs.priors && !self.evaluation.priors.is_empty() && may_grow(shared, path) {
+            let (node, index) = path[path.len() - 1];
+            std::mem::swap(&mut self.moves, &mut self.evaluation.priors);
+            self.grow(shared, &node.edges[index], Some(rewards[color_at(path.len()).index()]));
+        }
+        for (depth, &(node, index)) in path.iter().enumerate().rev() {
+            let (edge, color) = (&node.edges[index], color_at(depth));
+            let (reward, entry) = (rewards[color.index()], Tally::entry(rewards[color.index()]));
+            edge.rewards.add(reward, shared.access);
+            node.results.add(entry);
+            let siblings = shared.selection.amaf_moves(node).min(node.edges.len());
+            if edge.spot != Spot::PASS {
+                self.evaluation.prepend(color, edge.spot.point());
+            } else if siblings > 0 {
+                edge.rave.add(entry);
+            }
+            let first = &self.evaluation.first[color.index()];
+            for sibling in &node.edges[..siblings] {
+                sibling.rave.add(entry * u64::from(sibling.is_in(first)));
+            }
+        }
+        let outcomes = &shared.outcomes[path[0].1];
+        shared.access.count(&outcomes.visits);
+        outcomes.wins.add(Goal::win(&self.evaluation, mover), shared.access);
+        outcomes.points.add(Goal::points(&self.evaluation, mover), shared.access);
     }
 }
 
-/// Gives a playout's reward to the moves on its path, and to their siblings that it played later.
-fn update(shared: &Shared, path: &Path, mut playout: Playout) {
-    let settings = &shared.config.settings;
-    let root_color = shared.position.to_play();
-    let rewards = Color::BOTH.map(|color| Tally::reward(shared.goal.reward(playout.lead, color)));
-    for (depth, &(node, edge)) in path.iter().enumerate().rev() {
-        let color = if depth % 2 == 0 { root_color } else { root_color.opponent() };
-        let reward = rewards[color.index()];
-        edge.own.add(reward);
-        node.results.add_loosely(Tally::VISIT + reward);
-        if edge.spot == Spot::NONE {
-            edge.rave.add_loosely(Tally::VISIT + reward);
-        } else {
-            playout.prepend(color, edge.point);
-        }
-        let first = &playout.first[color.index()];
-        let width = node.width(node.visits.load(Relaxed), settings) + RAVE_AHEAD;
-        // The pass is last, and has no point.
-        for sibling in &node.edges[..width.min(node.edges.len() - 1)] {
-            sibling
-                .rave
-                .add_loosely((Tally::VISIT + reward) * u64::from(first.contains(sibling.point)));
-        }
-    }
-    let first_move = shared.root.edges.iter().position(|edge| std::ptr::eq(edge, path[0].1));
-    shared.wins[first_move.expect("a path starts at the root")]
-        .add(Tally::VISIT + Tally::reward(shared.goal.win(playout.lead, root_color)));
+/// Whether the leaf at the end of a path may get children.
+fn may_grow(shared: &Shared, path: &Path) -> bool {
+    let passes =
+        path.iter().rev().take_while(|&&(node, index)| node.edges[index].spot == Spot::PASS);
+    passes.count() < 2
+        && path.len() < MOST_DEPTH
+        && shared.bytes.load(Relaxed) >> 20 < shared.task.config.settings.memory as usize
 }

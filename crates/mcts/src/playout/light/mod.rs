@@ -17,7 +17,7 @@ use std::collections::VecDeque;
 
 use oteai_core::Size;
 
-use super::{Playout, Playouts};
+use super::Playout;
 use crate::params::Kernel;
 use crate::position::Position;
 use lanes::{Lanes, Portable};
@@ -29,7 +29,19 @@ use slices::Slices;
 /// this is the same on every processor.
 const CROWD: usize = 256;
 
-pub(super) fn queue(kernel: Kernel, size: Size, depth: usize) -> Box<dyn Playouts> {
+/// A queue of playouts. Results come back in the order asked, each a function of its position and
+/// seed alone, so that a search does not depend on how many are played at once.
+pub(crate) trait Playouts: Send {
+    /// How many playouts to keep in the queue.
+    fn depth(&self) -> usize;
+
+    fn submit(&mut self, position: &Position, seed: u64);
+
+    /// The result of the oldest playout in the queue, which must not be empty.
+    fn collect(&mut self) -> Playout;
+}
+
+pub(crate) fn queue(kernel: Kernel, size: Size, depth: usize) -> Box<dyn Playouts> {
     match kernel.resolve() {
         #[cfg(target_arch = "x86_64")]
         Kernel::Avx512 => lanes::avx512::queue(size, depth),
@@ -78,7 +90,7 @@ impl<Few: Boards, Many: Boards> Playouts for Both<Few, Many> {
         self.depth
     }
 
-    fn submit(&mut self, position: &mut Position, seed: u64) {
+    fn submit(&mut self, position: &Position, seed: u64) {
         let is_crowded = self.routes.len() >= CROWD;
         self.routes.push_back(is_crowded);
         self.queue(is_crowded).submit(position, seed);

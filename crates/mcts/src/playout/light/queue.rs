@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 
 use oteai_core::{Bitset, Color, Size};
 
+use super::Playouts;
 use crate::kernel;
-use crate::playout::{Playout, Playouts};
+use crate::playout::Playout;
 use crate::position::{Position, Spot};
 
 /// What a lane needs to start a playout.
@@ -80,7 +81,7 @@ impl<B: Boards> Playouts for Queue<B> {
         self.depth
     }
 
-    fn submit(&mut self, position: &mut Position, seed: u64) {
+    fn submit(&mut self, position: &Position, seed: u64) {
         kernel::fastest(
             #[inline(always)]
             || self.starts.push_back(Start::new(position, seed)),

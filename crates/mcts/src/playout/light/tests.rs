@@ -13,7 +13,7 @@ fn play_all(mut queue: Box<dyn Playouts>, jobs: &[(Position, u64)]) -> Vec<Playo
         if index >= queue.depth() {
             results.push(queue.collect());
         }
-        queue.submit(&mut position.clone(), *seed);
+        queue.submit(position, *seed);
     }
     while results.len() < jobs.len() {
         results.push(queue.collect());

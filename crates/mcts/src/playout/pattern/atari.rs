@@ -1,11 +1,11 @@
 //! Capture the last move's chain, or save a chain that it put in atari.
 
-use super::Rules;
+use super::PatternPolicy;
 use crate::position::{Position, Spot, Spots};
 use crate::random::Dice;
 
 #[inline(always)]
-pub(super) fn propose(rules: &Rules, position: &Position, dice: &mut Dice) -> Option<Spot> {
+pub(super) fn propose(rules: &PatternPolicy, position: &Position, dice: &mut Dice) -> Option<Spot> {
     let (last, mover) = (position.last(), position.to_play());
     let mut endangered = position.contact(last, mover).in_atari();
     let capturable = position.liberties(last) == 1;

@@ -1,7 +1,7 @@
 //! Any other move: draw an empty point, and accept it with a chance that its 3x3 shape sets. Eyes and
 //! bad self-ataris are never accepted, so seki stays.
 
-use super::Rules;
+use super::PatternPolicy;
 use crate::position::{Position, Spot};
 use crate::random::Dice;
 
@@ -9,7 +9,11 @@ use crate::random::Dice;
 const DRAWS: u32 = 6;
 
 #[inline(always)]
-pub(super) fn propose(rules: &Rules, position: &mut Position, dice: &mut Dice) -> Option<Spot> {
+pub(super) fn propose(
+    rules: &PatternPolicy,
+    position: &mut Position,
+    dice: &mut Dice,
+) -> Option<Spot> {
     let mover = position.to_play();
     for _ in 0..DRAWS {
         let Some(spot) = dice.pick(position.parked_and_open().1) else { break };
@@ -27,7 +31,7 @@ pub(super) fn propose(rules: &Rules, position: &mut Position, dice: &mut Dice) -
 
 /// A parked eye may have turned false, or be a chain's last liberty, so those are looked at last.
 #[inline(always)]
-fn any_sound_move(rules: &Rules, position: &Position, dice: &mut Dice) -> Option<Spot> {
+fn any_sound_move(rules: &PatternPolicy, position: &Position, dice: &mut Dice) -> Option<Spot> {
     let (parked, open) = position.parked_and_open();
     let (before, after) = open.split_at(dice.below(open.len()));
     for spots in [after, before, parked] {
@@ -45,7 +49,7 @@ fn any_sound_move(rules: &Rules, position: &Position, dice: &mut Dice) -> Option
 /// stone in atari.
 #[inline(always)]
 fn is_sound(
-    rules: &Rules,
+    rules: &PatternPolicy,
     position: &Position,
     spot: Spot,
     throw_in: f32,

@@ -1,6 +1,6 @@
 //! Answer on one of the eight points around the last move, by the learned weight of its 3x3 shape.
 
-use super::Rules;
+use super::PatternPolicy;
 use crate::position::{Position, Spot};
 use crate::random::Dice;
 
@@ -13,7 +13,7 @@ pub(super) fn scaled(weight: f32) -> u32 {
 }
 
 #[inline(always)]
-pub(super) fn propose(rules: &Rules, position: &Position, dice: &mut Dice) -> Option<Spot> {
+pub(super) fn propose(rules: &PatternPolicy, position: &Position, dice: &mut Dice) -> Option<Spot> {
     let (last, mover) = (position.last(), position.to_play());
     let (mut running, mut total) = ([0; 8], 0);
     for (direction, surround) in position.surrounds_around(last).into_iter().enumerate() {

@@ -5,17 +5,17 @@ use super::*;
 use crate::position::tests::{game, random_game, spot};
 use crate::{Config, Kind};
 
-fn rules(settings: &[(&str, &str)]) -> Rules {
+fn rules(settings: &[(&str, &str)]) -> PatternPolicy {
     let mut config = Config::new(Kind::Mcts);
     settings.iter().for_each(|(name, value)| config.set(name, value).unwrap());
-    Rules::new(&config.settings, config.weights(oteai_core::Size::new(9).unwrap()))
+    PatternPolicy::new(&config, Size::new(9).unwrap())
 }
 
 /// How many times in 100 the rules choose a point.
 fn times(settings: &[(&str, &str)], to_play: Color, diagram: &str, vertex: &str) -> usize {
     let (rules, mut position, mut dice) =
         (rules(settings), Position::from_game(&game(to_play, diagram)), Dice::new(1));
-    (0..100).filter(|_| rules.choose(&mut position, &mut dice) == spot(vertex)).count()
+    (0..100).filter(|_| rules.apply_rules(&mut position, &mut dice) == spot(vertex)).count()
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn it_takes_the_vital_point_after_a_capture() {
         O O O - x O";
     let mut position = Position::from_game(&game(Black, diagram));
     position.play(spot("D1"));
-    assert_eq!(rules(&[("nakade", "1")]).choose(&mut position, &mut Dice::new(1)), spot("B1"));
+    assert_eq!(rules(&[("nakade", "1")]).apply_rules(&mut position, &mut Dice::new(1)), spot("B1"));
 }
 
 #[test]
@@ -68,10 +68,15 @@ fn it_leaves_a_seki_alone() {
         O O O O O O
         x x x x x x
         - O O O O -";
-    let rules = rules(&[]);
+    let mut rules = rules(&[]);
     for (seed, to_play) in (0..20).zip([Black, White].into_iter().cycle()) {
-        let playout =
-            rules.play_out(&mut Position::from_game(&game(to_play, diagram)), &mut Dice::new(seed));
+        let playout = crate::playout::play_out(
+            &mut rules,
+            &mut Position::from_game(&game(to_play, diagram)),
+            &mut Dice::new(seed),
+            0.0,
+            0.0,
+        );
         assert_eq!((playout.moves, playout.lead), (2, 6 - 28));
     }
 }
@@ -87,7 +92,7 @@ fn every_move_is_legal_on_every_size() {
         );
         let mut position = Position::from_game(&game);
         for _ in 0..2 * size.points() {
-            let spot = rules.choose(&mut position, &mut dice);
+            let spot = rules.apply_rules(&mut position, &mut dice);
             let mv: Move = spot.to_move();
             game.play(game.to_play(), mv).unwrap();
             position.play(spot);

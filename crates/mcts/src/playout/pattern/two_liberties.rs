@@ -1,12 +1,12 @@
 //! Chains with two liberties at the last move: atari the opponent's where it would gain room, and
 //! give one's own more.
 
-use super::Rules;
+use super::PatternPolicy;
 use crate::position::{Position, Spot, Spots};
 use crate::random::Dice;
 
 #[inline(always)]
-pub(super) fn propose(rules: &Rules, position: &Position, dice: &mut Dice) -> Option<Spot> {
+pub(super) fn propose(rules: &PatternPolicy, position: &Position, dice: &mut Dice) -> Option<Spot> {
     let (last, mover) = (position.last(), position.to_play());
     let mut short = position.contact(last, mover).with_two();
     let attackable = position.liberties(last) == 2;

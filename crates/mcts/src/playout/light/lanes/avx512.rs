@@ -11,7 +11,7 @@ use oteai_core::Size;
 use super::Lanes;
 use super::x86::{NIBBLE_ONES, register_lanes};
 use crate::params::Kernel;
-use crate::playout::Playouts;
+use crate::playout::light::Playouts;
 use crate::playout::light::boxed;
 
 pub(crate) fn queue(size: Size, depth: usize) -> Box<dyn Playouts> {

@@ -1,15 +1,15 @@
 //! The kernel for a few playouts at a time: one game a lane, one board row a vector.
 //!
 //! `games` holds the boards and plays them in rounds of move `attempt`s, with a `settle` between
-//! rounds. `draw` has the random numbers, and `cargo` moves games in and out.
+//! rounds. `draw` has the random numbers, and `transfer` moves games in and out.
 
 mod attempt;
-mod cargo;
 mod draw;
 mod games;
 mod settle;
 #[cfg(test)]
 pub(super) mod tests;
+mod transfer;
 
 use oteai_core::Size;
 

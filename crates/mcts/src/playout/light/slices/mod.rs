@@ -3,19 +3,19 @@
 //! No bit of a vector is idle on any board size, and a neighbour is another vector, not a shift.
 //! Numbers are held the same way, one vector for each binary digit. The games are played in rounds
 //! of move `attempt`s, with a `settle` between rounds. `draw` picks the points, `eyes` finds the
-//! eyes, and `cargo` moves games in and out. The lanes must have 32 bits.
+//! eyes, and `transfer` moves games in and out. The lanes must have 32 bits.
 
 mod attempt;
-mod cargo;
 mod draw;
 mod eyes;
 mod settle;
 #[cfg(test)]
 pub(super) mod tests;
+mod transfer;
 
 use super::lanes::Lanes;
-use cargo::Cargo;
 use draw::{ROW_BITS, Stream};
+use transfer::Transfer;
 
 const MOST_LINES: usize = 19;
 /// Enough for the move limit of the largest board.
@@ -57,7 +57,7 @@ pub(super) struct Slices<L> {
     passed: L,
     stalled: L,
     moves: [L; MOVE_BITS],
-    cargo: Cargo<L>,
+    transfer: Transfer<L>,
 }
 
 impl<L: Lanes> Slices<L> {
@@ -84,7 +84,7 @@ impl<L: Lanes> Slices<L> {
         passed: L::ZERO,
         stalled: L::ZERO,
         moves: [L::ZERO; MOVE_BITS],
-        cargo: Cargo::EMPTY,
+        transfer: Transfer::EMPTY,
     };
 
     fn empty(size: usize) -> Box<Slices<L>> {

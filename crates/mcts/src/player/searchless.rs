@@ -2,8 +2,8 @@
 
 use oteai_core::{Board, Color, Game, KoRule, Move, Point};
 
-use crate::config::Config;
 use crate::math::exp;
+use crate::player::Config;
 use crate::position::{Cell, Position, Spot};
 use crate::random::Random;
 

@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use oteai_core::Move;
 
+use crate::ownership::Ownership;
+
 /// The circumstances of a move. Start from the default and set what applies.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -81,4 +83,28 @@ pub struct Candidate {
     pub prior: f64,
     /// The most visited line, starting with the move.
     pub pv: Vec<Move>,
+    /// What the search maximises: the mean reward, from 0 to 1, which `margin_weight` and dynamic
+    /// komi colour. A move without visits has the position's value and win rate.
+    pub value: f64,
+    /// The mover's mean lead in points, if this search has tried the move.
+    pub score: Option<f64>,
+    /// Its probability after the search: its share of the visits, or Gumbel's improved policy.
+    pub policy: f64,
+}
+
+/// All that a search found.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// What the player would do.
+    pub decision: Decision,
+    /// Every move of the root, best first, and the pass among them. With playouts, a move that
+    /// fills an own eye is not one.
+    pub moves: Vec<Candidate>,
+    /// The mover's chance of winning after the best move.
+    pub win_rate: f64,
+    /// The mover's lead in points after the best move.
+    pub score: f64,
+    /// Who is likely to own each point.
+    pub ownership: Ownership,
 }

@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use oteai_core::{Color, Game};
 
-use super::scene::{FIRST_SHAPE, Scene};
+use super::extractor::{Extractor, FIRST_SHAPE};
 use super::shape::{Outline, Shape};
 use super::weights::Weights;
 use crate::math::exp;
@@ -124,12 +124,12 @@ fn harvest(games: &[&Game], min_count: u32) -> (Vec<Shape>, u64) {
     let (mut counts, mut moves) = (HashMap::<Shape, u32>::new(), 0);
     for game in games {
         replay(game, |_, position, played| {
-            let scene = Scene::new(position);
-            let window = scene.window(played);
+            let extractor = Extractor::new(position);
+            let window = extractor.window(played);
             for shape in Outline::DIAMONDS
                 .map(|outline| Shape::new(outline, window))
                 .into_iter()
-                .chain(scene.contact(played, window))
+                .chain(extractor.contact(played, window))
             {
                 *counts.entry(shape.canonical()).or_default() += 1;
             }
@@ -243,13 +243,13 @@ impl Learner {
     }
 
     fn step(&mut self, position: &Position, played: Spot) {
-        let scene = Scene::new(position);
+        let extractor = Extractor::new(position);
         let moves: Vec<Spot> =
-            position.empties().iter().copied().filter(|&spot| scene.is_move(spot)).collect();
+            position.empties().iter().copied().filter(|&spot| position.is_move(spot)).collect();
         let (mut count, mut sum) = (0.0, 0.0);
         for &spot in &moves {
             let (mut shapes, mut square) = (0, 0);
-            self.weights.features(&scene, spot, |number, in_playouts| {
+            self.weights.features(&extractor, spot, |number, in_playouts| {
                 self.prior.features.push(number as u32);
                 if in_playouts {
                     self.playout.features.push(number as u32);

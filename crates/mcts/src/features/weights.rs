@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use oteai_core::Size;
 
-use super::scene::{FIRST_SHAPE, Scene};
+use super::extractor::{Extractor, FIRST_SHAPE};
 use super::shape::{Outline, Shape, ShapeIndex};
 use super::tables::Tables;
 use crate::position::{Position, Spot};
@@ -63,16 +63,21 @@ impl Weights {
 
     /// Gives the number of each feature of a move, and whether the playouts' model has it too.
     #[inline(always)]
-    pub(super) fn features(&self, scene: &Scene, spot: Spot, mut add: impl FnMut(usize, bool)) {
-        scene.place(spot).into_iter().for_each(|number| add(number, false));
+    pub(super) fn features(
+        &self,
+        extractor: &Extractor,
+        spot: Spot,
+        mut add: impl FnMut(usize, bool),
+    ) {
+        extractor.place(spot).into_iter().for_each(|number| add(number, false));
         // The playouts have rules for tactics. Their model still fits these features, so that the
         // credit for a capture does not go to the shape it happens to make.
-        scene.tactics(spot, |number| add(number, true));
-        let window = scene.window(spot);
+        extractor.tactics(spot, |number| add(number, true));
+        let window = extractor.window(spot);
         let small = [
             (Some(Shape::new(Outline::Square, window)), true),
-            (scene.answer(spot, window), true),
-            (scene.contact(spot, window), false),
+            (extractor.answer(spot, window), true),
+            (extractor.contact(spot, window), false),
         ];
         for (shape, in_playouts) in small {
             if let Some(number) = shape.and_then(|shape| self.number(shape)) {
@@ -92,11 +97,11 @@ impl Weights {
         crate::kernel::fastest(
             #[inline(always)]
             || {
-                let scene = Scene::new(position);
+                let extractor = Extractor::new(position);
                 for &spot in position.empties() {
-                    if scene.is_move(spot) {
+                    if position.is_move(spot) {
                         let mut sum = 0.0;
-                        self.features(&scene, spot, |number, _| sum += self.prior[number]);
+                        self.features(&extractor, spot, |number, _| sum += self.prior[number]);
                         moves.push((spot, sum));
                     }
                 }

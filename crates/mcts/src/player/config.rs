@@ -1,11 +1,16 @@
 //! A built-in player's kind and parameter values.
 
+use std::fmt;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use oteai_core::Size;
 
-use crate::knowledge::Weights;
-use crate::params::{self, Kind, Param, ParamError, Range, Settings};
+use crate::eval::{Evaluator, Light, Rollouts};
+use crate::features::Weights;
+use crate::params::{self, Kind, Param, ParamError, Parameters, Policy, Settings};
+use crate::playout::{PatternPolicy, PlayoutPolicy};
+use crate::search::{Selection, select};
 
 /// What a [`Bot`](crate::Bot) is made from.
 ///
@@ -23,12 +28,92 @@ pub struct Config {
     kind: Kind,
     pub(crate) settings: Settings,
     weights: Option<Arc<Weights>>,
+    selection: Option<Maker<dyn Selection>>,
+    evaluator: Option<Maker<dyn Evaluator>>,
+}
+
+/// Makes a user's part of the search.
+struct Maker<T: ?Sized>(AssertUnwindSafe<Arc<Make<T>>>);
+
+type Make<T> = dyn Fn(&Config, Size) -> Box<T> + Send + Sync;
+
+impl<T: ?Sized> Maker<T> {
+    fn new(make: impl Fn(&Config, Size) -> Box<T> + Send + Sync + 'static) -> Option<Self> {
+        Some(Maker(AssertUnwindSafe(Arc::new(make))))
+    }
+}
+
+impl<T: ?Sized> Clone for Maker<T> {
+    fn clone(&self) -> Self {
+        Maker(AssertUnwindSafe(self.0.clone()))
+    }
+}
+
+impl<T: ?Sized> fmt::Debug for Maker<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("your own")
+    }
 }
 
 impl Config {
     /// The defaults of a kind of player.
     pub fn new(kind: Kind) -> Config {
-        Config { kind, settings: Settings::new(), weights: None }
+        Config {
+            kind,
+            settings: Settings::default(),
+            weights: None,
+            selection: None,
+            evaluator: None,
+        }
+    }
+
+    /// Searches by your own selection rule, in place of the one that `select` names.
+    #[must_use]
+    pub fn with_selection<S: Selection + 'static>(
+        self,
+        make: impl Fn() -> S + Send + Sync + 'static,
+    ) -> Config {
+        Config { selection: Maker::new(move |_, _| Box::new(make()) as _), ..self }
+    }
+
+    /// Judges leaves by your own evaluator, in place of playouts. Each thread gets its own.
+    #[must_use]
+    pub fn with_evaluator<E: Evaluator + 'static>(
+        self,
+        make: impl Fn(Size) -> E + Send + Sync + 'static,
+    ) -> Config {
+        Config { evaluator: Maker::new(move |_, size| Box::new(make(size)) as _), ..self }
+    }
+
+    /// Plays playouts by your own policy, in place of the one that `policy` names.
+    #[must_use]
+    pub fn with_playout_policy<P: PlayoutPolicy + 'static>(
+        self,
+        make: impl Fn(&Config, Size) -> P + Send + Sync + 'static,
+    ) -> Config {
+        let evaluator = Maker::new(move |config, size| {
+            Box::new(Rollouts::new(config, make(config, size))) as _
+        });
+        Config { evaluator, ..self }
+    }
+
+    pub(crate) fn selection(&self, size: Size) -> Box<dyn Selection> {
+        match &self.selection {
+            Some(Maker(make)) => make.0(self, size),
+            None => select::built_in(&self.settings),
+        }
+    }
+
+    pub(crate) fn evaluator(&self, size: Size) -> Box<dyn Evaluator> {
+        match &self.evaluator {
+            Some(Maker(make)) => make.0(self, size),
+            None if self.is_light() => Box::new(Light::new(self, size)),
+            None => Box::new(Rollouts::new(self, PatternPolicy::new(self, size))),
+        }
+    }
+
+    pub(crate) fn is_light(&self) -> bool {
+        self.evaluator.is_none() && self.settings.policy == Policy::Light
     }
 
     /// The kind of player.
@@ -36,42 +121,21 @@ impl Config {
         self.kind
     }
 
-    fn params(&self) -> impl Iterator<Item = &'static Param> + '_ {
+    /// This player's parameters, in the order of the table.
+    pub fn params(&self) -> impl Iterator<Item = &'static Param> + Clone + '_ {
         params::table().iter().filter(|param| param.kinds.contains(&self.kind))
     }
 
     /// The entry of one of this player's parameters.
     pub fn param(&self, name: &str) -> Result<&'static Param, ParamError> {
-        let wanted = name.trim().to_lowercase().replace('-', "_");
-        self.params().find(|param| param.name == wanted).ok_or_else(|| {
-            let problem = format!("`{}` has no parameter `{name}`", self.kind);
-            ParamError::new(
-                problem,
-                name,
-                self.params().map(|param| param.name),
-                "`oteai params` lists them all",
-            )
-        })
+        Param::find(&self.kind.to_string(), self.params(), name)
     }
 
     /// Sets a parameter from text.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), ParamError> {
         let param = self.param(name)?;
         let mut settings = self.settings.clone();
-        settings.set(param.name, value.trim()).ok_or_else(|| {
-            let words = match param.range {
-                // A rank that is nearly spelled like another is no misspelling of it.
-                Range::Choice(words) if param.name != "rank" => words,
-                _ => &[],
-            };
-            let problem = format!("`{}` cannot be `{value}`", param.name);
-            ParamError::new(
-                problem,
-                value,
-                words.iter().copied(),
-                &format!("it is {}", param.range),
-            )
-        })?;
+        settings.set(param.name, value.trim()).ok_or_else(|| param.refusal(value))?;
         if settings.rank.0.is_some()
             && (settings.playouts.0.is_some() || settings.seconds.0.is_some())
         {

@@ -12,7 +12,7 @@ use crate::random::Random;
 /// Three planes and a little more.
 const BLOCKS: usize = (3 * MOST_LINES * MOST_LINES + MOVE_BITS + 1).div_ceil(32);
 
-pub(super) struct Cargo<L> {
+pub(super) struct Transfer<L> {
     /// Packed, game `g` has word `g % 32` of each block, in lane `g / 32`. Transposed, the words are
     /// its bits in order.
     blocks: [[L; 32]; BLOCKS],
@@ -20,8 +20,9 @@ pub(super) struct Cargo<L> {
     arriving: L,
 }
 
-impl<L: Lanes> Cargo<L> {
-    pub(super) const EMPTY: Cargo<L> = Cargo { blocks: [[L::ZERO; 32]; BLOCKS], arriving: L::ZERO };
+impl<L: Lanes> Transfer<L> {
+    pub(super) const EMPTY: Transfer<L> =
+        Transfer { blocks: [[L::ZERO; 32]; BLOCKS], arriving: L::ZERO };
 
     /// Transposes the blocks that hold so many bits.
     #[inline(always)]
@@ -75,8 +76,8 @@ struct Cursor<'a, L> {
 
 impl<L: Lanes> Cursor<'_, L> {
     #[inline(always)]
-    fn new(cargo: &mut Cargo<L>, game: usize) -> Cursor<'_, L> {
-        Cursor { blocks: cargo.blocks.iter_mut(), game, held: 0, count: 0 }
+    fn new(transfer: &mut Transfer<L>, game: usize) -> Cursor<'_, L> {
+        Cursor { blocks: transfer.blocks.iter_mut(), game, held: 0, count: 0 }
     }
 
     #[inline(always)]
@@ -126,7 +127,7 @@ impl<L: Lanes> Boards for Slices<L> {
     #[inline(always)]
     fn start(&mut self, game: usize, start: &Start) {
         let size = self.size();
-        let mut cursor = Cursor::new(&mut self.cargo, game);
+        let mut cursor = Cursor::new(&mut self.transfer, game);
         // A shift register must not start at zero.
         let seed = Random::new(start.seed).bits() | 1;
         cursor.write(seed as u32, 32);
@@ -139,7 +140,7 @@ impl<L: Lanes> Boards for Slices<L> {
         cursor.write(ko.map_or(0, |ko| 1 << ko.col()), size);
         cursor.write(u32::from(start.to_play == Color::Black), 1);
         cursor.write(0, 31);
-        let arriving = &mut self.cargo.arriving;
+        let arriving = &mut self.transfer.arriving;
         arriving.set_lane(game / 32, arriving.lane(game / 32) | 1 << (game % 32));
     }
 
@@ -167,10 +168,10 @@ impl<L: Lanes> Slices<L> {
     /// Unpacks the games that are arriving.
     #[inline(always)]
     pub(super) fn load(&mut self) {
-        let (size, new) = (self.size(), std::mem::replace(&mut self.cargo.arriving, L::ZERO));
+        let (size, new) = (self.size(), std::mem::replace(&mut self.transfer.arriving, L::ZERO));
         let state = self.stream.state();
-        self.cargo.transpose(state.len() + 2 * size * size + 2 * size + 1);
-        let (seed, bits) = self.cargo.blocks.as_flattened().split_at(state.len());
+        self.transfer.transpose(state.len() + 2 * size * size + 2 * size + 1);
+        let (seed, bits) = self.transfer.blocks.as_flattened().split_at(state.len());
         for (bit, &seed) in state.iter_mut().zip(seed) {
             *bit = new.pick(seed, *bit);
         }
@@ -201,7 +202,7 @@ impl<L: Lanes> Slices<L> {
     #[inline(always)]
     fn unload(&mut self) -> L {
         let size = self.size();
-        let (moves, bits) = self.cargo.blocks.as_flattened_mut().split_at_mut(MOVE_BITS);
+        let (moves, bits) = self.transfer.blocks.as_flattened_mut().split_at_mut(MOVE_BITS);
         moves.copy_from_slice(&self.moves);
         for row in 1..size + 1 {
             for col in 0..size {
@@ -215,14 +216,14 @@ impl<L: Lanes> Slices<L> {
                     (black.without(white), white.without(black));
             }
         }
-        self.cargo.transpose(MOVE_BITS + 3 * size * size);
+        self.transfer.transpose(MOVE_BITS + 3 * size * size);
         std::mem::replace(&mut self.busy, self.playing).without(self.playing)
     }
 
     #[inline(always)]
     fn result(&mut self, game: usize) -> Playout {
         let (size, points) = (self.size(), self.size * self.size);
-        let mut cursor = Cursor::new(&mut self.cargo, game);
+        let mut cursor = Cursor::new(&mut self.transfer, game);
         let (moves, mut black_area) = (cursor.read(MOVE_BITS), 0);
         for start in (0..points).step_by(32) {
             black_area += cursor.read((points - start).min(32)).count_ones() as i32;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::scene::{FAMILIES, FIRST_SHAPE, STARTS};
+use super::extractor::{FAMILIES, FIRST_SHAPE, STARTS};
 use super::shape::{Outline, Shape};
 use super::weights::Weights;
 

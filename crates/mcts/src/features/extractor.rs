@@ -64,7 +64,7 @@ fn size_class(stones: u32) -> (usize, usize) {
 }
 
 /// A position, prepared for asking about many moves.
-pub(super) struct Scene<'a> {
+pub(super) struct Extractor<'a> {
     position: &'a Position,
     mover: Color,
     /// Two bits a point, with three points of frame on every side.
@@ -76,8 +76,8 @@ pub(super) struct Scene<'a> {
     phase: usize,
 }
 
-impl<'a> Scene<'a> {
-    pub(super) fn new(position: &'a Position) -> Scene<'a> {
+impl<'a> Extractor<'a> {
+    pub(super) fn new(position: &'a Position) -> Extractor<'a> {
         let (size, mover, last) = (position.size(), position.to_play(), position.last());
         let mut rows = [u64::MAX; 25];
         for row in 0..size.get() {
@@ -89,7 +89,7 @@ impl<'a> Scene<'a> {
                 | 63;
         }
         let filled = 100 * (size.points() - position.empties().len()) / size.points();
-        Scene {
+        Extractor {
             position,
             mover,
             rows,
@@ -99,13 +99,6 @@ impl<'a> Scene<'a> {
             board_class: usize::from(size.get() > 10) + usize::from(size.get() > 14),
             phase: usize::from(filled > 8) + usize::from(filled > 30),
         }
-    }
-
-    /// Whether this empty point is a legal move that fills no own eye.
-    #[inline(always)]
-    pub(super) fn is_move(&self, spot: Spot) -> bool {
-        self.position.has_empty_neighbour(spot)
-            || self.position.is_legal(spot) && !self.position.is_eye(spot, self.mover)
     }
 
     /// Where the move lies: from the last two moves, and from the edges.

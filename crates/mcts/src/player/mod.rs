@@ -1,15 +1,21 @@
-//! A built-in player.
+//! A built-in player: [`Bot`] here, what it is made from in `config`, and what it is asked and
+//! answers in `request`. `searchless` has `random` and `heuristic`.
+
+mod config;
+mod request;
+mod searchless;
 
 use std::time::Duration;
 
 use oteai_core::{Color, Game, Komi, Move, Point, Rules, Size, handicap};
 
-use crate::config::Config;
+pub use config::Config;
+pub use request::{Action, Analysis, Candidate, Decision, Request, TimeLeft};
+
+use crate::ownership::{self, Ownership};
 use crate::params::Kind;
 use crate::random::Random;
-use crate::request::{Action, Candidate, Decision, Request};
-use crate::search::{Search, Verdict};
-use crate::{instinct, ownership};
+use crate::search::{Listener, Search, Verdict};
 
 /// Fewer playouts than this can all lose by chance.
 const PLAYOUTS_TO_RESIGN: u64 = 30;
@@ -54,45 +60,69 @@ impl Bot {
         match self.config.kind() {
             Kind::Random if game.rules().counts_territory() => ownership::finish(
                 game,
-                instinct::random_moves(game, &mut self.random),
+                searchless::random_moves(game, &mut self.random),
                 request.cleanup,
             )
             .into(),
             Kind::Random => {
-                instinct::random_moves(game, &mut self.random).next().unwrap_or(Move::Pass).into()
+                searchless::random_moves(game, &mut self.random).next().unwrap_or(Move::Pass).into()
             }
             Kind::Heuristic => ownership::finish(
                 game,
-                instinct::heuristic_moves(&self.config, game, &mut self.random),
+                searchless::heuristic_moves(&self.config, game, &mut self.random),
                 request.cleanup,
             )
             .into(),
             Kind::Mcts => {
-                let verdict = self.search.choose(
-                    &self.config,
-                    game,
-                    request,
-                    &mut self.random,
-                    interval,
-                    report,
-                );
-                let action = if self.gives_up(game, &verdict) && !request.cleanup {
-                    Action::Resign
-                } else {
-                    Action::Move(ownership::finish(game, verdict.ranked, request.cleanup))
-                };
-                Decision {
-                    action,
-                    win_rate: Some(verdict.win_rate.into()),
-                    playouts: verdict.sample.playouts,
-                }
+                let listener = Listener::every(interval, report);
+                let verdict =
+                    self.search.choose(&self.config, game, request, &mut self.random, listener);
+                self.decide(game, request, &verdict)
             }
+        }
+    }
+
+    /// Searches as [`think`](Self::think) does, and gives all that it found. The players that do
+    /// not search are given the default search for this.
+    ///
+    /// ```
+    /// use oteai_core::{Game, Rules, Size};
+    /// use oteai_mcts::{Bot, Config, Kind, Request};
+    ///
+    /// let game = Game::new(Size::new(5)?, Rules::Chinese, "7.5".parse()?);
+    /// let analysis = Bot::new(Config::new(Kind::Mcts), 1).search(&game, &Request::default());
+    /// assert_eq!(analysis.moves[0].mv.to_string(), "C3");
+    /// assert!(analysis.score > 0.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn search(&mut self, game: &Game, request: &Request) -> Analysis {
+        let verdict =
+            self.search.choose(&self.config, game, request, &mut self.random, Listener::AtTheEnd);
+        Analysis {
+            decision: self.decide(game, request, &verdict),
+            win_rate: verdict.win_rate.into(),
+            score: verdict.score.into(),
+            ownership: Ownership::from_search(game.board(), &verdict.ownership),
+            moves: verdict.moves,
+        }
+    }
+
+    fn decide(&mut self, game: &Game, request: &Request, verdict: &Verdict) -> Decision {
+        let action = if self.gives_up(game, verdict) && !request.cleanup {
+            Action::Resign
+        } else {
+            Action::Move(ownership::finish(game, verdict.ranked.iter().copied(), request.cleanup))
+        };
+        Decision {
+            action,
+            win_rate: Some(verdict.win_rate.into()),
+            playouts: verdict.sample.playouts,
         }
     }
 
     /// The CPU time that all its searches have spent on threads other than the caller's.
     pub fn helper_cpu_seconds(&self) -> f64 {
-        self.search.helper_time.as_secs_f64()
+        self.search.helper_time().as_secs_f64()
     }
 
     /// Playouts misjudge single positions and know nothing of the opponent's strength, so it takes
@@ -120,7 +150,8 @@ impl Bot {
         interval: Duration,
         report: &mut dyn FnMut(&[Candidate]),
     ) {
-        self.search.analyze(&self.config, game, request, &mut self.random, interval, report);
+        let listener = Listener::every(interval, report);
+        self.search.analyze(&self.config, game, request, &mut self.random, listener);
     }
 
     /// Free handicap: the fixed points as far as they go, then the points that it likes best.
@@ -133,7 +164,7 @@ impl Bot {
             points.iter().for_each(|&point| board.set(point, Some(Color::Black)));
             let game =
                 Game::from_position(board, Color::Black, Rules::Chinese, Komi::from_half_points(0));
-            let mut liked = instinct::heuristic_moves(&self.config, &game, &mut self.random)
+            let mut liked = searchless::heuristic_moves(&self.config, &game, &mut self.random)
                 .filter_map(Move::point);
             let apart = liked.find(|&point| !board.occupied().adjacent().contains(point));
             points.extend(apart.or(board.empty().first()));

@@ -1,0 +1,164 @@
+//! Judging the leaves of the tree. `playouts` has the two built-in evaluators.
+
+mod playouts;
+
+use oteai_core::{Bitset, Color, Game, Point};
+
+pub(crate) use playouts::{Light, Rollouts};
+
+use crate::playout::{Playout, PlayoutPolicy, play_out};
+use crate::position::{Position, Spot};
+use crate::random::Dice;
+
+/// Gives a search its priors and its values. Give one to
+/// [`Config::with_evaluator`](crate::Config::with_evaluator).
+///
+/// It is a queue, so that leaves can be judged many at a time. The search submits up to
+/// [`batch`](Self::batch) leaves before it collects the first, and collects them in the same order.
+///
+/// ```
+/// use oteai_core::{Game, Rules, Size};
+/// use oteai_mcts::{Bot, Config, Evaluation, Evaluator, Kind, Leaf, Request};
+///
+/// /// Takes whoever has more stones to be ahead, and all moves to be equally likely.
+/// #[derive(Default)]
+/// struct StoneCounter(Evaluation);
+///
+/// impl Evaluator for StoneCounter {
+///     fn submit(&mut self, leaf: Leaf) {
+///         let [black, white] = leaf.position().stones().map(|stones| stones.len() as f32);
+///         self.0.score = black - white - leaf.komi();
+///         self.0.black_wins = Some(0.5 + 0.5 * (self.0.score / 10.0).tanh());
+///         self.0.priors = leaf.position().moves().map(|spot| (spot, 0.0)).collect();
+///     }
+///
+///     fn collect(&mut self, evaluation: &mut Evaluation) {
+///         *evaluation = std::mem::take(&mut self.0);
+///     }
+/// }
+///
+/// let mut config = Config::new(Kind::Mcts).with_evaluator(|_| StoneCounter::default());
+/// config.set("select", "puct")?;
+/// let game = Game::new(Size::new(5)?, Rules::Chinese, "0".parse()?);
+/// assert_eq!(Bot::new(config, 1).search(&game, &Request::default()).moves.len(), 26);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub trait Evaluator: Send {
+    /// Takes what it needs of a leaf.
+    fn submit(&mut self, leaf: Leaf);
+
+    /// Fills in the oldest leaf's evaluation, which arrives with no priors and no ownership.
+    fn collect(&mut self, evaluation: &mut Evaluation);
+
+    /// The most leaves that may be waiting.
+    fn batch(&self) -> usize {
+        1
+    }
+
+    /// The priors of a position, as in [`Evaluation::priors`], if they are found apart from its
+    /// value. They are then asked for only once a leaf has had `expand_after` visits.
+    fn priors(&mut self, _position: &Position) -> Option<&[(Spot, f32)]> {
+        None
+    }
+}
+
+/// A position to be judged.
+pub struct Leaf<'a> {
+    pub(crate) position: &'a mut Position,
+    pub(crate) game: &'a Game,
+    pub(crate) line: &'a [Spot],
+    pub(crate) komi: f32,
+    pub(crate) seed: u64,
+    pub(crate) wants_ownership: bool,
+    pub(crate) mercy: f32,
+}
+
+impl Leaf<'_> {
+    /// The position.
+    pub fn position(&self) -> &Position {
+        self.position
+    }
+
+    /// The game at the root of the search.
+    pub fn game(&self) -> &Game {
+        self.game
+    }
+
+    /// The moves from the root to here.
+    pub fn line(&self) -> &[Spot] {
+        self.line
+    }
+
+    /// By how much Black's area must exceed White's for a draw: the komi, with what the rules add.
+    pub fn komi(&self) -> f32 {
+        self.komi
+    }
+
+    /// The seed for any random choice.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Whether [`Evaluation::ownership`] would be used.
+    pub fn wants_ownership(&self) -> bool {
+        self.wants_ownership
+    }
+
+    /// Plays the position out by a policy, and writes down the result.
+    #[inline(always)]
+    pub fn play_out(self, policy: &mut impl PlayoutPolicy, evaluation: &mut Evaluation) {
+        let playout = crate::kernel::fastest(
+            #[inline(always)]
+            || play_out(policy, self.position, &mut Dice::new(self.seed), self.mercy, self.komi),
+        );
+        evaluation.set_playout(&playout, self.komi);
+        evaluation.ownership.clear();
+        if self.wants_ownership {
+            let (area, [black, white]) = (self.position.size().area(), self.position.stones());
+            let reach = |stones: Bitset| stones | (stones.adjacent() & (area - black - white));
+            let (black, white) = (reach(black), reach(white));
+            let owner = |point| f32::from(black.contains(point)) - f32::from(white.contains(point));
+            evaluation.ownership.extend(area.iter().map(owner));
+        }
+    }
+}
+
+/// What an [`Evaluator`] makes of a leaf. All of it is seen from Black's side.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// The points by which Black wins, after komi.
+    pub score: f32,
+    /// Black's chance of winning, from 0 to 1. Without it, the score decides, as in a playout.
+    pub black_wins: Option<f32>,
+    /// Legal moves, each once with the logarithm of its weight. If the pass is not among them, it
+    /// is added as a very unlikely move.
+    pub priors: Vec<(Spot, f32)>,
+    /// Nothing, or for each point in the order of `Size::area` its owner: from 1, Black, to -1.
+    pub ownership: Vec<f32>,
+    /// For RAVE: the points that each colour played before the other did.
+    pub(crate) first: [Bitset; 2],
+    pub(crate) moves: u32,
+}
+
+impl Evaluation {
+    #[inline(always)]
+    fn set_playout(&mut self, playout: &Playout, komi: f32) {
+        (self.score, self.black_wins) = (playout.lead as f32 - komi, None);
+        (self.first, self.moves) = (playout.first, playout.moves);
+    }
+
+    /// Makes it as new, but keeps its memory.
+    pub(crate) fn clear(&mut self) {
+        (self.score, self.black_wins, self.moves) = (0.0, None, 0);
+        self.first = [Bitset::EMPTY; 2];
+        self.priors.clear();
+        self.ownership.clear();
+    }
+
+    /// Puts a move in front of the playout's own.
+    pub(crate) fn prepend(&mut self, color: Color, point: Point) {
+        self.first[color.index()].insert(point);
+        self.first[color.opponent().index()].remove(point);
+    }
+}

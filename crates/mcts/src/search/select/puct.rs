@@ -1,0 +1,50 @@
+//! PUCT as in AlphaZero (Silver and others, 2018): try the move with the highest
+//!
+//! ```text
+//! value + c × prior × √(N + 1) / (n + 1)
+//! ```
+//!
+//! `N` and `n` are the visits of the position and the move. An unvisited move has the position's
+//! value, less `first_play` × √(the priors of the visited moves), as in KataGo (Wu, 2019).
+
+use super::{LIKELY_MOVES, Needs, Node, Selection};
+
+pub(super) struct Puct {
+    pub(super) c: f32,
+    pub(super) first_play: f32,
+}
+
+impl Selection for Puct {
+    fn select(&self, node: &Node) -> usize {
+        let spread = self.c * (node.visits() as f32 + 1.0).sqrt();
+        let (mut best, mut top) = (0, f32::MIN);
+        let (mut unseen, mut explored, mut fresh) = (node.visits(), 0.0, None);
+        for (index, edge) in node.moves().iter().enumerate() {
+            let visits = edge.visits();
+            if visits == 0 {
+                // Of the unvisited moves, only the likeliest can be the most urgent.
+                fresh = fresh.or(Some(index));
+                if unseen == 0 {
+                    break;
+                }
+                continue;
+            }
+            (unseen, explored) = (unseen.saturating_sub(visits), explored + edge.prior());
+            let urgency =
+                edge.rewards() / visits as f32 + spread * edge.prior() / (visits as f32 + 1.0);
+            if urgency > top {
+                (best, top) = (index, urgency);
+            }
+        }
+        let start = node.value() - self.first_play * f32::sqrt(explored);
+        fresh.filter(|&index| start + spread * node.moves()[index].prior() > top).unwrap_or(best)
+    }
+
+    fn needs(&self) -> Needs {
+        Needs { moves: LIKELY_MOVES, ..Needs::default() }
+    }
+
+    fn amaf_moves(&self, _: &Node) -> usize {
+        0
+    }
+}

@@ -1,0 +1,71 @@
+//! The threads of a search. They wait between moves, as starting one costs several playouts.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::worker::{Shared, Worker};
+use crate::player::Config;
+use crate::position::Position;
+use crate::random::Random;
+
+/// The first worker runs on the caller's thread, and the others are its helpers.
+#[derive(Default)]
+pub(super) struct Team {
+    pub(super) workers: Vec<Worker>,
+    helpers: Option<ThreadPool>,
+    helper_nanos: AtomicU64,
+}
+
+impl Team {
+    /// Replaces the workers with ones for this position's board.
+    pub(super) fn prepare(&mut self, config: &Config, position: &Position) {
+        let threads = config.settings.threads as usize;
+        self.workers = (0..threads).map(|_| Worker::new(config, position)).collect();
+        if threads > 1 && self.helpers.is_none() {
+            let pool = ThreadPoolBuilder::new().num_threads(threads - 1).build();
+            self.helpers = Some(pool.expect("the system gives the search its threads"));
+        }
+    }
+
+    pub(super) fn run(&mut self, shared: &Shared, random: &mut Random, tick: &mut dyn FnMut()) {
+        let (first, others) = self.workers.split_first_mut().expect("there is at least one thread");
+        let Some(helpers) = &self.helpers else {
+            return first.run(shared, Random::new(random.bits()), tick);
+        };
+        let nanos = &self.helper_nanos;
+        helpers.in_place_scope(|scope| {
+            for worker in others {
+                let random = Random::new(random.bits());
+                scope.spawn(move |_| {
+                    let time = cpu_time_of(|| worker.run(shared, random, &mut || {}));
+                    nanos.fetch_add(time.as_nanos() as u64, Relaxed);
+                });
+            }
+            first.run(shared, Random::new(random.bits()), tick);
+        });
+    }
+
+    /// The CPU time that the helpers have spent in all searches.
+    pub(super) fn helper_time(&self) -> Duration {
+        Duration::from_nanos(self.helper_nanos.load(Relaxed))
+    }
+}
+
+/// Where the system does not report a thread's CPU time, it is wall time.
+fn cpu_time_of(work: impl FnOnce()) -> Duration {
+    let (began, before) = (Instant::now(), thread_time());
+    work();
+    thread_time().zip(before).map_or(began.elapsed(), |(after, before)| after - before)
+}
+
+#[cfg(unix)]
+fn thread_time() -> Option<Duration> {
+    rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime).try_into().ok()
+}
+
+#[cfg(not(unix))]
+fn thread_time() -> Option<Duration> {
+    None
+}

@@ -1,0 +1,113 @@
+//! Reading the result off the root.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use oteai_core::Move;
+
+use super::komi::Goal;
+use super::tree::Sum;
+use super::worker::{Shared, Worker};
+use crate::eval::Evaluation;
+use crate::player::Candidate;
+use crate::playout::Sample;
+use crate::random::Dice;
+
+/// What a search found. Figures are the mover's.
+pub(crate) struct Verdict {
+    /// The move to play, and then the others, best first.
+    pub(crate) ranked: Vec<Move>,
+    /// The best move's chance of winning and its lead in points, at the true komi.
+    pub(crate) win_rate: f32,
+    pub(crate) score: f32,
+    /// The best move's mean reward, which dynamic komi colours.
+    pub(crate) value: f32,
+    pub(crate) sample: Sample,
+    /// If they were asked for: every move, and Black's mean share of each point.
+    pub(crate) moves: Vec<Candidate>,
+    pub(crate) ownership: Vec<f32>,
+}
+
+/// The root as it stands, with its own evaluation if it had one.
+pub(super) struct Root<'a>(pub(super) &'a Shared<'a>, pub(super) Option<&'a Evaluation>);
+
+impl Root<'_> {
+    /// A mean over this search's visits to a move; an inherited one may have had none.
+    fn mean(&self, index: usize, sum: &Sum) -> Option<f32> {
+        let visits = self.0.outcomes[index].visits.load(Relaxed);
+        (visits > 0).then(|| sum.get() / visits as f32)
+    }
+
+    fn value(&self, index: usize) -> f32 {
+        self.0.root.edges[index].value().unwrap_or(self.0.root.value())
+    }
+
+    fn win_rate(&self, index: usize) -> f32 {
+        self.mean(index, &self.0.outcomes[index].wins).unwrap_or(self.value(index))
+    }
+
+    fn score(&self, index: usize) -> Option<f32> {
+        self.mean(index, &self.0.outcomes[index].points)
+    }
+
+    /// The mean lead over all that this search has seen.
+    fn overall_score(&self) -> f32 {
+        let own = self.1.map(|own| (1.0, Goal::points(own, self.0.task.position.to_play())));
+        let moves =
+            self.0.outcomes.iter().map(|it| (it.visits.load(Relaxed) as f32, it.points.get()));
+        let (visits, points) = moves.chain(own).fold((0.0, 0.0), |a, b| (a.0 + b.0, a.1 + b.1));
+        points / f32::max(visits, 1.0)
+    }
+
+    /// Every move, best first.
+    pub(super) fn candidates(&self) -> Vec<Candidate> {
+        let Shared { selection, root, .. } = *self.0;
+        let policy = selection.policy(root);
+        let candidate = |index: usize| {
+            let edge = &root.edges[index];
+            let line = std::iter::successors(Some(edge), |edge| Some(edge.child.get()?.best()));
+            Candidate {
+                mv: edge.spot.to_move(),
+                visits: edge.visits().into(),
+                win_rate: self.win_rate(index).into(),
+                prior: edge.prior().into(),
+                pv: line.map(|edge| edge.spot.to_move()).collect(),
+                value: self.value(index).into(),
+                score: self.score(index).map(f64::from),
+                policy: policy[index].into(),
+            }
+        };
+        selection.rank(root).into_iter().map(candidate).collect()
+    }
+
+    pub(super) fn verdict(&self, workers: &[Worker], temperature: f32, dice: &mut Dice) -> Verdict {
+        let Shared { selection, root, task, .. } = *self.0;
+        let mut order = selection.rank(root);
+        let best = order[0];
+        if temperature > 0.0 {
+            let drawn = draw(&selection.policy(root), temperature, dice);
+            let place = order.iter().position(|&index| index == drawn).unwrap_or(0);
+            order[..=place].rotate_right(1);
+        }
+        let sample: Sample = workers.iter().map(|worker| worker.sample).sum();
+        let points = workers.iter().map(|worker| worker.ownership.len()).max().unwrap_or(0);
+        let share = |point| {
+            let sum: f64 = workers.iter().filter_map(|worker| worker.ownership.get(point)).sum();
+            (sum / sample.playouts as f64) as f32
+        };
+        Verdict {
+            ranked: order.iter().map(|&index| root.edges[index].spot.to_move()).collect(),
+            win_rate: self.win_rate(best),
+            score: self.score(best).unwrap_or_else(|| self.overall_score()),
+            value: self.value(best),
+            sample,
+            moves: if task.wants_ownership { self.candidates() } else { Vec::new() },
+            ownership: (0..points).map(share).collect(),
+        }
+    }
+}
+
+/// An index, with a chance in proportion to its probability to the power of 1 / `temperature`.
+fn draw(policy: &[f32], temperature: f32, dice: &mut Dice) -> usize {
+    let score = |&chance: &f32| libm::logf(chance) / temperature.max(1e-3) + dice.gumbel();
+    super::tree::highest(policy.iter().map(score))
+}
