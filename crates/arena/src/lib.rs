@@ -29,67 +29,45 @@
 //! Data flows one way:
 //!
 //! ```text
-//! experiment -> schedule -> referee (two players) -> record -> store -> stats -> summary, report
+//! experiment -> schedule -> referee (two players) -> record -> store -> stats -> findings -> report
 //! ```
+//!
+//! A module uses only those above it in this table, and a test holds them to that.
 //!
 //! | module | job |
 //! |---|---|
-//! | `settings` | reads TOML and flags, and knows the place that each value came from |
-//! | `experiment` | what to play: board, players, and the kind of run |
-//! | `load` | checks settings and makes the experiment |
-//! | `schedule` | one module a kind of run: what to play next, given the results so far |
-//! | `player` | the [`Player`] trait, and one module a kind of player |
-//! | `setup`, `record`, `summary` | a game to play, a game played, and what the games show |
-//! | `seeds` | each game's seed, and checksums |
-//! | `referee` | plays one game |
-//! | `runner` | the workers, resuming, progress and Ctrl-C, shared by every kind of run |
-//! | `store` | the run folder |
-//! | `cluster` | shards, merging and Slurm |
-//! | `stats`, `tune` | mathematics: pure functions of results |
-//! | `import` | other people's results, as CSV or SGF |
-//! | `bench`, `corpus` | timing playouts; finding games to learn from |
-//! | `report` | the HTML report |
-//! | `time` | time controls and clocks |
-//! | `gtp` | the Go Text Protocol, as both of its ends use it |
-//! | `engine` | being a GTP engine |
-//! | `position` | one position, to count, show or play on |
+//! | `common` | errors, files, settings as written, seeds, plain text |
+//! | `game` | one game: the [`Player`] trait, the referee, clocks, the record |
+//! | `gtp` | the Go Text Protocol: hosting an engine, and being one |
+//! | `player` | the kinds of player: built-in, a GTP program, your own [`Agent`] |
+//! | `stats` | mathematics only: ratings, stones, tuning |
+//! | `schedule` | one module a kind of run: what to play next, and its typed findings |
+//! | `experiment` | what to play, read and checked once |
+//! | `store` | the run folder, and other people's results |
+//! | `report` | findings as terminal text, JSON and a page |
+//! | `run` | workers, resuming, progress, shards, Slurm |
+//! | `tools` | benchmarks, and looking at one position |
 //! | `cli` | one thin file a command |
 
-mod bench;
 mod cli;
-mod cluster;
-mod corpus;
-mod engine;
-mod error;
+mod common;
 mod experiment;
-mod files;
+mod game;
 mod gtp;
-mod import;
-mod load;
 mod player;
-mod position;
-mod record;
-mod referee;
 mod report;
 mod run;
-mod runner;
 mod schedule;
-mod seeds;
-mod settings;
-mod setup;
 pub mod stats;
 mod store;
-mod summary;
-mod terminal;
-mod time;
-mod tune;
+mod tools;
 
-#[doc(hidden)]
 pub use cli::main;
-pub use error::{Error, Result};
+pub use common::error::{Error, Result};
+pub use game::record::{GameRecord, Reason, Winner};
+pub use game::time::{Clock, Span, TimeControl};
+pub use game::{Fault, Player, Start};
 pub use oteai_mcts::{Action, Decision, Request};
-pub use player::{Fault, Player, PlayerSpec, Start};
-pub use record::{GameRecord, Reason, Winner};
+pub use player::{Agent, PlayerSpec};
+pub use report::Summary;
 pub use run::Run;
-pub use summary::Summary;
-pub use time::{Clock, Span, TimeControl};

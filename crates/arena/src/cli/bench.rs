@@ -8,19 +8,23 @@ use oteai_mcts::{Kernel, Policy};
 use serde_json::json;
 
 use super::output::{print, print_json};
-use crate::bench::{self, Case, Measurement, compare};
-use crate::error::{Error, Result};
+use crate::tools::bench::{self, Case, Measurement, compare};
+use crate::{Error, PlayerSpec, Result};
 
-/// Measure playouts a second on this machine
+/// Measure playouts a second on this machine, or the whole search of players
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   oteai bench
+  oteai bench mcts mcts:select=puct --size 9
   oteai bench --batch 1024
   oteai bench --size 9 --kernel all --threads 1,2
   oteai bench --search --policy light,pattern --save before.json
   oteai bench --compare before.json")]
 pub(super) struct Args {
+    /// Players whose searches to time, from positions throughout a game; without any, playouts
+    #[arg(value_name = "SPEC", conflicts_with_all = ["policy", "kernel", "threads", "batch", "search"])]
+    players: Vec<String>,
     /// Board sizes [default: 9,13,19]
     #[arg(long, value_delimiter = ',')]
     size: Vec<Size>,
@@ -71,8 +75,20 @@ fn or_default<T: Clone>(given: &[T], default: &[T]) -> Vec<T> {
 impl Args {
     fn names_cases(&self) -> bool {
         self.search
+            || !self.players.is_empty()
             || self.batch.is_some()
             || self.size.len() + self.policy.len() + self.kernel.len() + self.threads.len() > 0
+    }
+
+    fn sizes(&self) -> Vec<Size> {
+        or_default(&self.size, &[9, 13, 19].map(|lines| Size::new(lines).expect("these are sizes")))
+    }
+
+    fn players(&self) -> Result<Vec<(PlayerSpec, Size, Komi)>> {
+        let specs =
+            self.players.iter().map(|text| text.parse()).collect::<Result<Vec<PlayerSpec>>>()?;
+        let on = |size| specs.iter().map(move |spec| (spec.clone(), size, self.komi));
+        Ok(self.sizes().into_iter().flat_map(on).collect())
     }
 
     fn cases(&self) -> Result<Vec<Case>> {
@@ -85,9 +101,8 @@ impl Args {
                 Err(cause) => return Err(Error::input(cause).at("--kernel")),
             }
         }
-        let sizes = [9, 13, 19].map(|lines| Size::new(lines).expect("these are sizes"));
         let mut cases = Vec::new();
-        for size in or_default(&self.size, &sizes) {
+        for size in self.sizes() {
             for policy in or_default(
                 &self.policy,
                 &[if self.search { Policy::Pattern } else { Policy::Light }],
@@ -114,10 +129,14 @@ impl Args {
 
 pub(super) fn run(args: Args) -> Result<()> {
     let saved = args.compare.as_deref().map(Measurement::open).transpose()?;
-    let cases = match &saved {
-        Some(saved) if !args.names_cases() => saved.cases(),
-        _ => args.cases()?,
+    let (cases, players) = match &saved {
+        Some(saved) if !args.names_cases() => (saved.cases(), saved.players()?),
+        _ => (args.cases()?, args.players()?),
     };
+    if let Some((spec, ..)) = players.iter().find(|(spec, ..)| !spec.recipe().has_params()) {
+        return Err(Error::input(format!("`{}` is not a built-in player", spec.name()))
+            .hint("a GTP program does not tell its visits; `oteai match` gives its CPU time"));
+    }
     if let Some(case) = cases.iter().find(|case| case.kernel.resolve() != case.kernel) {
         let names: Vec<String> = Kernel::available().iter().map(Kernel::to_string).collect();
         let error = Error::input(format!("this processor cannot run the {} kernel", case.kernel));
@@ -130,7 +149,10 @@ pub(super) fn run(args: Args) -> Result<()> {
             .map_err(|error| error.hint("--save replaces only a saved benchmark"))?;
     }
 
-    let measurement = bench::measure(&cases, args.seconds, args.seed);
+    let measurement = match players.is_empty() {
+        true => bench::measure(&cases, args.seconds, args.seed),
+        false => bench::measure_players(&players, args.seconds, args.seed)?,
+    };
     let mut document = json!(measurement);
     let stored = format!("{document:#}\n");
     let changes = saved.map(|saved| measurement.since(&saved));

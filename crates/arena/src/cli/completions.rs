@@ -4,7 +4,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::{Cli, output};
-use crate::error::Result;
+use crate::Result;
 
 /// Print a script that completes commands and flags in a shell
 #[derive(clap::Args)]

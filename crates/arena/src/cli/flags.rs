@@ -6,15 +6,16 @@ use std::sync::{Arc, atomic::AtomicBool};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::output;
-use crate::error::{Error, Result};
-use crate::experiment::{Experiment, Length};
+use crate::common::settings::Draft;
+use crate::common::terminal::counted;
+use crate::experiment::Experiment;
+use crate::game::referee::ConditionFlags;
 use crate::player::PlayerSpec;
-use crate::referee::ConditionFlags;
-use crate::runner::{Forecast, Shard, Sitting};
-use crate::settings::Draft;
+use crate::report::Summary;
+use crate::run::{Forecast, Runner, Shard};
+use crate::schedule::Length;
 use crate::store::Changes;
-use crate::summary::Summary;
-use crate::terminal::counted;
+use crate::{Error, Result};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct PlayFlags {
@@ -65,13 +66,13 @@ impl PlayFlags {
     /// Lays the flags over `draft`, runs the experiment and prints what it found.
     pub(super) fn run(&self, draft: Draft) -> Result<()> {
         let experiment = self.experiment(draft)?;
-        let sitting = self.sitting(&experiment)?;
-        if sitting.shard.is_some() && sitting.out.is_none() && !self.dry_run {
+        let runner = self.runner(&experiment)?;
+        if runner.shard.is_some() && runner.out.is_none() && !self.dry_run {
             return Err(Error::input("a shard needs a folder to be merged from")
                 .at("--shard")
                 .hint("add --out DIR"));
         }
-        self.play(&experiment, &sitting)
+        self.play(&experiment, &runner)
     }
 
     pub(super) fn experiment(&self, mut draft: Draft) -> Result<Experiment> {
@@ -94,9 +95,9 @@ impl PlayFlags {
         Experiment::read(&draft)
     }
 
-    pub(super) fn sitting(&self, experiment: &Experiment) -> Result<Sitting> {
+    pub(super) fn runner(&self, experiment: &Experiment) -> Result<Runner> {
         let out = self.out.clone().or_else(|| experiment.out.clone());
-        Ok(Sitting {
+        Ok(Runner {
             out,
             shard: self.shard,
             base: self.base.clone(),
@@ -106,14 +107,14 @@ impl PlayFlags {
         })
     }
 
-    pub(super) fn play(&self, experiment: &Experiment, sitting: &Sitting) -> Result<()> {
+    pub(super) fn play(&self, experiment: &Experiment, runner: &Runner) -> Result<()> {
         if self.dry_run {
-            return output::print_summary(&describe(&sitting.forecast(experiment)?), self.json);
+            return output::print_summary(&describe(&runner.forecast(experiment)?), self.json);
         }
-        stop_on_signals(&sitting.stop)?;
-        let ending = sitting.run(experiment)?;
+        stop_on_signals(&runner.stop)?;
+        let ending = runner.run(experiment)?;
         // A part played on top of a base knows too little of the run to sum it up.
-        if sitting.base.is_none() || self.json {
+        if runner.base.is_none() || self.json {
             output::print_summary(&ending.summary, self.json)?;
         }
         ending.error.map_or(Ok(()), Err)

@@ -4,9 +4,9 @@ use std::io::{self, BufReader, ErrorKind};
 
 use oteai_core::Rules;
 
-use crate::engine::Engine;
-use crate::error::{Error, Result};
+use crate::gtp::engine::Engine;
 use crate::player::PlayerSpec;
+use crate::{Error, Result};
 
 /// Be a GTP engine, for a GUI, a server bridge or another referee
 #[derive(clap::Args)]
@@ -29,11 +29,16 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<()> {
     let spec: PlayerSpec = args.spec.parse()?;
-    let config = spec.recipe().config().ok_or_else(|| {
-        Error::input(format!("`{}` is not a built-in player", args.spec))
-            .hint("a GTP program is an engine already: run its command instead")
-    })?;
-    let mut engine = Engine::new(config.clone(), args.rules, args.seed);
+    let mut engine = match spec.recipe().config() {
+        Some(config) => Engine::new(config.clone(), args.rules, args.seed),
+        None if spec.recipe().has_params() => {
+            Engine::of_player(spec.build(), args.rules, args.seed)
+        }
+        None => {
+            return Err(Error::input(format!("`{}` is not a built-in player", args.spec))
+                .hint("a GTP program is an engine already: run its command instead"));
+        }
+    };
     match engine.serve(BufReader::new(io::stdin()), &mut io::BufWriter::new(io::stdout())) {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
             Err(Error::failed(format!("cannot write to standard output: {cause}")))

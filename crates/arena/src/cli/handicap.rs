@@ -1,8 +1,8 @@
 //! `oteai handicap`
 
 use super::flags::{PlayFlags, draft_of};
-use crate::error::{Error, Result};
-use crate::settings::Table;
+use crate::common::settings::Table;
+use crate::{Error, Result};
 
 /// Find how many stones lie between players, or the fair komi of one
 #[derive(clap::Args)]

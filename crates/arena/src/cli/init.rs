@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::builder::PossibleValuesParser;
 
 use super::output;
-use crate::error::{Error, Result};
+use crate::{Error, Result};
 
 /// Each kind's name and its experiment.
 const TEMPLATES: [(&str, &str); 5] = [

@@ -7,9 +7,9 @@ use oteai_mcts::learn::{self, Options};
 use serde_json::json;
 
 use super::output::{print, print_json};
-use crate::corpus;
-use crate::error::{Error, Result};
+use crate::common::corpus;
 use crate::stats::distribution::student_95;
+use crate::{Error, Result};
 
 /// Fit move weights to games, for `weights=FILE`
 #[derive(clap::Args)]

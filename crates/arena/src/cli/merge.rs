@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::output;
-use crate::cluster;
-use crate::error::{Error, Result};
+use crate::run::cluster;
 use crate::store::Changes;
+use crate::{Error, Result};
 
 /// Join the shards of a run, and list the games that are missing
 #[derive(clap::Args)]

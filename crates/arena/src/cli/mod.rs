@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::error::Result;
+use crate::Result;
 
 /// Declares each command's module, its variant and its dispatch.
 macro_rules! commands {
@@ -83,7 +83,7 @@ struct Cli {
     command: Command,
 }
 
-/// Runs the `oteai` command.
+/// Runs the `oteai` command, with every [`Agent`](crate::Agent) that has been registered.
 pub fn main() -> ExitCode {
     match Cli::parse().command.run() {
         Ok(()) => ExitCode::SUCCESS,

@@ -3,9 +3,9 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use crate::error::{Error, Result};
-use crate::summary::Summary;
-pub(super) use crate::terminal::note;
+pub(super) use crate::common::terminal::note;
+use crate::report::Summary;
+use crate::{Error, Result};
 
 /// Prints a result and a line end. A reader that has seen enough, like `head`, is no error.
 pub(super) fn print(text: impl Display) -> Result<()> {

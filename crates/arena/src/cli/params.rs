@@ -5,29 +5,39 @@ use oteai_mcts::params::{self, Param, Range};
 use serde_json::{Value, json};
 
 use super::output::{print, print_json};
-use crate::error::Result;
-use crate::stats::columns::{header, table};
+use crate::common::columns::{header, table};
+use crate::{Agent, Error, Result};
 
 /// List every parameter of the built-in players
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  oteai params heuristic")]
 pub(super) struct Args {
-    /// Only this player's: random, heuristic or mcts
-    kind: Option<Kind>,
+    /// Only this player's: random, heuristic, mcts or an agent of this program
+    kind: Option<String>,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    let params = params::table()
+    let (agents, agent) = (Agent::all(), args.kind.as_deref().and_then(Agent::find));
+    let kind = match &agent {
+        Some(agent) => Some(if agent.is_search() { Kind::Mcts } else { Kind::Random }),
+        None => args.kind.as_deref().map(str::parse).transpose().map_err(Error::input)?,
+    };
+    let own = agents
         .iter()
-        .filter(|param| args.kind.is_none_or(|kind| param.kinds.contains(&kind)));
+        .filter(|it| kind.is_none() || agent.as_ref().is_some_and(|own| own.name == it.name));
+    let own =
+        own.flat_map(|agent| agent.params.iter().map(|param| (param, vec![agent.name.clone()])));
+    let built_in =
+        params::table().iter().filter(|param| kind.is_none_or(|it| param.kinds.contains(&it)));
+    let params = own.chain(built_in.map(|it| (it, it.kinds.iter().map(Kind::to_string).collect())));
     if args.json {
         return print_json(&json!({ "params": params.map(describe).collect::<Vec<_>>() }));
     }
     let mut rows = vec![header(&["name", "player", "default", "values", "what it does"])];
-    rows.extend(params.map(|param| {
+    rows.extend(params.map(|(param, players)| {
         let values = match param.range {
             Range::Int { min, max } => format!("{min}..{max}"),
             Range::Real { min, max } => format!("{min:?}..{max:?}"),
@@ -36,7 +46,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         };
         vec![
             param.name.to_owned(),
-            kinds(param).join(", "),
+            players.join(", "),
             param.default.to_owned(),
             values,
             param.help.to_owned(),
@@ -45,11 +55,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     print(table("lllll", &rows))
 }
 
-fn kinds(param: &Param) -> Vec<String> {
-    param.kinds.iter().map(Kind::to_string).collect()
-}
-
-fn describe(param: &Param) -> Value {
+fn describe((param, players): (&Param, Vec<String>)) -> Value {
     let (kind, min, max, choices) = match param.range {
         Range::Int { min, max } => ("integer", json!(min), json!(max), None),
         Range::Real { min, max } => ("real", json!(min), json!(max), None),
@@ -58,7 +64,7 @@ fn describe(param: &Param) -> Value {
         _ => ("file", Value::Null, Value::Null, None),
     };
     json!({
-        "name": param.name, "players": kinds(param), "type": kind, "min": min, "max": max,
+        "name": param.name, "players": players, "type": kind, "min": min, "max": max,
         "choices": choices, "default": param.default, "help": param.help,
     })
 }

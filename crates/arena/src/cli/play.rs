@@ -3,17 +3,14 @@
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, Write};
 use std::path::PathBuf;
-use std::time::Duration;
 
 use oteai_core::{Color, Game, Komi, Rules, Size};
 
 use super::output;
-use crate::error::{Error, Result};
-use crate::player::{PlayerSpec, Start};
-use crate::position::Session;
-
-/// How long a GTP program may think. A person can always press Ctrl-C.
-const PATIENCE: Duration = Duration::from_secs(3600);
+use crate::game::Start;
+use crate::player::PlayerSpec;
+use crate::tools::position::Session;
+use crate::{Error, Result};
 
 /// Play against a player in the terminal
 #[derive(clap::Args)]
@@ -74,16 +71,8 @@ fn begin(args: &Args) -> Result<Session> {
     let komi = args.komi.unwrap_or(Komi::from_half_points(if args.handicap > 0 { 1 } else { 15 }));
     let game = Game::with_handicap(args.size, args.rules, komi, args.handicap);
     let game = game.map_err(|cause| Error::input(cause).at("--handicap"))?;
-    let start = Start {
-        color: args.color.opponent(),
-        seed: args.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
-        time: None,
-        timeout: PATIENCE,
-        stop: Default::default(),
-        game: None,
-        handicap: args.handicap,
-        trouble: Default::default(),
-    };
+    let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+    let start = Start::casual(args.color.opponent(), seed, args.handicap);
     let mut opponent = spec.build();
     let started = opponent.start(&Game::new(args.size, args.rules, komi), &start);
     started.map_err(|fault| Error::failed(format!("{} {}", spec.name(), fault.detail)))?;

@@ -3,10 +3,13 @@
 use std::path::PathBuf;
 
 use super::output;
-use crate::error::{Error, Result};
+use crate::common::terminal;
+use crate::report::Summary;
+use crate::schedule::Findings;
 use crate::stats::Ratings;
 use crate::stats::rating::{Conversion, Pin};
-use crate::{import, terminal};
+use crate::store::import;
+use crate::{Error, Result};
 
 /// Rate the players of run folders, CSV files and SGF files
 #[derive(clap::Args)]
@@ -68,7 +71,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let mut ratings = Ratings::of(&imported.tally);
     let (elo_per_rank, ranks_per_stone) = (args.elo_per_rank, args.ranks_per_stone);
     ratings.pin(&pins, Conversion { elo_per_rank, ranks_per_stone }).map_err(at_anchor)?;
-    let mut summary = imported.incidents.annotate(ratings.summary());
+    let mut summary = Summary::of(&Findings::Ratings(ratings), &imported.incidents);
     summary.json["duplicates"] = imported.duplicates.into();
     output::print_summary(&summary, args.json)
 }

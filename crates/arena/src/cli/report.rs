@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::output;
-use crate::error::Result;
+use crate::Result;
+use crate::run;
 use crate::store::Folder;
-use crate::{report, runner};
 
 /// Write a run's report.html again, also while the run goes on
 #[derive(clap::Args)]
@@ -26,8 +26,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<()> {
     let folder = Folder::open(&args.dir)?;
-    let summary = runner::summarize(&folder)?;
-    let written = report::write_with_charts(&folder, &summary, args.svg.as_deref())?;
+    let written = run::report(&folder, args.svg.as_deref())?;
     let paths: Vec<_> = written.iter().map(|path| path.to_string_lossy()).collect();
     if args.json {
         output::print_json(&serde_json::json!({ "report": paths[0], "charts": paths[1..] }))

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::flags::PlayFlags;
 use super::output;
-use crate::cluster::{self, Dispatch, Options};
-use crate::error::Result;
-use crate::runner::MAX_SHARDS;
-use crate::settings::Draft;
+use crate::Result;
+use crate::common::settings::Draft;
+use crate::run::MAX_SHARDS;
+use crate::run::cluster::{self, Dispatch, Options};
 use crate::store::{EXPERIMENT, GAMES};
 
 /// Play an experiment file: a tournament, an SPRT, a handicap search or a tuning run
@@ -38,16 +38,16 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<()> {
     let file = if args.file.is_dir() { args.file.join(EXPERIMENT) } else { args.file.clone() };
     let experiment = args.flags.experiment(Draft::open(&file)?)?;
-    let mut sitting = args.flags.sitting(&experiment)?;
-    let out = &sitting.out.get_or_insert_with(|| default_folder(&file, &args.flags)).clone();
+    let mut runner = args.flags.runner(&experiment)?;
+    let out = &runner.out.get_or_insert_with(|| default_folder(&file, &args.flags)).clone();
     let Some(shards) = args.slurm else {
         if !args.flags.dry_run {
-            cluster::gather(out, sitting.changes)?;
+            cluster::gather(out, runner.changes)?;
         }
-        return args.flags.play(&experiment, &sitting);
+        return args.flags.play(&experiment, &runner);
     };
     let dispatch =
-        Dispatch { out, shards, options: &Options::read(&args.options)?, changes: sitting.changes };
+        Dispatch { out, shards, options: &Options::read(&args.options)?, changes: runner.changes };
     let summary = if args.flags.dry_run {
         dispatch.preview(&experiment)
     } else if args.after_round {

@@ -5,8 +5,8 @@ use oteai_mcts::ownership;
 use serde_json::{Value, json};
 
 use super::output;
-use crate::error::{Error, Result};
-use crate::position::{Position, PositionFlags, text};
+use crate::tools::position::{Position, PositionFlags, text};
+use crate::{Error, Result};
 
 /// Count an SGF game or a diagram, finding the dead stones
 #[derive(clap::Args)]

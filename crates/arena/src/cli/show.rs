@@ -6,8 +6,8 @@ use oteai_mcts::ownership::{self, Ownership};
 use serde_json::{Map, Value, json};
 
 use super::output;
-use crate::error::Result;
-use crate::position::{Position, PositionFlags, svg, text};
+use crate::Result;
+use crate::tools::position::{Position, PositionFlags, svg, text};
 
 /// Print the position of an SGF game or a diagram
 #[derive(clap::Args)]

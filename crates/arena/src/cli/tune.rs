@@ -1,8 +1,8 @@
 //! `oteai tune`
 
 use super::flags::{PlayFlags, draft_of};
-use crate::error::{Error, Result};
-use crate::settings::Draft;
+use crate::common::settings::Draft;
+use crate::{Error, Result};
 
 /// Find the parameter values that win most, or that give a wanted strength
 #[derive(clap::Args)]

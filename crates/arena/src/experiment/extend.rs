@@ -1,8 +1,9 @@
 //! Whether an experiment may continue the one that a folder holds.
 
-use super::{Experiment, Stage};
-use crate::error::{Error, Result};
-use crate::settings::{Table, Value};
+use super::Experiment;
+use crate::common::settings::{Draft, Table, Value};
+use crate::schedule::Stage;
+use crate::{Error, Result};
 
 const MAX_SHOWN: usize = 12;
 
@@ -11,12 +12,24 @@ impl Experiment {
     /// any other difference is an error that lists what differs.
     pub(crate) fn continuing(&self, stored: &Experiment) -> Result<Experiment> {
         let mut joined = self.clone();
-        joined.games = self.games.max(stored.games);
+        joined.event.games = self.games.max(stored.games);
         joined.conditions.inherit(&stored.conditions);
+        let mut has_inherited = false;
+        for spec in &mut joined.event.players {
+            let old = stored.players.iter().find(|old| old.name() == spec.name());
+            if let Some(heir) = old.and_then(|old| spec.inherit(old)) {
+                (*spec, has_inherited) = (heir, true);
+            }
+        }
         joined.plan = self.plan.inherit(&stored.plan.to_table()).unwrap_or(joined.plan);
+        if has_inherited {
+            // A plan may hold players of its own.
+            let table = Draft::of(joined.plan.to_table());
+            joined.plan = (self.kind.read)(&mut table.root(), &joined.event)?;
+        }
         // Game ids follow the order of the players, so those who have played keep their places.
         let place = |name: &str| stored.players.iter().position(|other| other.name() == name);
-        joined.players.sort_by_cached_key(|spec| place(spec.name()).unwrap_or(usize::MAX));
+        joined.event.players.sort_by_cached_key(|spec| place(spec.name()).unwrap_or(usize::MAX));
 
         let mut found = Vec::new();
         let (old, new) = (stored.identity(), joined.identity());
@@ -30,7 +43,7 @@ impl Experiment {
         }
         for old in &stored.players {
             let name = old.name();
-            let Some(new) = self.players.iter().find(|new| new.name() == name) else {
+            let Some(new) = joined.players.iter().find(|new| new.name() == name) else {
                 found.push(format!("player `{name}` is gone"));
                 continue;
             };
@@ -61,15 +74,15 @@ impl Experiment {
             )));
         }
 
-        joined.earlier = stored.earlier.clone();
+        joined.event.earlier = stored.earlier.clone();
         if joined.stage() != stored.stage() {
             // A shard or a copy may have been through stages that this folder has not.
             let ahead = self.earlier.starts_with(&stored.earlier)
                 && self.earlier.get(stored.earlier.len()) == Some(&stored.stage());
             if ahead {
-                joined.earlier = self.earlier.clone()
+                joined.event.earlier = self.earlier.clone()
             } else {
-                joined.earlier.push(stored.stage())
+                joined.event.earlier.push(stored.stage())
             }
         }
         Ok(joined)

@@ -1,17 +1,9 @@
-//! The Go Text Protocol, version 2: what being an engine and hosting one have in common.
+//! The Go Text Protocol, version 2.
 //!
-//! `wire` reads and writes commands and responses. This file spells lists of points.
+//! - `wire`: its commands and responses, as both ends read and write them.
+//! - `host`: running another program as a player.
+//! - `engine`: being such a program.
 
+pub(crate) mod engine;
+pub(crate) mod host;
 pub(crate) mod wire;
-
-use oteai_core::Point;
-
-/// Points as GTP lists them: `D4 Q16`.
-pub(crate) fn vertices(points: impl IntoIterator<Item = Point>) -> String {
-    points.into_iter().map(|point| point.to_string()).collect::<Vec<_>>().join(" ")
-}
-
-/// Reads a list of points, or nothing if any word is not one.
-pub(crate) fn parse_vertices(text: &str) -> Option<Vec<Point>> {
-    text.split_whitespace().map(|word| word.parse().ok()).collect()
-}

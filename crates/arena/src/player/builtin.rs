@@ -3,21 +3,21 @@
 use std::{path::Path, sync::Arc};
 
 use oteai_core::{Game, Point};
-use oteai_mcts::{Bot, Config, Decision, Kind, Request, Weights};
+use oteai_mcts::{Bot, Config, Decision, Kind, Request, Weights, params::Param};
 
-use super::contract::{Fault, Player, Start};
-use super::recipe::{Launch, PlayerKind, Recipe};
-use crate::error::{Error, Result};
-use crate::files;
-use crate::seeds::checksum;
-use crate::settings::{Section, Table, Value};
+use super::recipe::{self, Launch, PlayerKind, Recipe, Setting};
+use crate::common::files;
+use crate::common::seeds::checksum;
+use crate::common::settings::{Section, Table};
+use crate::game::{Fault, Player, Start};
+use crate::{Error, Result};
 
 macro_rules! player_kind {
     ($name:literal, $kind:expr) => {
         PlayerKind {
             name: $name,
-            from_text: |text, base| Builtin::new($name, $kind).read_text(text, base),
-            from_table: |table| Builtin::new($name, $kind).read_table(table),
+            from_text: |text, base| Ok(Arc::new(Builtin::new($kind).read_text(text, base)?)),
+            from_table: |table| Ok(Arc::new(Builtin::new($kind).read_table(table, &[])?)),
         }
     };
 }
@@ -27,10 +27,10 @@ pub(super) const HEURISTIC: PlayerKind = player_kind!("heuristic", Kind::Heurist
 pub(super) const MCTS: PlayerKind = player_kind!("mcts", Kind::Mcts);
 
 #[derive(Debug, Clone)]
-struct Builtin {
-    name: &'static str,
-    kind: Kind,
-    config: Config,
+pub(super) struct Builtin {
+    pub(super) config: Config,
+    /// The parameters that were given.
+    named: Vec<&'static str>,
     /// Of the weights file, so that a run is not continued with other weights under one name.
     checksum: Option<String>,
 }
@@ -39,33 +39,24 @@ const CHECKSUM: &str = "weights_checksum";
 const MAX_WEIGHTS_BYTES: usize = 256 << 20;
 
 impl Builtin {
-    fn new(name: &'static str, kind: Kind) -> Self {
-        Self { name, kind, config: Config::new(kind), checksum: None }
+    pub(super) fn new(kind: Kind) -> Self {
+        Self { config: Config::new(kind), named: Vec::new(), checksum: None }
     }
 
-    fn read_text(mut self, text: &str, base: &Path) -> Result<Arc<dyn Recipe>> {
-        let mut seen = Vec::new();
-        for item in text.split(',').map(str::trim).filter(|item| !item.is_empty()) {
-            let (key, value) = item.split_once('=').ok_or_else(|| {
-                Error::input(format!("`{item}` is not of the form key=value"))
-                    .hint("a spec looks like mcts:playouts=10k,policy=light")
-            })?;
-            if seen.contains(&key.trim()) {
-                return Err(Error::input(format!("`{}` is given twice", key.trim())));
-            }
-            seen.push(key.trim());
-            self.set(key.trim(), value.trim(), base)?;
+    fn read_text(mut self, text: &str, base: &Path) -> Result<Self> {
+        recipe::items(text)?.into_iter().try_for_each(|(key, value)| self.set(key, value, base))?;
+        Ok(self)
+    }
+
+    /// Reads every key of a table but `others`.
+    pub(super) fn read_table(mut self, table: &mut Section, others: &[&str]) -> Result<Self> {
+        if table.is_stored() {
+            self.take_earlier(|_| true);
         }
-        Ok(Arc::new(self))
-    }
-
-    fn read_table(mut self, table: &mut Section) -> Result<Arc<dyn Recipe>> {
         let stored = table.text(CHECKSUM)?;
-        for key in table
-            .keys()
-            .into_iter()
-            .filter(|&key| !key.eq_ignore_ascii_case("kind") && key != CHECKSUM)
-        {
+        for key in table.keys().into_iter().filter(|&key| {
+            !key.eq_ignore_ascii_case("kind") && key != CHECKSUM && !others.contains(&key)
+        }) {
             let value = table.text(key)?.unwrap_or_default();
             let set = match table.is_archived() {
                 true => self.config.set(key, &value).map_err(Error::input),
@@ -79,24 +70,44 @@ impl Builtin {
             return Err(table.error(CHECKSUM, "the weights file has changed since this was written")
                 .hint("put the old file back, or delete this line to start a new run with the new one"));
         }
-        Ok(Arc::new(self))
+        Ok(self)
+    }
+
+    /// Gives the wanted parameters that were left unsaid the values that older runs had. Says
+    /// whether there were any.
+    pub(super) fn take_earlier(&mut self, wanted: impl Fn(&Param) -> bool) -> bool {
+        let is_due =
+            |it: &&Param| it.earlier != it.default && !self.named.contains(&it.name) && wanted(it);
+        let due: Vec<&Param> = self.config.params().filter(is_due).collect();
+        for param in &due {
+            self.config.set(param.name, param.earlier).expect("an earlier value is in range");
+        }
+        !due.is_empty()
+    }
+
+    /// The parameters that differ from their defaults, as in a spec.
+    pub(super) fn changes(&self) -> Vec<String> {
+        let defaults = Config::new(self.config.kind());
+        let values = self.config.values().into_iter();
+        let changed = values.filter(|(key, value)| defaults.get(key).as_ref() != Some(value));
+        changed.map(|(key, value)| format!("{key}={value}")).collect()
     }
 
     /// Sets a parameter, and loads the weights file if that is what it names.
-    fn set(&mut self, key: &str, value: &str, base: &Path) -> Result<()> {
+    pub(super) fn set(&mut self, key: &str, value: &str, base: &Path) -> Result<()> {
         let before = self.config.weights_file().map(str::to_owned);
         self.config.set(key, value).map_err(Error::input)?;
+        self.named.extend(self.config.param(key).map(|param| param.name));
         let new = self.config.weights_file().filter(|&file| Some(file) != before.as_deref());
         let Some(path) = new.map(|file| base.join(file)) else { return Ok(()) };
         // The message names the weights file, so that the place can be the line that asks for it.
         let bytes = files::read(&path, MAX_WEIGHTS_BYTES).map_err(Error::input)?;
-        let text = String::from_utf8_lossy(&bytes);
         let unusable = |cause| Error::input(format!("{}: {cause}", path.display()));
-        let weights: Weights = text.parse().map_err(unusable)?;
+        let weights: Weights = oteai_core::spelling::text(&bytes).parse().map_err(unusable)?;
         let absolute = path.canonicalize().unwrap_or(path);
         self.config.set(key, &absolute.to_string_lossy()).map_err(Error::input)?;
         self.config.set_weights(Arc::new(weights));
-        self.checksum = Some(format!("{:012x}", checksum(&text)));
+        self.checksum = Some(format!("{:012x}", checksum(&String::from_utf8_lossy(&bytes))));
         Ok(())
     }
 }
@@ -107,27 +118,16 @@ impl Recipe for Builtin {
     }
 
     fn spec(&self) -> String {
-        let defaults = Config::new(self.kind);
-        let changed: Vec<String> = (self.config.values().into_iter())
-            .filter(|(key, value)| defaults.get(key).as_ref() != Some(value))
-            .map(|(key, value)| format!("{key}={value}"))
-            .collect();
-        if changed.is_empty() {
-            self.name.to_owned()
-        } else {
-            format!("{}:{}", self.name, changed.join(","))
-        }
+        recipe::spec_of(&self.config.kind().to_string(), self.changes())
     }
 
     fn to_table(&self) -> Table {
-        let typed = |text: String| match (text.parse(), text.parse::<f64>()) {
-            (Ok(whole), _) => Value::Integer(whole),
-            (_, Ok(real)) if real.is_finite() => Value::Float(real),
-            _ => text.parse().map_or(Value::String(text), Value::Boolean),
-        };
-        let values =
-            self.config.values().into_iter().map(|(key, text)| (key.to_string(), typed(text)));
-        [("kind".to_owned(), self.name.into())]
+        let values = self
+            .config
+            .values()
+            .into_iter()
+            .map(|(key, text)| (key.to_string(), recipe::typed(text)));
+        [("kind".to_owned(), self.config.kind().to_string().into())]
             .into_iter()
             .chain(values)
             .chain(self.checksum.clone().map(|sum| (CHECKSUM.to_owned(), sum.into())))
@@ -138,6 +138,21 @@ impl Recipe for Builtin {
         let mut changed = self.clone();
         values.iter().try_for_each(|(key, value)| changed.set(key, value, Path::new(".")))?;
         Ok(Arc::new(changed))
+    }
+
+    fn has_params(&self) -> bool {
+        true
+    }
+
+    fn setting(&self, name: &str) -> Result<Setting> {
+        let param = self.config.param(name).map_err(Error::input)?;
+        let value = self.config.get(param.name).expect("the player has this parameter");
+        Ok(Setting { name: param.name.to_owned(), range: Some(param.range), value })
+    }
+
+    fn inherit(&self, stored: &dyn Recipe) -> Option<Arc<dyn Recipe>> {
+        let mut heir = self.clone();
+        heir.take_earlier(|param| recipe::is_as_earlier(param, stored)).then(|| Arc::new(heir) as _)
     }
 
     fn config(&self) -> Option<&Config> {

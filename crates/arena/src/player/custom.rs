@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::contract::Player;
 use super::recipe::{Launch, Recipe};
-use crate::settings::Table;
+use crate::common::settings::Table;
+use crate::game::Player;
 
 /// The `kind` that experiment.toml gives such a player.
 pub(super) const KIND: &str = "rust";

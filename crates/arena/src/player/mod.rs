@@ -1,17 +1,19 @@
 //! Players.
 //!
-//! - `contract`: the [`Player`] trait, which is all that the referee sees.
-//! - `spec`: a [`PlayerSpec`] is a name and a [`Recipe`], from which each worker makes its own player.
-//! - `builtin`, `gtp`, `custom`: one module a kind of player. A new kind is one more module, and
-//!   one more line in `kinds!`.
+//! - `spec`: a [`PlayerSpec`] is a name and a `recipe`, from which each worker makes its own player.
+//! - `builtin`, `gtp`: one module a kind of player. A new kind is one more module, and one more
+//!   line in `kinds!`.
+//! - `agent`, `configured`: a user's own kind of player, and one player of that kind.
+//! - `custom`: a user's own player that has no parameters.
 
-mod contract;
+mod agent;
+mod configured;
 mod custom;
 mod recipe;
 mod spec;
 
-pub use contract::*;
-pub(crate) use recipe::{Introduction, Launch, Odds, PlayerKind};
+pub use agent::Agent;
+pub(crate) use recipe::{Launch, PlayerKind, Setting};
 pub use spec::PlayerSpec;
 pub(crate) use spec::check_name;
 

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use oteai_core::Game;
 use oteai_mcts::Config;
+use oteai_mcts::params::{Param, Range};
 
-use super::contract::{Fault, Player, Start};
-use crate::error::{Error, Result};
-use crate::settings::{Section, Table};
+use crate::common::settings::{Section, Table, Value};
+use crate::game::{Fault, Introduction, Odds, Player, Start};
+use crate::{Error, Result};
 
 /// A kind of player, and its two spellings.
 pub(crate) struct PlayerKind {
@@ -28,23 +29,48 @@ pub(crate) struct Launch {
     pub(crate) log: Option<PathBuf>,
 }
 
-/// What a run changes from game to game, to even them out.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Odds {
-    Fixed,
-    Komi,
-    /// Handicap stones, and komi with them.
-    Stones,
+/// One parameter of a player, as it stands.
+pub(crate) struct Setting {
+    pub(crate) name: String,
+    /// Unknown for a stored agent whose code is in another program.
+    pub(crate) range: Option<Range>,
+    pub(crate) value: String,
 }
 
-/// What is learnt of a player by starting it.
-#[derive(Debug, Default)]
-pub(crate) struct Introduction {
-    /// An engine's answers to `name` and `version`.
-    pub(crate) name: Option<String>,
-    pub(crate) version: Option<String>,
-    /// The conditions that it cannot be told. Each goes on from the player's name.
-    pub(crate) caveats: Vec<String>,
+/// The `key=value` items of a spec.
+pub(super) fn items(text: &str) -> Result<Vec<(&str, &str)>> {
+    let mut items: Vec<(&str, &str)> = Vec::new();
+    for item in text.split(',').map(str::trim).filter(|item| !item.is_empty()) {
+        let (key, value) = item.split_once('=').ok_or_else(|| {
+            Error::input(format!("`{item}` is not of the form key=value"))
+                .hint("a spec looks like mcts:playouts=10k,policy=light")
+        })?;
+        if items.iter().any(|item| item.0 == key.trim()) {
+            return Err(Error::input(format!("`{}` is given twice", key.trim())));
+        }
+        items.push((key.trim(), value.trim()));
+    }
+    Ok(items)
+}
+
+/// `KIND`, or `KIND:key=value,key=value`.
+pub(super) fn spec_of(kind: &str, items: Vec<String>) -> String {
+    if items.is_empty() { kind.to_owned() } else { format!("{kind}:{}", items.join(",")) }
+}
+
+/// A parameter's value as experiment.toml stores it.
+pub(super) fn typed(text: String) -> Value {
+    match (text.parse(), text.parse::<f64>()) {
+        (Ok(whole), _) => Value::Integer(whole),
+        (_, Ok(real)) if real.is_finite() => Value::Float(real),
+        _ => text.parse().map_or(Value::String(text), Value::Boolean),
+    }
+}
+
+/// Whether a stored player has a parameter as it was before its default was another.
+pub(super) fn is_as_earlier(param: &Param, stored: &dyn Recipe) -> bool {
+    let as_stored = |it: Setting| typed(it.value) == typed(param.earlier.to_owned());
+    param.earlier != param.default && stored.setting(param.name).is_ok_and(as_stored)
 }
 
 /// A player's checked settings, shared by all workers.
@@ -85,7 +111,22 @@ pub(crate) trait Recipe: Debug + Send + Sync {
         Vec::new()
     }
 
-    /// The parameters, if this is a built-in player.
+    /// Whether it declares parameters, where a GTP program has placeholders.
+    fn has_params(&self) -> bool {
+        false
+    }
+
+    fn setting(&self, _name: &str) -> Result<Setting> {
+        Err(Error::input(format!("`{}` has no parameters", self.spec())))
+    }
+
+    /// The player that continues a stored one, if a parameter that the user leaves unsaid was
+    /// added since with a default that plays otherwise.
+    fn inherit(&self, _stored: &dyn Recipe) -> Option<Arc<dyn Recipe>> {
+        None
+    }
+
+    /// What it is made from, if it is a built-in player or a user's parts in the built-in search.
     fn config(&self) -> Option<&Config> {
         None
     }

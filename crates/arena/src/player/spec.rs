@@ -2,12 +2,14 @@
 
 use std::{fmt, path::Path, str::FromStr, sync::Arc};
 
-use super::KINDS;
-use super::contract::Player;
+use super::configured::Configured;
 use super::custom::{self, Custom};
 use super::recipe::{Launch, PlayerKind, Recipe};
-use crate::error::{Error, Result};
-use crate::settings::Section;
+use super::{Agent, KINDS, agent};
+use crate::common::settings::Section;
+use crate::game::Named;
+use crate::game::Player;
+use crate::{Error, Result};
 
 const MAX_NAME_CHARS: usize = 1000;
 
@@ -26,7 +28,7 @@ pub struct PlayerSpec {
 }
 
 impl PlayerSpec {
-    /// Your own agent. `make` is called once for each worker that needs the player.
+    /// Your own player. For one with parameters, see [`Agent`]. `make` is called once for each worker that needs the player.
     pub fn custom<P: Player + 'static>(
         name: &str,
         make: impl Fn() -> P + Send + Sync + 'static,
@@ -53,6 +55,11 @@ impl PlayerSpec {
     /// The same name, with parameters set or placeholders filled.
     pub(crate) fn with_values(&self, values: &[(String, String)]) -> Result<Self> {
         Ok(Self { name: self.name.clone(), recipe: self.recipe.with_values(values)? })
+    }
+
+    /// The player that continues `stored`, if that is not this one as it stands.
+    pub(crate) fn inherit(&self, stored: &Self) -> Option<Self> {
+        Some(Self { name: self.name.clone(), recipe: self.recipe.inherit(&*stored.recipe)? })
     }
 
     pub(crate) fn refuse_placeholders(&self) -> Result<()> {
@@ -83,7 +90,11 @@ impl PlayerSpec {
     pub(crate) fn from_text(name: &str, spec: &str, base: &Path) -> Result<Self> {
         check_name(name)?;
         let (word, rest) = spec.split_once(':').unwrap_or((spec, ""));
-        Ok(Self { name: name.into(), recipe: (kind(word)?.from_text)(rest.trim(), base)? })
+        let recipe = match Agent::find(word) {
+            Some(agent) => Configured::from_text(agent, rest, base)?,
+            None => (kind(word)?.from_text)(rest.trim(), base)?,
+        };
+        Ok(Self { name: name.into(), recipe })
     }
 
     /// Reads the player under the key `name`: a spec, or a table with a `kind`.
@@ -100,6 +111,13 @@ impl PlayerSpec {
                 "add one, like kind = \"mcts\"; a name with a dot in it needs quotes: \"v1.2\" = ...",
             )
         })?;
+        let stored = if word == custom::KIND { table.text(agent::KEY)? } else { None };
+        if let Some(agent) = stored.or_else(|| Agent::find(&word).map(|_| word.clone())) {
+            let recipe = Configured::from_table(&agent, &mut table)
+                .map_err(|error| players.locate(name, error))?;
+            table.finish()?;
+            return Ok(Self { name: name.into(), recipe });
+        }
         if word == custom::KIND {
             if !table.is_archived() {
                 let cause = format!("player `{name}` is an agent written in Rust");
@@ -117,12 +135,15 @@ impl PlayerSpec {
 }
 
 fn is_spec(text: &str) -> bool {
-    kind(text.split(':').next().unwrap_or_default()).is_ok()
+    let word = text.split(':').next().unwrap_or_default();
+    kind(word).is_ok() || Agent::find(word).is_some()
 }
 
 fn kind(word: &str) -> Result<&'static PlayerKind> {
     KINDS.iter().find(|kind| kind.name.eq_ignore_ascii_case(word.trim())).ok_or_else(|| {
-        let names: Vec<&str> = KINDS.iter().map(|kind| kind.name).collect();
+        let agents = Agent::all();
+        let names: Vec<&str> =
+            KINDS.iter().map(|kind| kind.name).chain(agents.iter().map(|it| &*it.name)).collect();
         Error::input(format!("`{word}` is not a kind of player")).suggest(word, &names)
     })
 }
@@ -142,6 +163,12 @@ pub(crate) fn check_name(name: &str) -> Result<()> {
         Err(Error::input(format!("the name {name:?} begins or ends with a space")))
     } else {
         Ok(())
+    }
+}
+
+impl Named for PlayerSpec {
+    fn name(&self) -> &str {
+        &self.name
     }
 }
 

@@ -1,65 +1,19 @@
-//! The HTML report: one file that needs nothing else.
+//! A run's typed [`Findings`](crate::schedule::Findings), put into words.
 //!
-//! - `survey`, `findings`: what is shown, from the games and from the run's summary.
-//! - `charts`: one file a chart, described with `plot`.
-//! - `tables`, `games`: the tables, and the data of the game list.
-//! - `page`: puts them together with `assets/`, the style sheet and the scripts.
-//! - `markup`: escaping, and numbers for reading.
+//! - `summary`: the terminal's text and the JSON, from `ratings`, `sprt`, `handicap` and `tune`.
+//! - `figures`, `incidents`: what those share.
+//! - `page`: report.html.
+//!
+//! Nothing here computes a statistic, so the three forms cannot disagree.
 
-mod charts;
-mod findings;
-mod games;
-mod markup;
-mod page;
-mod plot;
-mod survey;
-mod tables;
+mod figures;
+mod handicap;
+mod incidents;
+pub(crate) mod page;
+mod ratings;
+mod sprt;
+mod summary;
+mod tune;
 
-use std::fs;
-use std::path::{Path, PathBuf};
-
-use crate::error::{Error, Result};
-use crate::store::Folder;
-use crate::summary::Summary;
-use findings::Findings;
-
-/// The width of a chart in pixels.
-const WIDTH: f64 = 760.0;
-
-/// Writes report.html into the folder. Every run that has a folder ends with this.
-pub(crate) fn write(folder: &Folder, summary: &Summary) -> Result<()> {
-    write_with_charts(folder, summary, None).map(drop)
-}
-
-/// Writes report.html, and each chart as a file in `svg_folder` if given. Returns the files' paths.
-pub(crate) fn write_with_charts(
-    folder: &Folder,
-    summary: &Summary,
-    svg_folder: Option<&Path>,
-) -> Result<Vec<PathBuf>> {
-    let survey = survey::Survey::of(folder.records()?)?;
-    let findings = Findings { experiment: &folder.experiment, json: &summary.json, survey };
-    let charts = charts::all(&findings);
-    let page = page::html(folder, summary, &findings, &charts)?;
-    let mut written = vec![replace(folder.path.join("report.html"), &page)?];
-    if let Some(svg_folder) = svg_folder {
-        fs::create_dir_all(svg_folder).map_err(|cause| Error::writing(svg_folder, cause))?;
-        for (_, chart) in &charts {
-            let path = svg_folder.join(format!("{}.svg", chart.name));
-            written.push(replace(path, &chart.plot.svg(&chart.title, WIDTH))?);
-        }
-    }
-    Ok(written)
-}
-
-/// A reader sees the old file or the new one, even while a run and `oteai report` both write it.
-fn replace(path: PathBuf, text: &str) -> Result<PathBuf> {
-    let draft = path.with_extension(format!("{}.tmp", std::process::id()));
-    match fs::write(&draft, text).and_then(|()| fs::rename(&draft, &path)) {
-        Ok(()) => Ok(path),
-        Err(cause) => {
-            let _ = fs::remove_file(&draft);
-            Err(Error::writing(&path, cause))
-        }
-    }
-}
+pub use summary::Summary;
+pub(crate) use summary::status;

@@ -1,9 +1,19 @@
-//! The kinds of run. Each module holds one: its table of settings, its schedule and its summary.
+//! The kinds of run. Each module holds one: its table of settings, its schedule and its findings.
 //!
-//! A new kind is one more module and one more line in `kinds!`. The traits that it implements
-//! are in `experiment/plan.rs`.
+//! A new kind is one more module and one more line in `kinds!`.
+//!
+//! - `event`: the players, the board and the budget, which every kind is given.
+//! - `plan`: the traits that a kind implements.
+//! - `decisions`: what an adaptive run has decided, so that reading it back never depends on
+//!   today's methods deciding the same.
 
-use crate::experiment::RunKind;
+mod decisions;
+mod event;
+mod plan;
+
+pub(crate) use decisions::{Decisions, Round};
+pub(crate) use event::{Event, GameSetup, MAX_GAMES, Stage};
+pub(crate) use plan::{Findings, Length, Plan, RunKind, Schedule};
 
 macro_rules! kinds {
     ($($module:ident,)+) => {

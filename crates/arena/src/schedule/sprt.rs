@@ -5,17 +5,15 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
-
-use crate::error::{Error, Result};
-use crate::experiment::{Experiment, Length, Plan, RunKind, Schedule};
-use crate::record::GameRecord;
-use crate::settings::{Draft, Section, Table, count_value};
-use crate::setup::GameSetup;
-use crate::stats::sprt::{Hypotheses, Sprt, Verdict};
-use crate::stats::{Standings, columns::paragraphs, fixed, rounded};
-use crate::summary::Summary;
-use crate::terminal::counted;
+use crate::common::settings::{Section, Table, count_value};
+use crate::game::record::GameRecord;
+use crate::schedule::GameSetup;
+use crate::schedule::Round;
+use crate::schedule::{Decisions, Findings};
+use crate::schedule::{Event, Length, Plan, RunKind, Schedule};
+use crate::stats::sprt::{Hypotheses, Sprt};
+use crate::stats::{Ratings, Standings};
+use crate::{Error, Result};
 
 pub(super) const KIND: RunKind =
     RunKind { table: "sprt", default_games: 100_000, may_change: &["round"], read };
@@ -23,47 +21,13 @@ pub(super) const KIND: RunKind =
 const LARGEST_OWN_ROUND: u64 = 256;
 const MOST_PATH_POINTS: usize = 512;
 
-/// The flags that turn `match` into a sequential test.
-#[derive(Debug, clap::Args)]
-pub(crate) struct SprtFlags {
-    /// Stop as soon as it is known which of two leads in Elo the first player has, as in 0,20
-    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
-    sprt: Option<String>,
-    /// The chance of accepting ELO1 when ELO0 is true [default: 0.05]
-    #[arg(long, requires = "sprt")]
-    alpha: Option<String>,
-    /// The chance of accepting ELO0 when ELO1 is true [default: 0.05]
-    #[arg(long, requires = "sprt")]
-    beta: Option<String>,
-    /// The fewest games of the test to start together; raise it to fill many cores [default: 4]
-    #[arg(long, value_name = "N", requires = "sprt")]
-    round: Option<String>,
-}
-
-impl SprtFlags {
-    pub(crate) fn apply(&self, draft: &mut Draft) -> Result<()> {
-        let Some(text) = &self.sprt else { return Ok(()) };
-        let (elo0, elo1) = text.split_once(',').or(text.split_once("..")).ok_or_else(|| {
-            Error::input(format!("`{text}` is not two leads in Elo"))
-                .at("--sprt")
-                .hint("write it as in 0,20")
-        })?;
-        draft.set(&["sprt", "elo0"], elo0, "--sprt");
-        draft.set(&["sprt", "elo1"], elo1, "--sprt");
-        draft.flag(&["sprt", "alpha"], &self.alpha);
-        draft.flag(&["sprt", "beta"], &self.beta);
-        draft.flag(&["sprt", "round"], &self.round);
-        Ok(())
-    }
-}
-
 #[derive(Debug)]
 struct Test {
     hypotheses: Hypotheses,
     round: u64,
 }
 
-fn read(table: &mut Section, experiment: &Experiment) -> Result<Arc<dyn Plan>> {
+fn read(table: &mut Section, event: &Event) -> Result<Arc<dyn Plan>> {
     let hypotheses = Hypotheses {
         elo0: table.number("elo0", -1000.0..=1000.0)?.unwrap_or(0.0),
         elo1: table.number("elo1", -1000.0..=1000.0)?.unwrap_or(20.0),
@@ -77,8 +41,8 @@ fn read(table: &mut Section, experiment: &Experiment) -> Result<Arc<dyn Plan>> {
             .error("elo1", cause)
             .hint("0,20 asks whether the first player is stronger"));
     }
-    if experiment.players.len() != 2 {
-        let count = experiment.players.len();
+    if event.players.len() != 2 {
+        let count = event.players.len();
         return Err(Error::input(format!("a sequential test compares two players, not {count}")));
     }
     Ok(Arc::new(Test { hypotheses, round: table.count("round", 2..=100_000)?.unwrap_or(4) }))
@@ -93,24 +57,39 @@ impl Plan for Test {
         table
     }
 
-    fn schedule(&self, experiment: &Experiment) -> Result<Box<dyn Schedule>> {
-        Ok(Box::new(Pairs {
-            experiment: experiment.clone(),
+    fn schedule(&self, event: &Event) -> Box<dyn Schedule> {
+        Box::new(Pairs {
+            event: event.clone(),
             round: self.round,
             asked: 0,
+            recorded: 0,
+            recovered: 0,
             first_of_pair: None,
             test: Sprt::new(self.hypotheses),
             path: vec![(0, 0.0)],
             stride: 1,
-            standings: Standings::new(experiment.players.iter().map(|spec| spec.name())),
-        }))
+            standings: Standings::new(event.players.iter().map(|spec| spec.name())),
+        })
     }
 }
 
+/// How a sequential test stands.
+pub(crate) struct Tested {
+    /// The player under test, and its opponent.
+    pub(crate) names: [String; 2],
+    pub(crate) test: Sprt,
+    /// The log likelihood ratio, by games.
+    pub(crate) path: Vec<(u64, f64)>,
+    pub(crate) ratings: Ratings,
+}
+
 struct Pairs {
-    experiment: Experiment,
+    event: Event,
     round: u64,
     asked: u64,
+    recorded: u64,
+    /// The end of the games that were played in rounds of which there is no record.
+    recovered: u64,
     /// The first player's points in the latest even-numbered game, unless it was void.
     first_of_pair: Option<f64>,
     test: Sprt,
@@ -121,25 +100,22 @@ struct Pairs {
 }
 
 impl Schedule for Pairs {
-    fn next_round(&mut self) -> Vec<GameSetup> {
-        if self.test.verdict.is_some() {
-            return Vec::new();
-        }
-        // Two rounds are out at once, so each takes half of the pairs that are sure to be needed.
-        let size = self.round.max(self.test.pairs_surely_needed().min(LARGEST_OWN_ROUND));
-        let experiment = &self.experiment;
-        let ids = self.asked..experiment.games.min(self.asked + size / 2 * 2);
+    fn next_round(&mut self, decisions: &mut Decisions) -> Vec<GameSetup> {
+        let Some(size) = self.round_size(decisions) else { return Vec::new() };
+        let event = &self.event;
+        let ids = self.asked..event.games.min(self.asked.saturating_add(size));
         self.asked = ids.end;
         let game = |id: u64| {
-            let black = if experiment.handicap == 0 { id as usize % 2 } else { 0 };
-            experiment.game(id, &experiment.players[black], &experiment.players[1 - black])
+            let black = if event.handicap == 0 { id as usize % 2 } else { 0 };
+            event.game(id, &event.players[black], &event.players[1 - black])
         };
         ids.map(game).collect()
     }
 
     fn record(&mut self, record: &GameRecord) {
+        self.recorded += 1;
         self.standings.add(record);
-        let points = record.score_of(self.experiment.players[0].name());
+        let points = record.score_of(self.event.players[0].name());
         if record.game.is_multiple_of(2) {
             self.first_of_pair = points;
         } else if let (Some(first), Some(second), None) =
@@ -151,85 +127,51 @@ impl Schedule for Pairs {
     }
 
     fn length(&self) -> Length {
-        Length::AtMost(self.experiment.games)
+        Length::AtMost(self.event.games)
     }
 
-    fn status(&self) -> String {
-        format!("{}\n{}", self.ratio(), self.standings.status())
-    }
-
-    fn summary(&self) -> Summary {
-        let Summary { answer: lead, details, mut json, .. } = self.standings.summary();
-        let Sprt { hypotheses, pairs, llr, verdict } = self.test;
-        let (Hypotheses { elo0, elo1, alpha, beta }, (lower, upper)) =
-            (hypotheses, hypotheses.bounds());
+    fn findings(&self) -> Findings {
         let tested = 2 * self.test.pairs_played();
-        let mut path: Vec<_> = self.path.iter().filter(|point| point.0 < tested).copied().collect();
-        path.push((tested, rounded(llr, 3)));
-        json["answer"] = json!(self.answer());
-        json["sprt"] = json!({
-            "elo0": elo0, "elo1": elo1, "alpha": alpha, "beta": beta,
-            "llr": rounded(llr, 3), "lower": rounded(lower, 3), "upper": rounded(upper, 3),
-            "verdict": verdict, "pairs": tested / 2, "pentanomial": pairs, "path": path,
-        });
-        let counts = pairs.map(|count| count.to_string()).join(", ");
-        let test = format!("{}\nPairs worth 0, 0.5, 1, 1.5 and 2 points: {counts}.", self.ratio());
-        let caution =
-            "A test stops when the lead looks extreme: for an unbiased Elo, play a plain match.";
-        let lead = if verdict.is_some() { format!("{lead}\n{caution}") } else { lead };
-        Summary::new(self.answer(), paragraphs([test, lead, details]), json)
+        let before = self.path.iter().filter(|point| point.0 < tested).copied();
+        Findings::Test(Tested {
+            names: [0, 1].map(|player| self.event.players[player].name().to_owned()),
+            test: self.test.clone(),
+            path: before.chain([(tested, self.test.llr)]).collect(),
+            ratings: self.standings.ratings(),
+        })
     }
 }
 
 impl Pairs {
+    /// The games of the next round, if there is to be one now.
+    fn round_size(&mut self, decisions: &mut Decisions) -> Option<u64> {
+        let first = Some(self.asked).filter(|&first| first < self.event.games)?;
+        if let Some(size) = decisions.round_size(first).filter(|&size| size > 0) {
+            return Some(size);
+        }
+        if let Some(last) = decisions.among(first..first + LARGEST_OWN_ROUND).next_back() {
+            // A round is taken in only when it is whole, so one ends where a game is missing.
+            let whole = (first..=last).take_while(|&id| decisions.is_played(id)).count() as u64;
+            self.recovered = first + (whole / 2 * 2).max(2);
+            return Some(self.recovered - first);
+        }
+        if self.test.verdict.is_some() || self.recorded < self.recovered {
+            return None;
+        }
+        // Two rounds are out at once, so each takes half of the pairs that are sure to be needed.
+        let games = self.round.max(self.test.pairs_surely_needed().min(LARGEST_OWN_ROUND)) / 2 * 2;
+        decisions.note(Round { first, games, ..Round::default() });
+        Some(games)
+    }
+
     fn extend_path(&mut self) {
         let pairs = self.test.pairs_played();
         if pairs.is_multiple_of(self.stride) {
-            self.path.push((2 * pairs, rounded(self.test.llr, 3)));
+            self.path.push((2 * pairs, self.test.llr));
         }
         if self.path.len() >= MOST_PATH_POINTS {
             self.path = self.path.iter().step_by(2).copied().collect();
             self.stride *= 2;
-        }
-    }
-
-    fn ratio(&self) -> String {
-        let (lower, upper) = self.test.hypotheses.bounds();
-        let [llr, lower, upper] = [self.test.llr, lower, upper].map(|ratio| fixed(ratio, 2));
-        format!("Log likelihood ratio (LLR) {llr}: H0 is accepted at {lower}, H1 at {upper}.")
-    }
-
-    fn answer(&self) -> String {
-        let Hypotheses { elo0, elo1, alpha, beta } = self.test.hypotheses;
-        let [one, other] = [0, 1].map(|player| self.experiment.players[player].name());
-        let games = counted(2 * self.test.pairs_played(), "game");
-        let basis = format!("SPRT {elo0},{elo1}; alpha {alpha}, beta {beta}; {games}");
-        let compared = |elo: f64, ahead: &str, behind: &str| match elo < 0.0 {
-            true => format!("{behind} {} Elo weaker than", -elo),
-            false => format!("{ahead} {elo} Elo stronger than"),
-        };
-        match self.test.verdict {
-            Some(Verdict::H1) if elo0 == 0.0 => {
-                format!("H1 accepted: {one} is stronger than {other} ({basis}).")
-            }
-            Some(Verdict::H0) if elo1 == 0.0 => {
-                format!("H0 accepted: {one} is weaker than {other} ({basis}).")
-            }
-            Some(Verdict::H1) => {
-                format!(
-                    "H1 accepted: {one} is {} {other} ({basis}).",
-                    compared(elo0, "more than", "not as much as")
-                )
-            }
-            Some(Verdict::H0) => {
-                format!(
-                    "H0 accepted: {one} is {} {other} ({basis}).",
-                    compared(elo1, "not as much as", "more than")
-                )
-            }
-            None => format!(
-                "No verdict yet on {one} against {other} ({basis}).\nMore games continue the test."
-            ),
         }
     }
 }

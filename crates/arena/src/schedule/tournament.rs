@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::error::{Error, Result};
-use crate::experiment::{Experiment, Length, MAX_GAMES, Plan, RunKind, Schedule};
-use crate::record::GameRecord;
-use crate::settings::{Section, Table};
-use crate::setup::GameSetup;
+use crate::common::settings::{Section, Table};
+use crate::game::record::GameRecord;
+use crate::schedule::GameSetup;
+use crate::schedule::{Decisions, Findings};
+use crate::schedule::{Event, Length, MAX_GAMES, Plan, RunKind, Schedule};
 use crate::stats::Standings;
-use crate::summary::Summary;
+use crate::{Error, Result};
 
 pub(super) const KIND: RunKind =
     RunKind { table: "tournament", default_games: 100, may_change: &[], read };
@@ -24,16 +24,16 @@ struct Tournament {
     chain: bool,
 }
 
-fn read(table: &mut Section, experiment: &Experiment) -> Result<Arc<dyn Plan>> {
+fn read(table: &mut Section, event: &Event) -> Result<Arc<dyn Plan>> {
     let gauntlet = table.list("gauntlet")?.unwrap_or_default();
     for name in &gauntlet {
-        experiment.player(name).map_err(|error| table.locate("gauntlet", error))?;
+        event.player(name).map_err(|error| table.locate("gauntlet", error))?;
     }
     let chain = table.switch("chain")?.unwrap_or(false);
     if chain && !gauntlet.is_empty() {
         return Err(table.error("chain", "a tournament is a chain or a gauntlet, not both"));
     }
-    if experiment.players.len() < 2 {
+    if event.players.len() < 2 {
         return Err(Error::input("a tournament needs at least two players"));
     }
     Ok(Arc::new(Tournament { gauntlet, chain }))
@@ -45,24 +45,24 @@ impl Plan for Tournament {
         Table::from_iter([gauntlet, ("chain".to_owned(), self.chain.into())])
     }
 
-    fn schedule(&self, experiment: &Experiment) -> Result<Box<dyn Schedule>> {
+    fn schedule(&self, event: &Event) -> Box<dyn Schedule> {
         let meets_all = |player: usize| {
-            let name = experiment.players[player].name();
+            let name = event.players[player].name();
             self.gauntlet.is_empty() || self.gauntlet.iter().any(|other| other == name)
         };
-        let pairs = (0..experiment.players.len())
+        let pairs = (0..event.players.len())
             .flat_map(|second| (0..second).map(move |first| (first, second)))
             .filter(|&(first, second)| meets_all(first) || meets_all(second))
             .filter(|&(first, second)| !self.chain || first + 1 == second)
             .collect();
-        let standings = Standings::new(experiment.players.iter().map(|spec| spec.name()));
-        Ok(Box::new(Turns { experiment: experiment.clone(), pairs, turn: 0, standings }))
+        let standings = Standings::new(event.players.iter().map(|spec| spec.name()));
+        Box::new(Turns { event: event.clone(), pairs, turn: 0, standings })
     }
 }
 
 /// The pairs take turns, so that a run cut short has still treated them alike.
 struct Turns {
-    experiment: Experiment,
+    event: Event,
     /// An added player's pairs come last, so the others keep their numbers.
     pairs: Vec<(usize, usize)>,
     turn: u64,
@@ -70,23 +70,23 @@ struct Turns {
 }
 
 impl Schedule for Turns {
-    fn next_round(&mut self) -> Vec<GameSetup> {
-        let experiment = &self.experiment;
+    fn next_round(&mut self, _: &mut Decisions) -> Vec<GameSetup> {
+        let event = &self.event;
         let (lap, pair) =
             (self.turn / self.pairs.len() as u64, self.turn % self.pairs.len() as u64);
         self.turn += 1;
         let (first, second) = self.pairs[pair as usize];
-        let (first, second) = (&experiment.players[first], &experiment.players[second]);
+        let (first, second) = (&event.players[first], &event.players[second]);
         let game = |number: u64| {
-            let swap = experiment.handicap == 0 && number % 2 == 1;
+            let swap = event.handicap == 0 && number % 2 == 1;
             let (black, white) = if swap { (second, first) } else { (first, second) };
             // Each pair has a block of ids, so more games or more players renumber nothing.
-            let mut setup = experiment.game(pair * MAX_GAMES + number, black, white);
+            let mut setup = event.game(pair * MAX_GAMES + number, black, white);
             // Without a swap of colours, a shared opening would only repeat itself.
-            setup.opening = if experiment.handicap == 0 { number / 2 } else { number };
+            setup.opening = if event.handicap == 0 { number / 2 } else { number };
             setup
         };
-        (lap * GAMES_A_TURN..experiment.games.min((lap + 1) * GAMES_A_TURN)).map(game).collect()
+        (lap * GAMES_A_TURN..event.games.min((lap + 1) * GAMES_A_TURN)).map(game).collect()
     }
 
     fn record(&mut self, record: &GameRecord) {
@@ -98,14 +98,14 @@ impl Schedule for Turns {
     }
 
     fn length(&self) -> Length {
-        Length::Exactly(self.pairs.len() as u64 * self.experiment.games)
+        Length::Exactly(self.pairs.len() as u64 * self.event.games)
     }
 
-    fn status(&self) -> String {
-        self.standings.status()
+    fn findings(&self) -> Findings {
+        Findings::Ratings(self.standings.ratings())
     }
 
-    fn summary(&self) -> Summary {
-        self.standings.summary()
+    fn glance(&self) -> Option<Findings> {
+        self.standings.quick_ratings().map(Findings::Ratings)
     }
 }

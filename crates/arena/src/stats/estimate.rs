@@ -1,7 +1,6 @@
 //! A measured value with its 95% interval.
 
 use serde::Serialize;
-use serde_json::{Value, json};
 
 /// Why an estimate is less than a measurement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -98,47 +97,4 @@ impl Estimate {
         };
         Estimate { value, low: low.min(high), high: low.max(high), bound }
     }
-
-    /// Adds `key`, `key_low`, `key_high` and `key_bound` to a JSON object. An open end is null.
-    pub(crate) fn describe_in(&self, object: &mut Value, key: &str, decimals: usize) {
-        let round = |value| rounded(value, decimals);
-        object[key] = json!(round(self.value));
-        object[format!("{key}_low")] = json!(self.floor().map(round));
-        object[format!("{key}_high")] = json!(self.ceiling().map(round));
-        object[format!("{key}_bound")] = json!(self.bound);
-    }
-
-    /// The interval in words: `12 to 80`, `12 or more`.
-    pub(crate) fn range(&self, decimals: usize) -> String {
-        match (self.floor(), self.ceiling()) {
-            (Some(low), Some(high)) => {
-                format!("{} to {}", fixed(low, decimals), fixed(high, decimals))
-            }
-            (Some(low), None) => format!("{} or more", fixed(low, decimals)),
-            (None, Some(high)) => format!("{} or less", fixed(high, decimals)),
-            (None, None) => "no limit".to_string(),
-        }
-    }
-
-    /// The value, its unit and the interval: `46 Elo (95%: 12 to 80)`, `at least 12 Elo (95%)`.
-    pub(crate) fn describe(&self, decimals: usize, unit: &str) -> String {
-        let amount = |value| format!("{} {unit}", fixed(value, decimals));
-        match self.bound {
-            None => format!("{} (95%: {})", amount(self.value), self.range(decimals)),
-            Some(Bound::Lower) => format!("at least {} (95%)", amount(self.low)),
-            Some(Bound::Upper) => format!("at most {} (95%)", amount(self.high)),
-            Some(Bound::Unknown) => format!("an unknown number of {unit}"),
-        }
-    }
-}
-
-/// A number with this many decimals, and never `-0`.
-pub(crate) fn fixed(value: f64, decimals: usize) -> String {
-    format!("{:.decimals$}", rounded(value, decimals))
-}
-
-/// A number cut to this many decimals, and never `-0`.
-pub(crate) fn rounded(value: f64, decimals: usize) -> f64 {
-    let scale = 10f64.powi(decimals as i32);
-    (value * scale).round() / scale + 0.0
 }

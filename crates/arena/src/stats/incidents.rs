@@ -3,10 +3,8 @@
 use std::hash::{BuildHasher, Hash};
 
 use foldhash::{HashMap, HashSet, quality::FixedState};
-use serde_json::json;
 
-use crate::record::{GameRecord, Reason, Winner};
-use crate::summary::Summary;
+use crate::game::record::{GameRecord, Reason, Winner};
 
 /// Players who repeat themselves do so early, so memory stays flat at no real loss.
 const GAMES_REMEMBERED: usize = 14_000;
@@ -22,7 +20,7 @@ pub(crate) struct Counts {
 
 impl Counts {
     /// Whether so many games could sway a result: 2% of them, or half a standard error.
-    fn matter(&self, count: u64) -> bool {
+    pub(crate) fn matter(&self, count: u64) -> bool {
         let games = self.games as f64;
         count > 0 && count as f64 >= (0.02 * games).min(0.25 * games.sqrt())
     }
@@ -99,63 +97,7 @@ impl Incidents {
         self.players.get(player).copied().unwrap_or_default()
     }
 
-    /// Adds the counts to a summary, straight after its first line if its answer may rest on them.
-    pub(crate) fn annotate(&self, mut summary: Summary) -> Summary {
-        let Counts { games, forfeits, repeats, .. } = self.all;
-        (summary.json["forfeits"], summary.json["repeats"]) = (json!(forfeits), json!(repeats));
-        for player in
-            summary.json.get_mut("players").and_then(|it| it.as_array_mut()).into_iter().flatten()
-        {
-            let counts = self.of(player["name"].as_str().unwrap_or_default());
-            (player["forfeits"], player["repeats"]) =
-                (json!(counts.forfeits), json!(counts.repeats));
-        }
-        let mut about: Vec<(&str, Counts)> =
-            summary.about.iter().map(|it| (&**it, self.of(it))).collect();
-        if about.is_empty() {
-            about.extend(self.players.iter().map(|(name, counts)| (&**name, *counts)));
-            about.sort_by_key(|&(name, _)| name);
-        }
-        let parts = |verb: &str, count: fn(&Counts) -> u64| -> Vec<String> {
-            let shown = about.iter().filter(|(_, it)| it.matter(count(it))).take(4);
-            shown
-                .map(|(name, it)| format!("{name} {verb} {} of {} games", count(it), it.games))
-                .collect()
-        };
-        let mut forfeited = parts("lost", |it| it.forfeits);
-        if self.players.len() > 2 {
-            forfeited.extend(parts("won", |it| it.gifts));
-        }
-        const HOW: &str = "by a crash, an illegal move or the clock";
-        let (mut first, mut last) = (Vec::new(), Vec::new());
-        if !forfeited.is_empty() {
-            first.push(format!("This rests in part on forfeits, {HOW}: {}.", forfeited.join("; ")));
-        } else if forfeits > 0 {
-            last.push(format!("Forfeits, {HOW}, count as losses: {forfeits} of {games} games."));
-        }
-        if repeats > 0 {
-            let matter = about.iter().any(|(_, counts)| counts.matter(counts.repeats));
-            (if matter { &mut first } else { &mut last }).push(format!(
-                "{repeats} of the {games} games repeated an earlier one move for move. If the \
-                 players are deterministic, the intervals are too narrow."
-            ));
-        }
-        let mut lines: Vec<&str> = summary.answer.lines().collect();
-        lines.splice(lines.len().min(1)..lines.len().min(1), first.iter().map(String::as_str));
-        summary.answer = lines.join("\n");
-        if summary.json.get("answer").is_some() {
-            summary.json["answer"] = json!(summary.answer);
-        }
-        for note in last {
-            summary.details =
-                format!("{}\n{note}", summary.details).trim_start_matches('\n').to_owned();
-            summary
-                .json
-                .get_mut("notes")
-                .and_then(|it| it.as_array_mut())
-                .into_iter()
-                .for_each(|it| it.push(json!(note)));
-        }
-        summary
+    pub(crate) fn players(&self) -> impl Iterator<Item = (&str, Counts)> {
+        self.players.iter().map(|(name, counts)| (&**name, *counts))
     }
 }

@@ -3,7 +3,7 @@
 use super::{
     Estimate,
     distribution::{Z95, chi_squared_above},
-    linalg::Matrix,
+    linalg::{self, Matrix},
 };
 
 /// How many stones player `upper` is above player `lower`. It may be negative, or a bound.
@@ -50,21 +50,26 @@ impl Ladder {
     pub(crate) fn fit(players: usize, rungs: &[Rung]) -> Ladder {
         let (measured, bounds): (Vec<Rung>, Vec<Rung>) =
             rungs.iter().partition(|rung| rung.stones.bound.is_none());
-        let (mut normal, mut pull) = (Matrix::zeros(players), vec![0.0; players]);
+        let (mut normal, mut pull) = (Matrix::zeros(players, players), vec![0.0; players]);
         let mut parts: Vec<usize> = (0..players).collect();
         let mut checks = 0;
         for rung in &measured {
             let &Rung { upper, lower, stones } = rung;
-            normal.add_outer(&[(upper.min(lower), 1.0), (upper.max(lower), -1.0)], weight(rung));
+            linalg::add_outer(
+                &mut normal,
+                &[(upper.min(lower), 1.0), (upper.max(lower), -1.0)],
+                weight(rung),
+            );
             pull[upper] += weight(rung) * stones.value;
             pull[lower] -= weight(rung) * stones.value;
             let (kept, merged) = (parts[upper].min(parts[lower]), parts[upper].max(parts[lower]));
             checks += usize::from(kept == merged);
             parts.iter_mut().filter(|part| **part == merged).for_each(|part| *part = kept);
         }
-        // The last player of each part is explained by the others, and so stays at zero.
-        let factor = normal.cholesky_skipping(1e-9);
-        let heights = factor.solve(&pull);
+        // Gaps say nothing of a part's level, so its first player is tied to zero.
+        (0..players).filter(|&it| parts[it] == it).for_each(|first| normal[(first, first)] += 1.0);
+        let factor = linalg::factor(normal);
+        let heights = linalg::solve(&factor, &pull);
         let miss = |rung: &Rung| rung.stones.value - (heights[rung.upper] - heights[rung.lower]);
         let misfit: f64 = measured.iter().map(|rung| weight(rung) * miss(rung).powi(2)).sum();
         let additivity =
@@ -90,7 +95,8 @@ impl Ladder {
         let mut sum = Estimate::around(0.0, 0.0);
         for rung in &self.measured {
             let pair = [(rung.upper, 1.0), (rung.lower, -1.0)];
-            let share = weight(rung) * self.covariance.form(&[(one, 1.0), (other, -1.0)], &pair);
+            let share =
+                weight(rung) * linalg::form(&self.covariance, &[(one, 1.0), (other, -1.0)], &pair);
             sum = sum.minus(rung.stones.times(-share));
         }
         let widened = sum.plus(-sum.value).times(self.widening);

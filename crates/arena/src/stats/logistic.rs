@@ -1,6 +1,6 @@
 //! Logistic regression with a normal prior, by Newton's method.
 
-use super::linalg::{Cholesky, Matrix, dot};
+use super::linalg::{self, Cholesky, Matrix, dot};
 
 /// The chance of a win at the given log odds.
 pub(crate) fn sigmoid(log_odds: f64) -> f64 {
@@ -50,15 +50,15 @@ impl Curvature for Matrix {
     type Factor = Cholesky;
 
     fn add(&mut self, features: &[(usize, f64)], weight: f64) {
-        self.add_outer(features, weight);
+        linalg::add_outer(self, features, weight);
     }
 
     fn factor(self) -> Cholesky {
-        self.cholesky_skipping(0.0)
+        linalg::factor(self)
     }
 
     fn solve(factor: &Cholesky, right: &[f64]) -> Vec<f64> {
-        factor.solve(right)
+        linalg::solve(factor, right)
     }
 }
 
@@ -91,7 +91,7 @@ fn slope_at(
 
 /// Fits one coefficient for each prior, from `start` or else from the priors' means.
 pub(crate) fn fit(data: &impl Observations, priors: &[Prior], start: Option<&[f64]>) -> Fit {
-    fit_in(&Matrix::zeros(priors.len()), data, priors, start)
+    fit_in(&Matrix::zeros(priors.len(), priors.len()), data, priors, start)
 }
 
 /// The same, with the curvature kept in a matrix like `zero`.

@@ -12,10 +12,10 @@
 //! | `search` | where to play next to find the even point, and when to stop |
 //! | `ladder` | one scale of stones from the gaps between pairs |
 //! | `ranks` | steps from an anchor as kyu and dan |
-//! | `estimate`, `columns` | intervals, and tables of text |
+//! | `optimize` | tuning: which values to try next, and what they were worth |
+//! | `estimate` | a value with its interval |
 //! | `logistic`, `linalg`, `distribution` | the mathematics underneath |
 
-pub(crate) mod columns;
 pub(crate) mod curve;
 pub(crate) mod distribution;
 mod estimate;
@@ -23,6 +23,7 @@ pub(crate) mod incidents;
 pub(crate) mod ladder;
 pub(crate) mod linalg;
 pub(crate) mod logistic;
+pub(crate) mod optimize;
 pub(crate) mod ranks;
 pub(crate) mod rating;
 mod score;
@@ -33,7 +34,7 @@ pub(crate) mod sprt;
 pub(crate) mod stones;
 mod tally;
 
-pub(crate) use estimate::{Bound, Estimate, fixed, rounded};
+pub(crate) use estimate::{Bound, Estimate};
 pub(crate) use rating::{Ratings, Standings};
 pub(crate) use score::Score;
 pub(crate) use tally::{Pairing, Setting, Tally};

@@ -3,10 +3,9 @@
 use std::{fmt, str::FromStr};
 
 use oteai_core::Rank;
-use serde_json::{Value, json};
 
-use super::{Estimate, fixed, rounded};
-use crate::error::Error;
+use super::Estimate;
+use crate::Error;
 
 /// The traditional comparison with chess. It is a label, not a measurement.
 pub(crate) const TRADITIONAL_ELO_PER_RANK: f64 = 70.0;
@@ -43,13 +42,6 @@ pub(crate) fn ranks_per_stone(lines: usize) -> f64 {
     361.0 / (lines * lines) as f64
 }
 
-/// The conversion, to be stated with every rank that rests on it.
-pub(crate) fn conversion(lines: usize, ranks_per_stone: f64) -> String {
-    let ranks = rounded(ranks_per_stone, 2);
-    let plural = if ranks == 1.0 { "" } else { "s" };
-    format!("a stone on {lines}x{lines} is taken as {ranks} rank{plural}")
-}
-
 /// Where a player stands, in ranks above 20 kyu. It may lie off either end of the scale.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Placing(pub(crate) Estimate);
@@ -59,52 +51,15 @@ impl Placing {
         Placing(steps.plus(f64::from(anchor.steps_above(Rank::WEAKEST))))
     }
 
-    fn class(steps: f64) -> Option<Rank> {
+    pub(crate) fn class(steps: f64) -> Option<Rank> {
         Rank::WEAKEST.stronger_by(steps.round() as i32)
     }
 
-    fn name(steps: f64) -> String {
-        match Placing::class(steps) {
-            Some(rank) => rank.to_string(),
-            None if steps < 0.0 => format!("below {}", Rank::WEAKEST),
-            None => format!("above {}", Rank::STRONGEST),
-        }
-    }
-
     /// The traditional chess rating of a measured rank that is on the scale.
-    fn chess(&self) -> Option<f64> {
+    pub(crate) fn chess(&self) -> Option<f64> {
         Placing::class(self.0.value).filter(|_| self.0.bound.is_none())?;
         let floor = f64::from(Rank::WEAKEST.chess_rating());
-        Some(rounded(floor + TRADITIONAL_ELO_PER_RANK * self.0.value, 0))
-    }
-
-    /// The rank, its interval and the chess comparison, as three cells of a table.
-    pub(crate) fn cells(&self) -> [String; 3] {
-        let (low, high) = (self.0.floor().map(Placing::name), self.0.ceiling().map(Placing::name));
-        let (rank, range) = match (low, high) {
-            (Some(low), Some(high)) if low == high => (low, String::new()),
-            (Some(low), Some(high)) => (Placing::name(self.0.value), format!("{low} to {high}")),
-            (Some(low), None) if low.starts_with("above") => (low, String::new()),
-            (None, Some(high)) if high.starts_with("below") => (high, String::new()),
-            (Some(low), None) if !low.starts_with("below") => {
-                (format!("{low} or stronger"), String::new())
-            }
-            (None, Some(high)) if !high.starts_with("above") => {
-                (format!("{high} or weaker"), String::new())
-            }
-            _ => ("unknown".to_string(), String::new()),
-        };
-        [rank, range, self.chess().map(|rating| fixed(rating, 0)).unwrap_or_default()]
-    }
-
-    /// Adds the keys of a rank to a player's JSON object.
-    pub(crate) fn describe_in(&self, player: &mut Value) {
-        let [rank, ..] = self.cells();
-        player["rank"] = json!(rank);
-        player["rank_low"] = json!(self.0.floor().map(Placing::name));
-        player["rank_high"] = json!(self.0.ceiling().map(Placing::name));
-        self.0.describe_in(player, "ranks_above_20k", 2);
-        player["chess"] = json!(self.chess());
+        Some((floor + TRADITIONAL_ELO_PER_RANK * self.0.value).round())
     }
 }
 

@@ -3,7 +3,7 @@
 use std::{fmt, ops::AddAssign};
 
 use super::{Bound, ELO_PER_LOGIT, Estimate, distribution::Z95, logistic::sigmoid};
-use crate::record::Winner;
+use crate::game::record::Winner;
 
 /// One side's results. Void games are no part of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::Score;
-use crate::seeds::derive_seed;
+use crate::common::seeds::derive_seed;
 
 pub(crate) struct Dice(Pcg64Mcg);
 

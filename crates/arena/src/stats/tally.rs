@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::Score;
-use crate::record::GameRecord;
+use crate::game::record::GameRecord;
 
 /// What a game was played under, as far as its record says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{IdSet, RESUMABLE};
-use crate::error::{Error, Result};
+use crate::{Error, Result};
 
 const SINGLE_FILES: u64 = 10_000;
 const GAMES_A_COLLECTION: usize = 2_000;

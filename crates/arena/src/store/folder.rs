@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::writer::PLAYED;
 use super::{EXPERIMENT, GAMES, Library, Rows, SHARDS};
-use crate::error::{Error, Result};
+use crate::common::settings::Draft;
 use crate::experiment::Experiment;
-use crate::settings::Draft;
+use crate::{Error, Result};
 
 /// A run folder, opened for reading. A run may be writing to it meanwhile.
 pub(crate) struct Folder {

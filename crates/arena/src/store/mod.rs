@@ -3,9 +3,11 @@
 //! - `folder`: [`Folder`] reads one, even while a run is writing to it.
 //! - `writer`: a [`Claim`] locks one, and becomes the [`Writer`] that adds games.
 //! - `row`, `rows`: one line of games.csv, and the reader that tells a torn end from damage.
+//! - `rounds`: what an adaptive run has decided.
 //! - `archive`: the SGF records.
 //! - `provenance`: the programs and files that played the games.
 //! - `ids`: a compact set of game ids.
+//! - `import`: results from anywhere, to be rated together.
 //!
 //! A game is stored once its row is. Its SGF is written first, so no row lacks one, and whatever a
 //! kill leaves after the last whole row is cut off when the run resumes.
@@ -13,7 +15,9 @@
 mod archive;
 mod folder;
 mod ids;
+pub(crate) mod import;
 mod provenance;
+mod rounds;
 mod row;
 mod rows;
 mod writer;
@@ -22,12 +26,14 @@ pub(crate) use archive::{Library, Singles};
 pub(crate) use folder::Folder;
 pub(crate) use ids::IdSet;
 pub(crate) use provenance::{Changes, Origin, Provenance};
+pub(crate) use rounds::read_rounds;
 pub(crate) use row::unguard;
 pub(crate) use rows::{End, Rows};
 pub(crate) use writer::{Claim, Writer, replace};
 
 pub(crate) const EXPERIMENT: &str = "experiment.toml";
 pub(crate) const GAMES: &str = "games.csv";
+const ROUNDS: &str = "rounds.jsonl";
 const PROVENANCE: &str = "provenance.json";
 /// The folder in which Slurm's tasks keep their games until they are merged.
 pub(crate) const SHARDS: &str = "slurm/shards";

@@ -14,10 +14,10 @@ use oteai_mcts::{Kind, Weights};
 use serde::{Deserialize, Serialize};
 
 use super::PROVENANCE;
-use crate::error::{Error, Result};
+use crate::common::seeds::sha256;
+use crate::common::terminal::warn;
 use crate::player::PlayerSpec;
-use crate::seeds::sha256;
-use crate::terminal::warn;
+use crate::{Error, Result};
 
 /// The contents of provenance.json. What is not recorded, as in format 1, agrees with anything.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::{Display, Write};
 use std::str::FromStr;
 
-use crate::record::GameRecord;
+use crate::game::record::GameRecord;
 
 const COLUMNS: &str = "game,black,white,size,komi,handicap,rules,seed,winner,margin,reason,moves,\
 black_seconds,white_seconds,black_playouts,white_playouts,opening,note";
@@ -180,7 +180,7 @@ mod tests {
     use oteai_core::Size;
 
     use super::*;
-    use crate::record::Winner;
+    use crate::game::record::Winner;
 
     const NAMES: [&str; 10] =
         ["plain", "a, b", "say \"hi\"", "\"", "=1+1", "-5", "'", "'=x", "@a;=b", "本因坊 秀策"];

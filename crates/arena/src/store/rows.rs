@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::IdSet;
 use super::row::{self, Layout};
-use crate::error::{Error, Result};
-use crate::record::GameRecord;
+use crate::game::record::GameRecord;
+use crate::{Error, Result};
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
 

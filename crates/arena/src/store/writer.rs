@@ -7,13 +7,15 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::archive::Archive;
+use super::rounds::RoundLog;
 use super::rows::End;
-use super::{EXPERIMENT, Folder, GAMES, PROVENANCE, Provenance, RESUMABLE, Singles, row};
-use crate::error::{Error, Result};
+use super::{EXPERIMENT, Folder, GAMES, PROVENANCE, Provenance, RESUMABLE, ROUNDS, Singles, row};
+use crate::common::settings::Draft;
+use crate::common::terminal::warn;
 use crate::experiment::Experiment;
-use crate::record::GameRecord;
-use crate::settings::Draft;
-use crate::terminal::warn;
+use crate::game::record::GameRecord;
+use crate::schedule::Round;
+use crate::{Error, Result};
 
 const LOCK: &str = ".lock";
 /// A copy of experiment.toml as it was last played, by which an edit to that file is noticed.
@@ -75,11 +77,16 @@ impl Claim {
         end: &End,
     ) -> Result<Writer> {
         let text = experiment.to_text();
+        let is_new = end.ids.len() == 0 && !Folder::has_begun(&self.path, &text);
         for (name, text) in
             [(PLAYED, &text), (EXPERIMENT, &text), (PROVENANCE, &provenance.to_text())]
         {
             let path = self.path.join(name);
             replace(&path, text).map_err(|cause| Error::writing(&path, cause))?;
+        }
+        if is_new {
+            // With no game played, the rounds may be those of another experiment.
+            let _ = fs::remove_file(self.path.join(ROUNDS));
         }
         let path = self.path.join(GAMES);
         let open = || {
@@ -103,6 +110,7 @@ impl Claim {
         let (bytes, games) = open().map_err(|cause| Error::writing(&path, cause))?;
         Ok(Writer {
             archive: Archive::open(&self.path, &end.ids)?,
+            rounds: RoundLog::new(&self.path),
             games,
             bytes,
             layout: end.layout,
@@ -142,10 +150,15 @@ impl Folder {
             .then_some(experiment))
     }
 
+    /// Whether the folder was last set up for the experiment with this text.
+    pub(crate) fn has_begun(path: &Path, text: &str) -> bool {
+        fs::read(path.join(PLAYED)).is_ok_and(|played| played == text.as_bytes())
+    }
+
     /// Frees the space of a folder whose games are all stored elsewhere, as far as it can.
     pub(crate) fn remove_games(path: &Path) {
         let _ = fs::remove_dir_all(path.join("sgf"));
-        for name in [GAMES, EXPERIMENT, PROVENANCE, PLAYED, LOCK] {
+        for name in [GAMES, EXPERIMENT, PROVENANCE, ROUNDS, PLAYED, LOCK] {
             let _ = fs::remove_file(path.join(name));
         }
     }
@@ -170,6 +183,7 @@ pub(crate) struct Writer {
     bytes: u64,
     layout: row::Layout,
     archive: Archive,
+    rounds: RoundLog,
 }
 
 impl Writer {
@@ -186,6 +200,10 @@ impl Writer {
         }
         self.bytes += line.len() as u64;
         Ok(())
+    }
+
+    pub(crate) fn add_rounds(&mut self, rounds: &[Round]) -> Result<()> {
+        self.rounds.add(rounds)
     }
 
     pub(crate) fn singles(&self) -> Arc<Singles> {

@@ -11,12 +11,16 @@ pub(crate) fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
 }
 
+/// Says why a test is skipped. The harness would hide what `eprintln!` prints in a test that passes.
+pub(crate) fn skip(why: impl std::fmt::Display) {
+    let _ = writeln!(std::io::stderr(), "skipped: {why}");
+}
+
 /// A path among the outside test files, unless they are absent.
 pub(crate) fn shared(path: &str) -> Option<PathBuf> {
     let path = repository("../shared").join(path);
     if !path.exists() {
-        // The test harness hides what `eprintln!` prints in a test that passes.
-        let _ = writeln!(std::io::stderr(), "skipped: {} is absent", path.display());
+        skip(format_args!("{} is absent", path.display()));
     }
     path.exists().then_some(path)
 }

@@ -3,7 +3,9 @@
 mod cases;
 mod common;
 
+mod agents;
 mod gtp;
+mod layers;
 mod manual;
 mod players;
 mod positions;

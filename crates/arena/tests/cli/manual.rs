@@ -165,7 +165,7 @@ fn follow(page: &str) -> Result<usize, String> {
         };
         execute(&sandbox, &with_flags(&words.iter().map(variable).collect::<Vec<_>>(), "--help"))?;
         if run && !stuck && !has_gnugo && words.iter().any(names_gnugo) {
-            eprintln!("GNU Go is not installed: the rest of a page is only checked");
+            crate::common::skip("GNU Go is not installed: the rest of a page is only checked");
             stuck = true;
         }
         if run && !stuck {

@@ -32,7 +32,7 @@ fn with_diagram() -> Sandbox {
 fn shared(path: &str) -> Option<(PathBuf, Value)> {
     let path = repository("../shared").join(path);
     let Ok(text) = std::fs::read_to_string(&path) else {
-        eprintln!("skipped: there is no {}", path.display());
+        crate::common::skip(format_args!("there is no {}", path.display()));
         return None;
     };
     Some((path.parent()?.into(), serde_json::from_str(&text).unwrap()))

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use super::captions::{Captions, counts_prisoners, prisoners};
 use super::{Coordinates, Diagram, MAX_BYTES};
 use crate::parse::excerpt;
-use crate::sgf::encoding::utf_16;
+use crate::spelling;
 use crate::{Board, Color, Point, Size};
 
 /// Why text is not a diagram.
@@ -54,11 +54,8 @@ impl Diagram {
         if bytes.len() > MAX_BYTES {
             return Err(DiagramError::TooLarge);
         }
-        let encoding = utf_16(bytes).unwrap_or(match str::from_utf8(bytes) {
-            Ok(_) => encoding_rs::UTF_8,
-            Err(_) => encoding_rs::WINDOWS_1252,
-        });
-        encoding.decode(bytes).0.parse()
+        // A diagram is ASCII, so UTF-16 without a mark only pads it with zeros.
+        spelling::text(bytes).replace('\0', "").parse()
     }
 }
 

@@ -14,7 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub(crate) mod encoding;
+mod encoding;
 mod reader;
 mod record;
 mod syntax;

@@ -47,7 +47,11 @@ fn random_move(game: &Game, rng: &mut Pcg64) -> Move {
 fn outside(path: &str) -> Option<PathBuf> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path);
     if !path.exists() {
-        eprintln!("skipped: there is no {}", path.display());
+        // The test harness hides what `eprintln!` prints in a test that passes.
+        let _ = std::io::Write::write_fmt(
+            &mut std::io::stderr(),
+            format_args!("skipped: there is no {}\n", path.display()),
+        );
     }
     path.exists().then_some(path)
 }

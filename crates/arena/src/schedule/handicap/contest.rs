@@ -3,9 +3,9 @@
 use oteai_core::Komi;
 
 use super::Settings;
-use crate::experiment::{Experiment, MAX_GAMES};
-use crate::record::GameRecord;
-use crate::setup::GameSetup;
+use crate::game::record::GameRecord;
+use crate::schedule::GameSetup;
+use crate::schedule::{Decisions, Event, MAX_GAMES};
 use crate::stats::{Score, curve::Levels, search::Search, stones::Terms};
 
 /// No fair komi is further from zero than this, on any board.
@@ -26,13 +26,13 @@ pub(super) struct Contest {
 /// Every contest of a run. An added player's come last, so the others keep their games' ids.
 pub(super) struct Field {
     pub(super) settings: Settings,
-    pub(super) experiment: Experiment,
+    pub(super) event: Event,
     pub(super) contests: Vec<Contest>,
     pub(super) void: u64,
 }
 
 impl Field {
-    pub(super) fn new(settings: Settings, experiment: Experiment) -> Field {
+    pub(super) fn new(settings: Settings, event: Event) -> Field {
         let contest = |first, second| Contest {
             first,
             second,
@@ -41,14 +41,14 @@ impl Field {
             chosen: settings.fair_komi,
         };
         let opponents = |second| if settings.fair_komi { second..second + 1 } else { 0..second };
-        let contests = (0..experiment.players.len())
+        let contests = (0..event.players.len())
             .flat_map(|second| opponents(second).map(move |first| contest(first, second)))
             .collect();
-        Field { settings, experiment, contests, void: 0 }
+        Field { settings, event, contests, void: 0 }
     }
 
     pub(super) fn name(&self, player: usize) -> &str {
-        self.experiment.players[player].name()
+        self.event.players[player].name()
     }
 
     /// The number of the contest between two different players.
@@ -105,13 +105,24 @@ impl Field {
         self.game(contest, terms, first_is_black)
     }
 
+    /// A contest's next game as it was decided before, if it was.
+    pub(super) fn stored_game(
+        &mut self,
+        number: usize,
+        decisions: &Decisions,
+    ) -> Option<GameSetup> {
+        let contest = &self.contests[number];
+        let decided = decisions.game(number as u64 * MAX_GAMES + contest.asked)?;
+        let terms =
+            Terms { handicap: decided.handicap, komi: Komi::from_points(decided.komi).ok()? };
+        Some(self.game(number, terms, decided.black == self.name(contest.first)))
+    }
+
     pub(super) fn game(&mut self, number: usize, terms: Terms, first_is_black: bool) -> GameSetup {
         let contest = &mut self.contests[number];
-        let [first, second] =
-            [contest.first, contest.second].map(|at| &self.experiment.players[at]);
+        let [first, second] = [contest.first, contest.second].map(|at| &self.event.players[at]);
         let (black, white) = if first_is_black { (first, second) } else { (second, first) };
-        let mut setup =
-            self.experiment.game(number as u64 * MAX_GAMES + contest.asked, black, white);
+        let mut setup = self.event.game(number as u64 * MAX_GAMES + contest.asked, black, white);
         // The curve takes games as independent, so each gets an opening of its own.
         (setup.handicap, setup.komi, setup.opening) = (terms.handicap, terms.komi, contest.asked);
         contest.asked += 1;
@@ -124,29 +135,10 @@ impl Field {
         };
         let Some(score) = Score::of_black(record.winner) else { return self.void += 1 };
         let advantage = self.settings.scale.advantage(record.handicap, record.komi);
-        if record.black == self.experiment.players[contest.first].name() {
+        if record.black == self.event.players[contest.first].name() {
             contest.levels.add(advantage, score);
         } else {
             contest.levels.add(-advantage, score.reversed());
         }
-    }
-
-    /// Remarks on games that did not count, and on searches that have not reached their precision.
-    pub(super) fn shortfalls(&self) -> Vec<String> {
-        let mut notes = Vec::new();
-        let mut chosen = self.contests.iter().filter(|contest| contest.chosen);
-        if self.settings.grid.is_empty() && chosen.any(|contest| !self.is_settled(contest)) {
-            let wanted = self.settings.precision;
-            notes.push(format!(
-                "The precision asked for ({wanted}) is not reached: more games continue the search."
-            ));
-        }
-        if self.void > 0 {
-            notes.push(format!(
-                "Not counted: {}.",
-                crate::terminal::counted(self.void, "void game")
-            ));
-        }
-        notes
     }
 }

@@ -3,24 +3,23 @@
 //! - This file: the table of settings.
 //! - `contest`: one pair's games, and how an advantage becomes a game and back.
 //! - `rounds`: the two schedules, a search and a grid.
-//! - `pair`, `gaps`, `komi`: what the games show.
+//! - `findings`: what the games show.
 
 mod contest;
-mod gaps;
-mod komi;
-mod pair;
+mod findings;
 mod rounds;
 
 use std::sync::Arc;
 
+pub(crate) use findings::{Extent, FairKomi, Gap, Gaps, Height, Komis, Wins};
 use oteai_core::handicap;
 
-use crate::error::{Error, Result};
-use crate::experiment::{Experiment, Plan, RunKind, Schedule};
-use crate::player::Odds;
-use crate::settings::{Section, Table, count_value};
+use crate::common::settings::{Section, Table, count_value};
+use crate::game::Odds;
+use crate::schedule::{Event, Plan, RunKind, Schedule};
 use crate::stats::ranks::{self, Anchor};
 use crate::stats::stones::Scale;
+use crate::{Error, Result};
 
 pub(super) const KIND: RunKind = RunKind {
     table: "handicap",
@@ -48,30 +47,29 @@ struct Settings {
     ranks_per_stone: f64,
 }
 
-fn read(table: &mut Section, experiment: &Experiment) -> Result<Arc<dyn Plan>> {
-    let players = experiment.players.len();
+fn read(table: &mut Section, event: &Event) -> Result<Arc<dyn Plan>> {
+    let players = event.players.len();
     if !(1..=MOST_PLAYERS).contains(&players) {
         return Err(Error::input(format!("a handicap run takes 1 to {MOST_PLAYERS} players")));
     }
     let fair_komi = table.switch("fair_komi")?.unwrap_or(players == 1);
     let settings = Settings {
-        scale: Scale::new(experiment.size, experiment.rules, experiment.komi)
-            .map_err(Error::input)?,
+        scale: Scale::new(event.size, event.rules, event.komi).map_err(Error::input)?,
         precision: (table.number("precision", 0.01..=100.0)?).unwrap_or(if fair_komi {
             1.0
         } else {
             0.25
         }),
-        grid: read_grid(table, experiment)?,
+        grid: read_grid(table, event)?,
         fair_komi,
         check: table.switch("check")?.unwrap_or(true),
         round: table.count("round", 2..=100_000)?.unwrap_or(4),
-        anchor: table.get("anchor")?.or_else(|| ranked_player(experiment).filter(|_| !fair_komi)),
+        anchor: table.get("anchor")?.or_else(|| ranked_player(event).filter(|_| !fair_komi)),
         ranks_per_stone: (table.number("ranks_per_stone", 0.01..=100.0)?)
-            .unwrap_or(ranks::ranks_per_stone(experiment.size.get())),
+            .unwrap_or(ranks::ranks_per_stone(event.size.get())),
     };
     if let Some(anchor) = &settings.anchor {
-        experiment.player(&anchor.name).map_err(|error| table.locate("anchor", error))?;
+        event.player(&anchor.name).map_err(|error| table.locate("anchor", error))?;
     }
     for (key, given) in [("grid", !settings.grid.is_empty()), ("anchor", settings.anchor.is_some())]
     {
@@ -90,15 +88,15 @@ fn read(table: &mut Section, experiment: &Experiment) -> Result<Arc<dyn Plan>> {
 }
 
 /// The first player that is `mcts:rank=` and nothing else, on the board that those were calibrated on.
-fn ranked_player(experiment: &Experiment) -> Option<Anchor> {
-    experiment.players.iter().filter(|_| experiment.size.get() == 19).find_map(|player| {
+fn ranked_player(event: &Event) -> Option<Anchor> {
+    event.players.iter().filter(|_| event.size.get() == 19).find_map(|player| {
         let rank = player.recipe().spec().strip_prefix("mcts:rank=")?.parse().ok()?;
         Some(Anchor { name: player.name().to_owned(), rank })
     })
 }
 
 /// Reads handicaps such as `[0, 2, 3]` or `"0,2..5"`.
-fn read_grid(table: &mut Section, experiment: &Experiment) -> Result<Vec<i32>> {
+fn read_grid(table: &mut Section, event: &Event) -> Result<Vec<i32>> {
     let mut grid = Vec::new();
     for item in table.list("grid")?.unwrap_or_default().iter().flat_map(|text| text.split(',')) {
         let (first, last) = item.split_once("..").unwrap_or((item, item));
@@ -109,7 +107,7 @@ fn read_grid(table: &mut Section, experiment: &Experiment) -> Result<Vec<i32>> {
         };
         for stones in i32::from(first)..=i32::from(last) {
             if stones.abs() >= 2 {
-                handicap::fixed(experiment.size, stones.unsigned_abs())
+                handicap::fixed(event.size, stones.unsigned_abs())
                     .map_err(|cause| table.error("grid", cause))?;
             }
             grid.push(stones);
@@ -138,11 +136,11 @@ impl Plan for Settings {
         if self.fair_komi { Odds::Komi } else { Odds::Stones }
     }
 
-    fn schedule(&self, experiment: &Experiment) -> Result<Box<dyn Schedule>> {
-        let field = contest::Field::new(self.clone(), experiment.clone());
-        Ok(match self.grid.is_empty() {
+    fn schedule(&self, event: &Event) -> Box<dyn Schedule> {
+        let field = contest::Field::new(self.clone(), event.clone());
+        match self.grid.is_empty() {
             true => Box::new(rounds::Searching::new(field)),
             false => Box::new(rounds::Grid::new(field)),
-        })
+        }
     }
 }

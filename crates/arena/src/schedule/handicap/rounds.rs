@@ -3,12 +3,12 @@
 use oteai_core::Komi;
 
 use super::contest::Field;
-use super::{gaps, komi};
-use crate::experiment::{Length, Schedule};
-use crate::record::GameRecord;
-use crate::setup::GameSetup;
+use super::findings;
+use crate::game::record::GameRecord;
+use crate::schedule::GameSetup;
+use crate::schedule::{Decisions, Findings};
+use crate::schedule::{Length, MAX_GAMES, Schedule};
 use crate::stats::{search::Search, stones::Terms};
-use crate::summary::Summary;
 
 /// Sorts the players by a round of even games, measures neighbours, and then the pairs that check
 /// them. Whenever the results change the order, the new neighbours are measured too.
@@ -17,6 +17,8 @@ use crate::summary::Summary;
 /// player may change which pairs play and for how long, but never a game that was played.
 pub(super) struct Searching {
     field: Field,
+    /// The stored games that are still to be played, once the others have been handed out.
+    unplayed: Option<Vec<GameSetup>>,
 }
 
 impl Searching {
@@ -24,23 +26,48 @@ impl Searching {
         if let [only] = &mut field.contests[..] {
             only.chosen = true;
         }
-        Self { field }
+        Self { field, unplayed: None }
     }
 
-    fn games_due(&mut self) -> Vec<GameSetup> {
+    /// Every game that was decided before. A contest's state does not depend on their order.
+    fn stored_games(&mut self, decisions: &Decisions) -> Vec<GameSetup> {
+        let (field, mut games) = (&mut self.field, Vec::new());
+        for number in 0..field.contests.len() {
+            let first = number as u64 * MAX_GAMES;
+            let last = decisions.among(first..first + field.event.games).next_back();
+            let count = last.map_or(0, |last| last + 1 - first);
+            field.contests[number].chosen |= count > field.settings.round;
+            // Where there are only rows, a game that never ended takes the terms of the one before.
+            let mut advantage = field.search().start;
+            for _ in 0..count {
+                let game = field.stored_game(number, decisions);
+                let game = game.unwrap_or_else(|| field.game_at(number, advantage));
+                advantage = field.settings.scale.advantage(game.handicap, game.komi);
+                if game.black.name() != field.name(field.contests[number].first) {
+                    advantage = -advantage;
+                }
+                games.push(game);
+            }
+        }
+        games
+    }
+
+    fn games_due(&mut self, decisions: &mut Decisions) -> Vec<GameSetup> {
         let field = &mut self.field;
         let mut games = Vec::new();
         for number in 0..field.contests.len() {
             let contest = &field.contests[number];
-            let left = field.experiment.games - contest.asked;
+            let left = field.event.games.saturating_sub(contest.asked);
             if left == 0 || (contest.asked > 0 && !contest.chosen) || field.is_settled(contest) {
                 continue;
             }
             let size = Search::round_size(contest.asked, field.settings.round);
             let advantages = field.search().next(contest.levels.fit().as_ref(), size);
-            games.extend(
-                advantages.into_iter().take(left as usize).map(|at| field.game_at(number, at)),
-            );
+            // The whole round is stored, so that a larger budget goes on with the rest of it.
+            let round: Vec<_> =
+                advantages.into_iter().map(|at| field.game_at(number, at)).collect();
+            decisions.note_games(&round);
+            games.extend(round.into_iter().take(left as usize));
         }
         games
     }
@@ -51,14 +78,14 @@ impl Searching {
         if field.settings.fair_komi {
             return false;
         }
-        let order = gaps::order(field);
+        let order = findings::order(field);
         let is_new = |contest: &usize| !field.contests[*contest].chosen;
         let mut new: Vec<usize> =
             order.windows(2).map(|pair| Field::between(pair[0], pair[1])).filter(is_new).collect();
         if new.is_empty() && field.settings.check {
             // A check tells nothing unless it and both of its parts can be measured.
             let within_reach = |trio: &&[usize]| {
-                gaps::sum_of_steps(field, trio)
+                findings::sum_of_steps(field, trio)
                     .is_some_and(|sum| sum.value < field.settings.scale.largest())
             };
             let trios = order.windows(3).filter(within_reach);
@@ -70,9 +97,20 @@ impl Searching {
 }
 
 impl Schedule for Searching {
-    fn next_round(&mut self) -> Vec<GameSetup> {
+    fn next_round(&mut self, decisions: &mut Decisions) -> Vec<GameSetup> {
+        if self.unplayed.is_none() {
+            let stored = self.stored_games(decisions).into_iter();
+            let (played, unplayed): (Vec<_>, _) = stored.partition(|it| decisions.is_played(it.id));
+            self.unplayed = Some(unplayed);
+            if !played.is_empty() {
+                return played;
+            }
+        }
+        if let Some(unplayed) = self.unplayed.as_mut().filter(|games| !games.is_empty()) {
+            return std::mem::take(unplayed);
+        }
         loop {
-            let games = self.games_due();
+            let games = self.games_due(decisions);
             if !games.is_empty() || !self.choose() {
                 return games;
             }
@@ -89,23 +127,11 @@ impl Schedule for Searching {
     }
 
     fn length(&self) -> Length {
-        Length::AtMost(self.field.contests.len() as u64 * self.field.experiment.games)
+        Length::AtMost(self.field.contests.len() as u64 * self.field.event.games)
     }
 
-    fn status(&self) -> String {
-        if self.field.settings.fair_komi {
-            self.summary().answer
-        } else {
-            gaps::status(&self.field)
-        }
-    }
-
-    fn summary(&self) -> Summary {
-        if self.field.settings.fair_komi {
-            komi::summary(&self.field)
-        } else {
-            gaps::summary(&self.field)
-        }
+    fn findings(&self) -> Findings {
+        findings::of(&self.field)
     }
 }
 
@@ -125,12 +151,12 @@ impl Grid {
 }
 
 impl Schedule for Grid {
-    fn next_round(&mut self) -> Vec<GameSetup> {
+    fn next_round(&mut self, _: &mut Decisions) -> Vec<GameSetup> {
         let field = &mut self.field;
         let levels = field.settings.grid.len() as u64;
         let mut games = Vec::new();
         for number in 0..field.contests.len() {
-            let (contest, most) = (&field.contests[number], field.experiment.games);
+            let (contest, most) = (&field.contests[number], field.event.games);
             if !contest.chosen {
                 continue;
             }
@@ -156,14 +182,10 @@ impl Schedule for Grid {
 
     fn length(&self) -> Length {
         let pairs = self.field.contests.iter().filter(|contest| contest.chosen).count();
-        Length::Exactly(pairs as u64 * self.field.experiment.games)
+        Length::Exactly(pairs as u64 * self.field.event.games)
     }
 
-    fn status(&self) -> String {
-        gaps::status(&self.field)
-    }
-
-    fn summary(&self) -> Summary {
-        gaps::summary(&self.field)
+    fn findings(&self) -> Findings {
+        findings::of(&self.field)
     }
 }

@@ -3,10 +3,9 @@
 //! | module | job |
 //! |---|---|
 //! | `settings`, `param`, `target` | the table, and what it refuses |
-//! | `rounds` | turns the trials of `crate::tune` into games, and games into scores |
-//! | `findings`, `calibrated` | the summary of a search, and of a calibration |
+//! | `rounds` | turns the trials of `stats::optimize` into games, and games into scores |
+//! | `findings` | what the games show |
 
-mod calibrated;
 mod findings;
 mod param;
 mod rounds;
@@ -15,17 +14,17 @@ mod target;
 
 use std::sync::Arc;
 
+pub(crate) use self::findings::{Calibrated, Effect, Opponent, Tuned};
 use self::settings::{Method, Tuning};
-use crate::error::Result;
-use crate::experiment::{Experiment, Plan, RunKind, Schedule};
-use crate::player::Odds;
-use crate::settings::Table;
+use crate::common::settings::Table;
+use crate::game::Odds;
+use crate::schedule::{Event, Plan, RunKind, Schedule};
 
 pub(super) const KIND: RunKind = RunKind {
     table: "tune",
     default_games: 1000,
     may_change: &["confirm"],
-    read: |table, experiment| Ok(Arc::new(Tuning::read(table, experiment)?)),
+    read: |table, event| Ok(Arc::new(Tuning::read(table, event)?)),
 };
 
 impl Plan for Tuning {
@@ -51,7 +50,7 @@ impl Plan for Tuning {
         }
     }
 
-    fn schedule(&self, experiment: &Experiment) -> Result<Box<dyn Schedule>> {
-        Ok(Box::new(rounds::Rounds::new(self.clone(), experiment.clone())))
+    fn schedule(&self, event: &Event) -> Box<dyn Schedule> {
+        Box::new(rounds::Rounds::new(self.clone(), event.clone()))
     }
 }

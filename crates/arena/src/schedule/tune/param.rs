@@ -1,30 +1,31 @@
 //! A parameter to tune: reading its range, and checking it against the player.
 
-use oteai_mcts::params::{self, Range};
+use oteai_core::spelling;
+use oteai_mcts::params::Range;
 
-use crate::error::{Error, Result};
-use crate::player::PlayerSpec;
-use crate::settings::{Section, Value, parse_count};
-use crate::tune::space::Domain;
+use crate::common::settings::{Section, Value};
+use crate::player::{PlayerSpec, Setting};
+use crate::stats::optimize::space::Domain;
+use crate::{Error, Result};
 
 const MAX_OPTIONS: usize = 100;
 const FORMS: &str =
     "write a range as 0.1..2, 1..8:int or 10..10k:log, and a choice as light,pattern";
 
 #[derive(Clone, Debug)]
-pub(super) struct Param {
-    pub(super) name: String,
-    pub(super) domain: Domain,
+pub(crate) struct Param {
+    pub(crate) name: String,
+    pub(crate) domain: Domain,
     /// The untuned player's value, which may lie outside the domain.
-    pub(super) start: String,
+    pub(crate) start: String,
     /// The ends of what the player accepts, if it has said.
-    pub(super) limits: Option<(f64, f64)>,
+    pub(crate) limits: Option<(f64, f64)>,
 }
 
 /// A finite number, which may be written like `10k`.
 fn number(text: &str) -> Option<f64> {
-    let plain = text.trim().parse().ok().filter(|value: &f64| value.abs() < 1e15);
-    plain.or_else(|| parse_count(text).map(|count| count as f64))
+    let plain = spelling::number(text).or_else(|| spelling::whole(text).map(|it| it as f64));
+    plain.filter(|value| value.abs() < 1e15)
 }
 
 /// Reads `LOW..HIGH` and its marks. `whole` is what the player says; if it says nothing, a range
@@ -127,37 +128,27 @@ fn domain(table: &mut Section, key: &str, known: Option<&Range>) -> Result<Domai
 impl Param {
     /// Reads the parameter under `key`, and makes sure that `player` takes every value of it.
     pub(super) fn read(table: &mut Section, key: &str, player: &PlayerSpec) -> Result<Param> {
-        let param = match player.recipe().config() {
-            Some(_) => Param::built_in(table, key, player),
-            None => Param::placeholder(table, key, player),
+        let param = match player.recipe().has_params() {
+            true => Param::declared(table, key, player),
+            false => Param::placeholder(table, key, player),
         };
         param.map_err(|error| table.locate(key, error))
     }
 
-    fn built_in(table: &mut Section, key: &str, player: &PlayerSpec) -> Result<Param> {
-        let plain = |name: &str| name.to_lowercase().replace('-', "_");
-        let value_in = |player: &PlayerSpec, name: &str| player.recipe().config()?.get(name);
-        let entry = params::table().iter().find(|entry| plain(entry.name) == plain(key));
-        let Some((entry, start)) =
-            entry.and_then(|entry| Some((entry, value_in(player, entry.name)?)))
-        else {
-            // The player words this best: it knows its own parameters.
-            player.with_values(&[(key.to_owned(), "0".to_owned())])?;
-            return Err(Error::input(format!("`{}` has no parameter `{key}`", player.name())));
-        };
-        let name = entry.name.to_owned();
+    fn declared(table: &mut Section, key: &str, player: &PlayerSpec) -> Result<Param> {
+        let Setting { name, range, value: start } = player.recipe().setting(key)?;
         let accepted = |value: String| {
-            Ok(value_in(&player.with_values(&[(name.clone(), value)])?, &name).unwrap_or_default())
+            Ok(player.with_values(&[(name.clone(), value)])?.recipe().setting(&name)?.value)
         };
-        let mut domain = domain(table, key, Some(&entry.range))?;
+        let mut domain = domain(table, key, range.as_ref())?;
         let values =
             domain.grid(2).into_iter().map(|x| accepted(domain.text(x))).collect::<Result<_>>()?;
         if domain.options().is_some() {
             domain = choice(values)?;
         }
-        let limits = match entry.range {
-            Range::Int { min, max } => Some((min as f64, max as f64)),
-            Range::Real { min, max } => Some((min, max)),
+        let limits = match range {
+            Some(Range::Int { min, max }) => Some((min as f64, max as f64)),
+            Some(Range::Real { min, max }) => Some((min, max)),
             _ => None,
         };
         Ok(Param { name, domain, start, limits })
@@ -185,7 +176,7 @@ impl Param {
     }
 
     /// The coordinate of the starting value, if the domain holds it.
-    pub(super) fn start_within(&self) -> Option<f64> {
+    pub(crate) fn start_within(&self) -> Option<f64> {
         match &self.domain {
             Domain::Choice(options) => {
                 options.iter().position(|option| *option == self.start).map(|i| i as f64)

@@ -4,20 +4,21 @@ use std::collections::{HashSet, VecDeque};
 
 use oteai_core::Color;
 
+use super::findings::Tuned;
 use super::settings::{Method, Tuning};
 use super::target::Target;
-use super::{calibrated, findings};
-use crate::experiment::{Experiment, Length, MAX_GAMES, Schedule};
+use crate::common::seeds::derive_seed;
+use crate::game::record::{GameRecord, Reason};
 use crate::player::PlayerSpec;
-use crate::record::{GameRecord, Reason};
-use crate::seeds::derive_seed;
-use crate::setup::GameSetup;
+use crate::schedule::GameSetup;
+use crate::schedule::decisions::{Choice, Round};
+use crate::schedule::{Decisions, Findings};
+use crate::schedule::{Event, Length, MAX_GAMES, Schedule};
+use crate::stats::optimize::calibrate::Calibration;
+use crate::stats::optimize::search::{Field, Rival, Search, Trial};
+use crate::stats::optimize::space::Point;
+use crate::stats::optimize::{model::Model, spsa::Spsa, sweep::Sweep};
 use crate::stats::{Estimate, Score, Standings};
-use crate::summary::Summary;
-use crate::tune::calibrate::Calibration;
-use crate::tune::search::{Field, Rival, Search, Trial};
-use crate::tune::space::Point;
-use crate::tune::{model::Model, spsa::Spsa, sweep::Sweep};
 
 enum Searcher {
     Best(Box<dyn Search>),
@@ -64,7 +65,7 @@ pub(super) struct Results {
     pub(super) searched: u64,
     pub(super) confirmed: u64,
     /// The values that the search ended with, once it has.
-    pub(super) chosen: Option<Point>,
+    pub(super) chosen: Option<Vec<String>>,
     /// The chosen values' results in the confirming match, less the repeats.
     pub(super) score: Score,
     /// Confirming games that were move for move the same as an earlier one, and so no evidence.
@@ -89,7 +90,7 @@ impl Results {
 
 pub(super) struct Rounds {
     tuning: Tuning,
-    experiment: Experiment,
+    event: Event,
     searcher: Searcher,
     /// The search's rounds that are out, oldest first, each with the id after its last game.
     out: VecDeque<(Vec<Trial>, u64)>,
@@ -101,11 +102,11 @@ pub(super) struct Rounds {
 }
 
 impl Rounds {
-    pub(super) fn new(tuning: Tuning, experiment: Experiment) -> Rounds {
+    pub(super) fn new(tuning: Tuning, event: Event) -> Rounds {
         Rounds {
-            searcher: Searcher::new(&tuning, derive_seed(experiment.seed, u64::MAX)),
+            searcher: Searcher::new(&tuning, derive_seed(event.seed, u64::MAX)),
             tuning,
-            experiment,
+            event,
             out: VecDeque::new(),
             search_sent: 0,
             confirm_sent: 0,
@@ -120,7 +121,7 @@ impl Rounds {
             Method::Calibrate(Target::Stones(lead), Some(_)) => {
                 Some(if lead > 0.0 { Color::White } else { Color::Black })
             }
-            _ if self.experiment.handicap == 0 => None,
+            _ if self.event.handicap == 0 => None,
             Method::Calibrate(..) => Some(Color::Black),
             // Between two versions of one player, the stones must not pass for a gain.
             _ if self.tuning.duel || id >= MAX_GAMES => None,
@@ -145,7 +146,7 @@ impl Rounds {
     ) -> GameSetup {
         let (black, white) =
             if self.color(id) == Color::Black { (candidate, rival) } else { (rival, candidate) };
-        let mut setup = self.experiment.game(id, black, white);
+        let mut setup = self.event.game(id, black, white);
         if let Method::Calibrate(_, Some(terms)) = self.tuning.method {
             (setup.handicap, setup.komi) = (terms.handicap, terms.komi);
         }
@@ -157,46 +158,126 @@ impl Rounds {
         setup
     }
 
-    fn cells<'a>(&self, stage: &str, points: impl Iterator<Item = &'a Point>) -> Vec<String> {
-        let values = points.flat_map(|point| self.tuning.values(point)).map(|(_, value)| value);
-        [stage.to_owned()].into_iter().chain(values).collect()
+    /// The trial of these cells of games.csv. In a duel the rival's values follow the candidate's.
+    fn trial(&self, cells: &[String], opponent: usize) -> Option<Trial> {
+        let (own, others) = cells.get(1..)?.split_at_checked(self.tuning.params.len())?;
+        let rival = match self.tuning.duel {
+            true => Rival::Candidate(self.tuning.point(others)?),
+            false => Some(Rival::Opponent(opponent)).filter(|_| others.is_empty())?,
+        };
+        Some(Trial::new(self.tuning.point(own)?, rival))
     }
 
-    fn search_round(&mut self) -> Vec<GameSetup> {
-        let (first, budget) = (self.search_sent, self.experiment.games - self.tuning.confirm);
+    /// The trial that starts with game `id`, and its cells: as stored, or else as proposed.
+    fn decide(
+        &self,
+        id: u64,
+        proposed: Option<&Trial>,
+        decisions: &Decisions,
+    ) -> Option<(Trial, Vec<String>)> {
+        let stored =
+            (id..id + 2).max_by_key(|&id| (decisions.is_played(id), decisions.game(id).is_some()));
+        let stored = stored.and_then(|id| {
+            let decided = decisions.game(id)?;
+            let rival =
+                if self.color(id) == Color::Black { &decided.white } else { &decided.black };
+            let opponent = self.tuning.opponents.iter().position(|it| it.name() == rival);
+            Some((self.trial(&decided.cells, opponent.unwrap_or(0))?, decided.cells.clone()))
+        });
+        stored.or_else(|| {
+            let values = proposed?.points().flat_map(|point| self.tuning.texts(point));
+            let cells: Vec<String> = ["search".to_owned()].into_iter().chain(values).collect();
+            let opponent = if let Rival::Opponent(index) = proposed?.rival { index } else { 0 };
+            Some((self.trial(&cells, opponent)?, cells))
+        })
+    }
+
+    /// The games that the search may have: its budget, unless a stored run ended it early.
+    fn search_end(&self, decisions: &Decisions) -> u64 {
+        let (first, budget) = (self.search_sent, self.event.games - self.tuning.confirm);
+        let ended = match decisions.choice(first) {
+            Some(choice) => choice.early,
+            // Of the searches that left no record of their end, only a sweep could end early.
+            None => {
+                matches!(self.tuning.method, Method::Sweep(_))
+                    && self.event.earlier.is_empty()
+                    && self.stored_match(decisions).is_some()
+            }
+        };
+        if ended && decisions.among(first..MAX_GAMES).next().is_none() { first } else { budget }
+    }
+
+    /// The values in a stored match that confirms the search as far as it has come.
+    fn stored_match(&self, decisions: &Decisions) -> Option<Vec<String>> {
+        let block = Some(self.search_sent * MAX_GAMES).filter(|&block| block > 0)?;
+        let game = decisions.among(block..block + MAX_GAMES).next()?;
+        Some(decisions.game(game)?.cells.get(1..=self.tuning.params.len())?.to_vec())
+    }
+
+    fn search_round(&mut self, decisions: &mut Decisions) -> Vec<GameSetup> {
+        let (first, budget) = (self.search_sent, self.search_end(decisions));
         if first == budget {
             return Vec::new();
         }
-        // A whole round is drawn even if only part is played, so that a longer run draws the same.
-        let mut trials = self.searcher.get_mut().propose(self.tuning.round as usize / 2);
-        let end = budget.min(first + 2 * trials.len() as u64);
-        trials.truncate((end - first).div_ceil(2) as usize);
-        let mut games = Vec::new();
-        for (trial, id) in trials.iter().zip((first..).step_by(2)) {
-            let candidate = self.tuning.player_at(&trial.point, "candidate");
-            let rival = match &trial.rival {
-                Rival::Opponent(index) => self.tuning.opponents[*index].clone(),
-                Rival::Candidate(point) => self.tuning.player_at(point, "rival"),
+        // A whole round is drawn even if it is stored, or only part of it is played, so that the
+        // search's random numbers never depend on where a run was stopped.
+        let proposed = self.searcher.get_mut().propose(self.tuning.round as usize / 2);
+        let (most, mut trials, mut games) =
+            (budget.min(first + self.tuning.round), Vec::new(), Vec::new());
+        for id in (first..most).step_by(2) {
+            let Some((trial, cells)) = self.decide(id, proposed.get(trials.len()), decisions)
+            else {
+                break;
             };
-            let cells = self.cells("search", trial.points());
-            games.extend((id..end.min(id + 2)).map(|id| self.game(id, &candidate, &rival, &cells)));
+            let (own, others) = cells[1..].split_at(self.tuning.params.len());
+            let candidate = self.tuning.player_with(own, "candidate");
+            let rival = match trial.rival {
+                Rival::Opponent(index) => self.tuning.opponents[index].clone(),
+                Rival::Candidate(_) => self.tuning.player_with(others, "rival"),
+            };
+            games
+                .extend((id..most.min(id + 2)).map(|id| self.game(id, &candidate, &rival, &cells)));
+            trials.push(trial);
         }
+        self.search_sent += games.len() as u64;
         if !trials.is_empty() {
-            self.out.push_back((trials, end));
+            self.out.push_back((trials, self.search_sent));
         }
-        self.search_sent = end;
+        decisions.note_games(&games);
         games
     }
 
-    fn confirm_round(&mut self) -> Vec<GameSetup> {
-        let best = self.results.chosen.get_or_insert_with(|| self.searcher.get().best()).clone();
-        let tuned = self.tuning.player_at(&best, "tuned");
+    /// Ends the search, with the values that it ended with before if there are any.
+    fn choose(&self, decisions: &mut Decisions) -> Vec<String> {
+        let first = self.search_sent;
+        let stored =
+            self.stored_match(decisions).or_else(|| Some(decisions.choice(first)?.values.clone()));
+        let values = stored.filter(|values| self.tuning.point(values).is_some());
+        let values = values.unwrap_or_else(|| self.tuning.texts(&self.searcher.get().best()));
+        let choice = Choice {
+            values: values.clone(),
+            early: first < self.event.games - self.tuning.confirm,
+        };
+        decisions.note(Round { first, choice: Some(choice), ..Round::default() });
+        values
+    }
+
+    /// The values that the search ended with, or else those that `guess` gives.
+    fn best(&self, guess: fn(&dyn Search) -> Point) -> Point {
+        let chosen = self.results.chosen.as_ref().and_then(|values| self.tuning.point(values));
+        chosen.unwrap_or_else(|| guess(self.searcher.get()))
+    }
+
+    fn confirm_round(&mut self, decisions: &mut Decisions) -> Vec<GameSetup> {
+        let values = self.results.chosen.take().unwrap_or_else(|| self.choose(decisions));
+        let tuned = self.tuning.player_with(&values, "tuned");
+        let mut cells = [&["confirm".to_owned()], &values[..]].concat();
+        self.results.chosen = Some(values);
         let rival = match self.tuning.method {
             Method::Calibrate(..) => &self.tuning.opponents[0],
-            _ if self.tuning.is_untuned(&best) => return Vec::new(),
+            _ if self.tuning.is_untuned(&self.best(|search| search.best())) => return Vec::new(),
             _ => &self.tuning.untuned,
         };
-        let mut cells = self.cells("confirm", [&best].into_iter());
         if self.tuning.duel {
             cells.extend(self.tuning.params.iter().map(|param| param.start.clone()));
         }
@@ -225,9 +306,10 @@ impl Rounds {
 }
 
 impl Schedule for Rounds {
-    fn next_round(&mut self) -> Vec<GameSetup> {
-        let games = if self.results.chosen.is_none() { self.search_round() } else { Vec::new() };
-        if self.out.is_empty() { self.confirm_round() } else { games }
+    fn next_round(&mut self, decisions: &mut Decisions) -> Vec<GameSetup> {
+        let games =
+            if self.results.chosen.is_none() { self.search_round(decisions) } else { Vec::new() };
+        if self.out.is_empty() { self.confirm_round(decisions) } else { games }
     }
 
     fn record(&mut self, record: &GameRecord) {
@@ -257,34 +339,23 @@ impl Schedule for Rounds {
 
     fn length(&self) -> Length {
         // A sweep may end early, and values that did not change need no confirming.
-        Length::AtMost(self.experiment.games)
+        Length::AtMost(self.event.games)
     }
 
-    fn status(&self) -> String {
-        let best = self.results.chosen.clone().unwrap_or_else(|| self.searcher.get().guess());
-        let values: Vec<_> = self
-            .tuning
-            .values(&best)
-            .iter()
-            .map(|(name, value)| format!("{name}={value}"))
-            .collect();
-        let values =
-            crate::stats::columns::listed(&values.iter().map(String::as_str).collect::<Vec<_>>());
-        match self.results.lead() {
-            Some(lead) => format!("confirming {values}: ahead by {}", lead.describe(0, "Elo")),
-            None => format!("best so far: {values}"),
-        }
-    }
-
-    fn summary(&self) -> Summary {
-        let (tuning, results) = (&self.tuning, &self.results);
-        let best = results.chosen.clone().unwrap_or_else(|| self.searcher.get().best());
-        let run = findings::Run { tuning, results, size: self.experiment.size, best: &best };
-        match (&self.searcher, tuning.method) {
-            (Searcher::Target(search), Method::Calibrate(target, terms)) => {
-                calibrated::summary(&run, &search.crossing(), target, terms)
+    fn findings(&self) -> Findings {
+        let best = self.best(|search| search.best());
+        let mut tuned = Tuned::outline(&self.tuning, &self.results, self.event.size, &best);
+        match &self.searcher {
+            Searcher::Target(search) => {
+                tuned.calibrate(self.tuning.method, search.crossing(Some(best[0])))
             }
-            _ => findings::summary(&run),
+            Searcher::Best(_) => tuned.fit_effects(&self.tuning, &self.results, &best),
         }
+        Findings::Tuned(tuned)
+    }
+
+    fn glance(&self) -> Option<Findings> {
+        let best = self.best(|search| search.guess());
+        Some(Findings::Tuned(Tuned::outline(&self.tuning, &self.results, self.event.size, &best)))
     }
 }

@@ -1,13 +1,13 @@
 //! The `[tune]` table. Whatever could go wrong later is refused here, before any game.
 
 use super::{param::Param, target::Target};
-use crate::error::{Error, Result};
-use crate::experiment::Experiment;
+use crate::common::settings::{Section, Table, Value, count_value};
 use crate::player::PlayerSpec;
-use crate::settings::{Section, Table, Value, count_value};
+use crate::schedule::Event;
+use crate::stats::optimize::space::Domain;
+use crate::stats::optimize::sweep;
 use crate::stats::stones::{Scale, Terms};
-use crate::tune::space::Domain;
-use crate::tune::sweep;
+use crate::{Error, Result};
 
 const MAX_PARAMS: usize = 200;
 /// Up to this many parameters, the model is the default.
@@ -56,24 +56,20 @@ pub(super) struct Tuning {
 }
 
 impl Tuning {
-    pub(super) fn read(table: &mut Section, experiment: &Experiment) -> Result<Tuning> {
+    pub(super) fn read(table: &mut Section, event: &Event) -> Result<Tuning> {
         let player = match table.text("player")? {
-            Some(name) => {
-                experiment.player(&name).map_err(|error| table.locate("player", error))?
+            Some(name) => event.player(&name).map_err(|error| table.locate("player", error))?,
+            None => {
+                event.players.first().ok_or_else(|| Error::input("there is no player to tune"))?
             }
-            None => experiment
-                .players
-                .first()
-                .ok_or_else(|| Error::input("there is no player to tune"))?,
         };
         let (names, duel) = (table.list("opponents")?, table.switch("duel")?);
-        let has_opponents =
-            names.as_ref().map_or(experiment.players.len() > 1, |it| !it.is_empty());
+        let has_opponents = names.as_ref().map_or(event.players.len() > 1, |it| !it.is_empty());
         let (word, target) =
             (table.choice("method", &["model", "spsa", "sweep"])?, table.get("target")?);
         let steps = table.count("steps", 2..=1000)?;
         let round = table.count("round", 4..=100_000)?.unwrap_or(32);
-        let confirm = table.count("confirm", 0..=experiment.games - 1)?;
+        let confirm = table.count("confirm", 0..=event.games - 1)?;
         let (params, start) = (table.section("params")?, table.section("start")?);
         // A misspelt key explains a missing one, so it is reported first.
         table.finish()?;
@@ -86,15 +82,15 @@ impl Tuning {
         let params = read_params(params, start, player)?;
         let values: Vec<_> =
             params.iter().map(|param| (param.name.clone(), param.start.clone())).collect();
-        let untuned = if player.recipe().config().is_some() {
+        let untuned = if player.recipe().has_params() {
             player.clone()
         } else {
             player.with_values(&values)?
         };
         untuned.refuse_placeholders()?;
-        let opponents = opponents(names, &untuned, experiment)
-            .map_err(|error| table.locate("opponents", error))?;
-        let fifth = if experiment.games < 4 { 0 } else { (experiment.games / 10 * 2).max(2) };
+        let opponents =
+            opponents(names, &untuned, event).map_err(|error| table.locate("opponents", error))?;
+        let fifth = if event.games < 4 { 0 } else { (event.games / 10 * 2).max(2) };
         let mut tuning = Tuning {
             player: player.clone(),
             method: if params.len() <= FEW_PARAMS { Method::Model } else { Method::Spsa },
@@ -110,9 +106,9 @@ impl Tuning {
             (Some(_), Some(_)) => {
                 Err(Error::input("a target has its own method").hint("leave `method` out"))
             }
-            (Some(target), None) => tuning
-                .calibration(target, experiment)
-                .map_err(|error| table.locate("target", error)),
+            (Some(target), None) => {
+                tuning.calibration(target, event).map_err(|error| table.locate("target", error))
+            }
             (None, Some("sweep")) => tuning
                 .sweep(steps.unwrap_or(5) as usize)
                 .map_err(|error| table.locate("steps", error)),
@@ -150,20 +146,27 @@ impl Tuning {
         self.params.iter().map(|param| param.domain.clone()).collect()
     }
 
-    /// Each parameter's name and its value at `point`.
-    pub(super) fn values(&self, point: &[f64]) -> Vec<(String, String)> {
-        self.params
-            .iter()
-            .zip(point)
-            .map(|(param, &x)| (param.name.clone(), param.domain.text(x)))
-            .collect()
+    /// Each parameter's value at `point`, as games.csv has it.
+    pub(super) fn texts(&self, point: &[f64]) -> Vec<String> {
+        self.params.iter().zip(point).map(|(param, &x)| param.domain.text(x)).collect()
     }
 
-    /// The player with the values at `point`, named for its part in the run.
-    pub(super) fn player_at(&self, point: &[f64], part: &str) -> PlayerSpec {
-        let player = self.player.with_values(&self.values(point));
+    /// The point of these values, if there is one in range for each parameter.
+    pub(super) fn point(&self, texts: &[String]) -> Option<Vec<f64>> {
+        let each = self.params.iter().zip(texts).map(|(param, text)| param.domain.read(text));
+        each.collect::<Option<_>>().filter(|_| texts.len() == self.params.len())
+    }
+
+    /// The player with these values, named for its part in the run.
+    pub(super) fn player_with(&self, texts: &[String], part: &str) -> PlayerSpec {
+        let names = self.params.iter().map(|param| param.name.clone());
+        let player = self.player.with_values(&names.zip(texts.to_vec()).collect::<Vec<_>>());
         let player = player.expect("the player took both ends of each range, and each option");
         player.renamed(&format!("{} ({part})", self.player.name()))
+    }
+
+    pub(super) fn player_at(&self, point: &[f64], part: &str) -> PlayerSpec {
+        self.player_with(&self.texts(point), part)
     }
 
     /// Whether the values at `point` are those that the player started with.
@@ -178,7 +181,7 @@ impl Tuning {
         })
     }
 
-    fn calibration(&self, target: Target, experiment: &Experiment) -> Result<Method> {
+    fn calibration(&self, target: Target, event: &Event) -> Result<Method> {
         if !matches!(&self.params[..], [param] if param.domain.options().is_none()) {
             return Err(Error::input("a target needs exactly one parameter, with a range")
                 .hint("for example playouts=10..10k:log"));
@@ -187,12 +190,11 @@ impl Tuning {
             return Err(Error::input("a target needs exactly one opponent"));
         }
         let Target::Stones(stones) = target else { return Ok(Method::Calibrate(target, None)) };
-        if experiment.handicap > 0 {
+        if event.handicap > 0 {
             return Err(Error::input("a target in stones sets the handicap itself")
                 .hint("leave `handicap` out"));
         }
-        let scale =
-            Scale::new(experiment.size, experiment.rules, experiment.komi).map_err(Error::input)?;
+        let scale = Scale::new(event.size, event.rules, event.komi).map_err(Error::input)?;
         if stones.abs() > scale.largest() {
             let cause =
                 format!("this board's largest handicap is worth {} stones", scale.largest());
@@ -234,7 +236,7 @@ impl Tuning {
             self.params.iter().map(|p| (p.name.clone(), value(p))).collect::<Table>()
         };
         put("params", each(Param::written).into());
-        if self.player.recipe().config().is_none() {
+        if !self.player.recipe().has_params() {
             put("start", each(|param| param.start.clone().into()).into());
         }
         table
@@ -262,7 +264,7 @@ fn read_params(
         params.push(param);
     }
     let Some(mut start) = start else { return Ok(params) };
-    if let (Some(_), Some(key)) = (player.recipe().config(), start.keys().first()) {
+    if let (true, Some(key)) = (player.recipe().has_params(), start.keys().first()) {
         let error = start.error(key, "a built-in player starts from its own values");
         return Err(error.hint(format!("set `{key}` in its spec")));
     }
@@ -282,18 +284,15 @@ fn read_params(
 fn opponents(
     names: Option<Vec<String>>,
     untuned: &PlayerSpec,
-    experiment: &Experiment,
+    event: &Event,
 ) -> Result<Vec<PlayerSpec>> {
     let mut opponents = match names {
         Some(names) => {
-            names.iter().map(|name| experiment.player(name).cloned()).collect::<Result<Vec<_>>>()?
+            names.iter().map(|name| event.player(name).cloned()).collect::<Result<Vec<_>>>()?
         }
-        None => experiment
-            .players
-            .iter()
-            .filter(|other| other.name() != untuned.name())
-            .cloned()
-            .collect(),
+        None => {
+            event.players.iter().filter(|other| other.name() != untuned.name()).cloned().collect()
+        }
     };
     if opponents.is_empty() {
         opponents.push(untuned.clone());

@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 /// The wanted lead over the opponent: negative for a weaker player.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Target {
+pub(crate) enum Target {
     Elo(f64),
     Stones(f64),
 }
@@ -14,7 +14,7 @@ const MAX_ELO: f64 = 800.0;
 
 impl Target {
     /// The lead in Elo to aim at in the games as they are played: stones are made up by handicap.
-    pub(super) fn elo(self) -> f64 {
+    pub(crate) fn elo(self) -> f64 {
         match self {
             Target::Elo(elo) => elo,
             Target::Stones(_) => 0.0,
@@ -22,7 +22,7 @@ impl Target {
     }
 
     /// `200 Elo weaker than`, `as strong as`.
-    pub(super) fn comparison(self) -> String {
+    pub(crate) fn comparison(self) -> String {
         let (lead, size) = match self {
             Target::Elo(elo) => (elo, Target::Elo(elo.abs())),
             Target::Stones(stones) => (stones, Target::Stones(stones.abs())),

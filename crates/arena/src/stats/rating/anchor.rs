@@ -5,12 +5,12 @@ use std::str::FromStr;
 use oteai_core::Rank;
 
 use super::{Effect, Ratings, Term};
-use crate::error::{Error, Result};
 use crate::stats::{
     Bound, ELO_PER_LOGIT, Estimate,
     distribution::boundary,
     ranks::{self, Anchor, Placing, TRADITIONAL_ELO_PER_RANK},
 };
+use crate::{Error, Result};
 
 /// What is given of one player: `gnugo=8k` or `gnugo=1800`.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,15 +40,15 @@ pub(crate) struct Conversion {
 
 /// An anchor, and where the games put it once the scale suits all the anchors.
 #[derive(Clone, Debug)]
-pub(super) struct Given {
-    pub(super) pin: Pin,
+pub(crate) struct Given {
+    pub(crate) pin: Pin,
     /// In Elo, or in ranks above 20 kyu.
-    pub(super) fitted: Estimate,
+    pub(crate) fitted: Estimate,
 }
 
 impl Given {
     /// Whether the games leave the given value possible. A rank reaches half a rank each way.
-    pub(super) fn agrees(&self) -> bool {
+    pub(crate) fn agrees(&self) -> bool {
         let slack = if matches!(self.pin, Pin::Rank(_)) { 0.5 } else { 0.01 };
         let Estimate { low, high, .. } = self.fitted;
         Estimate { low: low - slack, high: high + slack, ..self.fitted }.allows(self.pin.value())
@@ -56,13 +56,13 @@ impl Given {
 }
 
 impl Pin {
-    pub(super) fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         let (Pin::Rank(Anchor { name, .. }) | Pin::Elo(name, _)) = self;
         name
     }
 
     /// In Elo, or in ranks above 20 kyu.
-    pub(super) fn value(&self) -> f64 {
+    pub(crate) fn value(&self) -> f64 {
         match self {
             Pin::Rank(anchor) => anchor.rank.steps_above(Rank::WEAKEST).into(),
             Pin::Elo(_, elo) => *elo,
@@ -72,15 +72,15 @@ impl Pin {
 
 /// How Elo was turned into ranks.
 #[derive(Clone, Debug)]
-pub(super) struct RankedBy {
-    pub(super) elo_per_rank: f64,
-    pub(super) basis: Basis,
+pub(crate) struct RankedBy {
+    pub(crate) elo_per_rank: f64,
+    pub(crate) basis: Basis,
     /// If it is measured: the sum of columns that makes a rank.
     weights: Vec<(usize, f64)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Basis {
+pub(crate) enum Basis {
     Given,
     Anchors,
     Stone { lines: usize, ranks: f64 },
@@ -153,7 +153,7 @@ impl Ratings {
             group
                 .iter()
                 .copied()
-                .filter(|it| player(it).circle == player(&group[0]).circle)
+                .filter(|it| player(it).component == player(&group[0]).component)
                 .collect()
         };
         groups.map(origin).collect()
@@ -169,7 +169,7 @@ impl Ratings {
     /// A player's lead in Elo over the mean of the anchors.
     fn above(&self, one: usize, origin: &Origin) -> Option<Estimate> {
         let first = origin[0].0;
-        if self.players[one].circle != self.players[first].circle {
+        if self.players[one].component != self.players[first].component {
             return Some(self.lead(one, first)?.minus(self.above(first, origin)?.times(-1.0)));
         }
         Some(self.spread.estimate(&self.contrast(one, origin)).times(ELO_PER_LOGIT))

@@ -4,7 +4,7 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::sparse::{Solver, Sparse};
-use super::{Effect, Gap, Term, circles::Circles};
+use super::{Effect, Gap, Term, components::Components};
 use crate::stats::{
     Estimate, Pairing, Score, Setting, Tally,
     logistic::{self, Curvature, Fit, Observations, Prior},
@@ -12,7 +12,7 @@ use crate::stats::{
 
 /// So wide that it moves nothing that the games measure, yet keeps a term finite.
 const VAGUE: Prior = Prior { mean: 0.0, deviation: 100.0 };
-/// A circle's players stay finite by themselves, and any pull on thousands of them would add up.
+/// A component's players stay finite by themselves, and any pull on thousands of them would add up.
 const NO_PRIOR: Prior = Prior { mean: 0.0, deviation: 1e8 };
 /// A column that is held at zero has only this, which keeps the curvature invertible.
 const HELD: Prior = Prior { mean: 0.0, deviation: 1.0 };
@@ -33,7 +33,7 @@ pub(super) struct Board {
 
 pub(super) struct Design<'a> {
     pub(super) tally: &'a Tally,
-    pub(super) circles: &'a Circles,
+    pub(super) components: &'a Components,
     pub(super) boards: Vec<Board>,
     /// Whether each column is fitted. The others are held at zero.
     free: Vec<bool>,
@@ -45,7 +45,7 @@ pub(super) struct Design<'a> {
 }
 
 impl<'a> Design<'a> {
-    pub(super) fn new(tally: &'a Tally, circles: &'a Circles) -> Design<'a> {
+    pub(super) fn new(tally: &'a Tally, components: &'a Components) -> Design<'a> {
         let mut seen: BTreeMap<BoardKey, BTreeMap<Setting, u64>> = BTreeMap::new();
         for (Pairing { setting, .. }, score) in tally.cells() {
             *seen.entry(board_key(setting)).or_default().entry(*setting).or_default() +=
@@ -63,14 +63,14 @@ impl<'a> Design<'a> {
         }
         let (players, columns) = (tally.names().len(), tally.names().len() + gaps.len());
         let links = tally.cells().iter().filter_map(|(Pairing { black, white, .. }, score)| {
-            let within = circles.of[*black as usize] == circles.of[*white as usize];
+            let within = components.of[*black as usize] == components.of[*white as usize];
             within.then(|| (*black, *white, score.games() as f64))
         });
         let zero = Sparse::zeros(players, gaps.len(), links);
         let (free, priors) = (vec![false; columns], vec![HELD; columns]);
-        let mut design = Design { tally, circles, boards, free, gaps, priors, zero };
-        // Only differences count, so one player of each circle stays at zero.
-        for &player in circles.members.iter().flat_map(|members| &members[1..]) {
+        let mut design = Design { tally, components, boards, free, gaps, priors, zero };
+        // Only differences count, so one player of each component stays at zero.
+        for &player in components.members.iter().flat_map(|members| &members[1..]) {
             (design.free[player], design.priors[player]) = (true, NO_PRIOR);
         }
         design.drop_aliases();
@@ -86,8 +86,8 @@ impl<'a> Design<'a> {
         self.tally.names().len()
     }
 
-    pub(super) fn within_circle(&self, pairing: &Pairing) -> bool {
-        self.circles.of[pairing.black as usize] == self.circles.of[pairing.white as usize]
+    pub(super) fn within_component(&self, pairing: &Pairing) -> bool {
+        self.components.of[pairing.black as usize] == self.components.of[pairing.white as usize]
     }
 
     pub(super) fn is_free(&self, column: usize) -> bool {
@@ -152,13 +152,13 @@ impl<'a> Design<'a> {
         }
     }
 
-    /// Games between circles are not fitted. If one side mostly enjoyed a term that is not fitted
+    /// Games between components are not fitted. If one side mostly enjoyed a term that is not fitted
     /// either, the bound that those games set includes it.
     fn mark_uneven_sweeps(&mut self) {
         let mut sums: BTreeMap<(usize, usize, usize), (f64, f64)> = BTreeMap::new();
         let mut row = Vec::new();
         for (pairing, score) in
-            self.tally.cells().iter().filter(|cell| !self.within_circle(&cell.0))
+            self.tally.cells().iter().filter(|cell| !self.within_component(&cell.0))
         {
             self.all_features(pairing, &mut row);
             let (one, side) = row[0];
@@ -224,11 +224,11 @@ impl<'a> Design<'a> {
         all.enumerate().map(term).collect()
     }
 
-    /// Visits the pairings that lie within a circle: `(cell, features, Black's score)`.
+    /// Visits the pairings that lie within a component: `(cell, features, Black's score)`.
     pub(super) fn each_cell(&self, mut visit: impl FnMut(usize, &[(usize, f64)], Score)) {
         let mut row = Vec::new();
         for (cell, (pairing, score)) in self.tally.cells().iter().enumerate() {
-            if self.within_circle(pairing) {
+            if self.within_component(pairing) {
                 self.features(pairing, &mut row);
                 visit(cell, &row, *score);
             }

@@ -4,39 +4,32 @@
 //! log odds that Black wins = Black - White + first move + stone x stones - point x komi
 //! ```
 //!
-//! [`Ratings::of`] takes five steps: `circles` finds who can be compared, `design` fits what can
+//! [`Ratings::of`] takes five steps: `components` finds who can be compared, `design` fits what can
 //! be measured, `spread` gives it intervals, `perfect` places the rest as bounds, and `order` ranks
-//! everyone by evidence. `sparse` and `covariance` are the algebra underneath. Then `words`, `table`
-//! and `json` present the result, and `anchor` turns it into ranks.
+//! everyone by evidence. `sparse` and `covariance` are the algebra underneath. Then `anchor`
+//! turns the result into ranks.
 
 mod anchor;
-mod circles;
+mod components;
 mod covariance;
 mod design;
-mod json;
 mod order;
 mod perfect;
 mod sparse;
 mod spread;
 mod standings;
 mod superiority;
-mod table;
 #[cfg(test)]
 mod tests;
-mod words;
 
 use std::collections::BTreeMap;
 
-pub(crate) use anchor::{Conversion, Pin};
+pub(crate) use anchor::{Basis, Conversion, Given, Pin};
 use serde::Serialize;
+pub(crate) use spread::FEWEST_OPENINGS;
 pub(crate) use standings::Standings;
 
-use self::{
-    anchor::{Given, RankedBy},
-    circles::Circles,
-    design::Design,
-    spread::Spread,
-};
+use self::{anchor::RankedBy, components::Components, design::Design, spread::Spread};
 use super::{Bound, ELO_PER_LOGIT, Estimate, Score, Setting, Tally, ranks::Placing};
 
 /// The fit takes about 20 kB of memory a player.
@@ -53,20 +46,20 @@ pub(crate) struct Ratings {
     /// Games that count.
     pub(crate) games: u64,
     pub(crate) void: u64,
-    against_self: u64,
-    openings: u64,
+    pub(crate) against_self: u64,
+    pub(crate) openings: u64,
     /// The players whose rating or rank was given.
-    anchors: Vec<Given>,
+    pub(crate) anchors: Vec<Given>,
     /// How Elo was turned into ranks, if it was.
-    ranked_by: Option<RankedBy>,
+    pub(crate) ranked_by: Option<RankedBy>,
     /// The games of each pair who met, seen from the higher player.
-    meetings: BTreeMap<(usize, usize), Meeting>,
+    pub(crate) meetings: BTreeMap<(usize, usize), Meeting>,
     spread: Spread,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Meeting {
-    score: Score,
+pub(crate) struct Meeting {
+    pub(crate) score: Score,
     as_black: u64,
     /// If the score is perfect and sets only a bound: its games, less repeats of an opening.
     evidence: f64,
@@ -86,8 +79,8 @@ pub(crate) struct Rated {
     pub(crate) group: usize,
     pub(crate) rank: Option<Placing>,
     /// The players in its group.
-    field: usize,
-    circle: usize,
+    pub(crate) field: usize,
+    component: usize,
     column: usize,
 }
 
@@ -133,8 +126,8 @@ impl Ratings {
     }
 
     fn fit(tally: &Tally, most_exact: usize) -> Ratings {
-        let (circles, shared) = (Circles::find(tally), tally.shared());
-        let mut design = Design::new(tally, &circles);
+        let (components, shared) = (Components::find(tally), tally.shared());
+        let mut design = Design::new(tally, &components);
         let spread = Spread::new(&mut design, &shared, most_exact);
         let mut scores = vec![Score::default(); tally.names().len()];
         for (pairing, score) in tally.cells() {
@@ -149,11 +142,11 @@ impl Ratings {
             score: scores[column],
             void: tally.voids(column),
             elo: strengths[column].times(ELO_PER_LOGIT),
-            group: circles.group[circles.of[column]],
+            group: components.group[components.of[column]],
             shrunk_elo: shrunk[column] * ELO_PER_LOGIT,
             rank: None,
             field: 0,
-            circle: circles.of[column],
+            component: components.of[column],
             column,
         };
         let (mut players, idle): (Vec<_>, Vec<_>) =
@@ -191,6 +184,27 @@ impl Ratings {
         self.players.iter().position(|player| player.name == name)
     }
 
+    /// The players of the first group over whom the first player's lead is not shown.
+    pub(crate) fn rivals(&self) -> impl Iterator<Item = &Rated> {
+        let is_behind =
+            |place| self.lead(0, place).and_then(|it| it.floor()).is_some_and(|low| low > 0.0);
+        let group = 1..self.players.first().map_or(0, |first| first.field);
+        group.filter(move |&place| !is_behind(place)).map(|place| &self.players[place])
+    }
+
+    /// The player who is shown to be stronger than every other of the largest group, if there is one.
+    pub(crate) fn strongest(&self) -> Option<&Rated> {
+        self.players.first().filter(|_| self.rivals().next().is_none())
+    }
+
+    pub(crate) fn first_lead(&self) -> Option<Estimate> {
+        self.players.get(1).and_then(|_| self.lead(0, 1))
+    }
+
+    pub(crate) fn groups(&self) -> usize {
+        self.players.last().map_or(0, |last| last.group + 1)
+    }
+
     /// One cell of the cross table: the first player's score, if the two met.
     pub(crate) fn score(&self, one: usize, other: usize) -> Option<Score> {
         let Meeting { score, .. } = self.meetings.get(&(one.min(other), one.max(other)))?;
@@ -201,7 +215,7 @@ impl Ratings {
     /// a bound: from their own games or from their ratings, whichever says more.
     pub(crate) fn lead(&self, one: usize, other: usize) -> Option<Estimate> {
         let (a, b) = (&self.players[one], &self.players[other]);
-        if a.circle == b.circle {
+        if a.component == b.component {
             let weights = [(a.column, 1.0), (b.column, -1.0)];
             return Some(self.spread.estimate(&weights).times(ELO_PER_LOGIT));
         }
@@ -216,7 +230,7 @@ impl Ratings {
         rated.filter(|rated| direct.is_none_or(|direct| tighter(rated, &direct))).or(direct)
     }
 
-    /// The games between players of different circles, less repeats of an opening.
+    /// The games between players of different components, less repeats of an opening.
     fn sweep(&self, one: usize, other: usize) -> Option<Score> {
         let &Meeting { evidence, .. } = self.meetings.get(&(one.min(other), one.max(other)))?;
         let sweep = Score { wins: evidence.round() as u64, draws: 0, losses: 0 };

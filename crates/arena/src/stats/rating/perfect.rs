@@ -1,7 +1,7 @@
 //! Ratings across perfect scores.
 //!
-//! The likelihood would put circles infinitely far apart. So each group takes its zero from one
-//! circle, and the others are placed around that afterwards, as bounds. A perfect score therefore
+//! The likelihood would put components infinitely far apart. So each group takes its zero from one
+//! component, and the others are placed around that afterwards, as bounds. A perfect score therefore
 //! never moves or widens a rating that was measured.
 
 use std::{
@@ -18,27 +18,27 @@ use crate::stats::{
     tally::Shared,
 };
 
-/// The games of one pairing between circles, seen from one side.
+/// The games of one pairing between components, seen from one side.
 struct Link {
     opponent: usize,
-    /// This side's log odds before either circle is moved.
+    /// This side's log odds before either component is moved.
     edge: f64,
     won: bool,
     evidence: f64,
 }
 
-/// For each cell between circles, its games, where two players' games from one opening count as one.
+/// For each cell between components, its games, where two players' games from one opening count as one.
 pub(super) fn evidence(design: &Design, shared: &[Shared]) -> HashMap<usize, f64> {
     let cells = design.tally.cells();
     let mut evidence: HashMap<usize, f64> = (0..cells.len())
-        .filter(|&cell| !design.within_circle(&cells[cell].0))
+        .filter(|&cell| !design.within_component(&cells[cell].0))
         .map(|cell| (cell, cells[cell].1.games() as f64))
         .collect();
     let pair = |entry: &Shared| {
         let Pairing { black, white, .. } = cells[entry.cell as usize].0;
         (entry.opening, black.min(white), black.max(white))
     };
-    let between = |entry: &&Shared| !design.within_circle(&cells[entry.cell as usize].0);
+    let between = |entry: &&Shared| !design.within_component(&cells[entry.cell as usize].0);
     let mut shared: Vec<&Shared> = shared.iter().filter(between).collect();
     shared.sort_by_key(|entry| pair(entry));
     for entries in shared.chunk_by(|a, b| pair(a) == pair(b)) {
@@ -51,25 +51,26 @@ pub(super) fn evidence(design: &Design, shared: &[Shared]) -> HashMap<usize, f64
     evidence
 }
 
-/// Every player's strength in log odds, above the average of the main circle of the group.
+/// Every player's strength in log odds, above the average of the main component of the group.
 pub(super) fn strengths(
     design: &Design,
     spread: &Spread,
     evidence: &HashMap<usize, f64>,
     scores: &[Score],
 ) -> Vec<Estimate> {
-    let circles = design.circles;
+    let components = design.components;
     let mut strengths = vec![Estimate::around(0.0, 0.0); scores.len()];
-    for members in &circles.members {
+    for members in &components.members {
         if members.len() > 1 {
             members.iter().zip(spread.centred(members)).for_each(|(&it, own)| strengths[it] = own);
         }
     }
     let links = links(design, spread, evidence, &strengths);
-    let mut placer = Placer { design, links, strengths, shifts: vec![None; circles.members.len()] };
-    let mut all: Vec<usize> = (0..circles.members.len()).collect();
-    all.sort_by_key(|&circle| circles.group[circle]);
-    for group in all.chunk_by(|&a, &b| circles.group[a] == circles.group[b]) {
+    let mut placer =
+        Placer { design, links, strengths, shifts: vec![None; components.members.len()] };
+    let mut all: Vec<usize> = (0..components.members.len()).collect();
+    all.sort_by_key(|&component| components.group[component]);
+    for group in all.chunk_by(|&a, &b| components.group[a] == components.group[b]) {
         placer.place_group(group, scores);
     }
     placer.strengths
@@ -81,7 +82,7 @@ fn links(
     evidence: &HashMap<usize, f64>,
     strengths: &[Estimate],
 ) -> Vec<Vec<Link>> {
-    let mut links: Vec<Vec<Link>> = design.circles.members.iter().map(|_| Vec::new()).collect();
+    let mut links: Vec<Vec<Link>> = design.components.members.iter().map(|_| Vec::new()).collect();
     let mut row = Vec::new();
     for (cell, (pairing, score)) in design.tally.cells().iter().enumerate() {
         let Some(&evidence) = evidence.get(&cell) else { continue };
@@ -89,9 +90,9 @@ fn links(
         let conditions = design.edge(pairing, &spread.coefficients, &mut row);
         let edge = strengths[black].value - strengths[white].value + conditions;
         let won = score.wins > 0;
-        links[design.circles.of[black]].push(Link { opponent: white, edge, won, evidence });
+        links[design.components.of[black]].push(Link { opponent: white, edge, won, evidence });
         let seen_by_white = Link { opponent: black, edge: -edge, won: !won, evidence };
-        links[design.circles.of[white]].push(seen_by_white);
+        links[design.components.of[white]].push(seen_by_white);
     }
     links
 }
@@ -100,16 +101,16 @@ struct Placer<'a> {
     design: &'a Design<'a>,
     links: Vec<Vec<Link>>,
     strengths: Vec<Estimate>,
-    /// How far each circle has been moved, once it is placed.
+    /// How far each component has been moved, once it is placed.
     shifts: Vec<Option<f64>>,
 }
 
 impl Placer<'_> {
-    /// Places the circles of a group, which come in the order of `Circles::members`.
+    /// Places the components of a group, which come in the order of `Components::members`.
     fn place_group(&mut self, group: &[usize], scores: &[Score]) {
-        let circles = self.design.circles;
-        let claim = |&&circle: &&usize| {
-            let members = &circles.members[circle];
+        let components = self.design.components;
+        let claim = |&&component: &&usize| {
+            let members = &components.members[component];
             let mut score = Score::default();
             members.iter().for_each(|&member| score += scores[member]);
             (
@@ -122,44 +123,45 @@ impl Placer<'_> {
         };
         let Some(&main) = group.iter().min_by_key(claim) else { return };
         self.shifts[main] = Some(0.0);
-        for &circle in group {
-            self.place(circle, Bound::Lower);
+        for &component in group {
+            self.place(component, Bound::Lower);
         }
-        for &circle in group.iter().rev() {
-            self.place(circle, Bound::Upper);
+        for &component in group.iter().rev() {
+            self.place(component, Bound::Upper);
         }
         let mut placed: VecDeque<usize> =
-            group.iter().copied().filter(|&circle| self.shifts[circle].is_some()).collect();
-        while let Some(circle) = placed.pop_front() {
-            let met =
-                Vec::from_iter(self.links[circle].iter().map(|link| circles.of[link.opponent]));
+            group.iter().copied().filter(|&component| self.shifts[component].is_some()).collect();
+        while let Some(component) = placed.pop_front() {
+            let met = Vec::from_iter(
+                self.links[component].iter().map(|link| components.of[link.opponent]),
+            );
             placed.extend(met.into_iter().filter(|&other| self.place(other, Bound::Unknown)));
         }
         // Two players stand either side of zero, as they do when the score is not perfect.
         if let [loser, winner] = group[..]
             && let (&[loser], &[winner]) =
-                (&circles.members[loser][..], &circles.members[winner][..])
+                (&components.members[loser][..], &components.members[winner][..])
         {
             let lead = self.strengths[winner].times(0.5);
             (self.strengths[winner], self.strengths[loser]) = (lead, lead.times(-1.0));
         }
     }
 
-    /// Moves a circle to suit its games against placed ones, unless it is placed itself or has no
+    /// Moves a component to suit its games against placed ones, unless it is placed itself or has no
     /// such games. Says whether it did.
-    fn place(&mut self, circle: usize, bound: Bound) -> bool {
-        if self.shifts[circle].is_some() {
+    fn place(&mut self, component: usize, bound: Bound) -> bool {
+        if self.shifts[component].is_some() {
             return false;
         }
-        let circles = self.design.circles;
+        let components = self.design.components;
         // A bound can rest only on wins over what is bounded below, or the reverse.
         let usable = |link: &Link| match (bound, &self.strengths[link.opponent]) {
             (Bound::Lower, opponent) => link.won && opponent.floor().is_some(),
             (Bound::Upper, opponent) => !link.won && opponent.ceiling().is_some(),
             (Bound::Unknown, _) => true,
         };
-        let links: Vec<(&Link, f64)> = (self.links[circle].iter().filter(|link| usable(link)))
-            .filter_map(|link| Some((link, link.edge - self.shifts[circles.of[link.opponent]]?)))
+        let links: Vec<(&Link, f64)> = (self.links[component].iter().filter(|link| usable(link)))
+            .filter_map(|link| Some((link, link.edge - self.shifts[components.of[link.opponent]]?)))
             .collect();
         if links.is_empty() {
             return false;
@@ -179,12 +181,12 @@ impl Placer<'_> {
         let near = |edge: f64| sigmoid(edge + limit) * sigmoid(-edge - limit) + 1e-12;
         let doubt = total(&|link, edge| near(edge) * self.strengths[link.opponent].margin())
             / total(&|_, edge| near(edge));
-        for &member in &circles.members[circle] {
+        for &member in &components.members[component] {
             let own = self.strengths[member];
             let margin = own.margin().hypot(doubt).hypot(shift - limit);
             self.strengths[member] = Estimate::around(own.value + shift, margin).with_bound(bound);
         }
-        self.shifts[circle] = Some(shift);
+        self.shifts[component] = Some(shift);
         true
     }
 }

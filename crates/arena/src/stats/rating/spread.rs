@@ -12,7 +12,7 @@ use crate::stats::{
 };
 
 /// With fewer openings than this, their scatter says too little about itself.
-pub(super) const FEWEST_OPENINGS: u64 = 5;
+pub(crate) const FEWEST_OPENINGS: u64 = 5;
 
 #[derive(Clone, Debug)]
 pub(super) struct Spread {
@@ -147,7 +147,8 @@ impl Openings {
         };
         for opening in shared.chunk_by(|a, b| a.opening == b.opening) {
             let mut surprise: BTreeMap<usize, f64> = BTreeMap::new();
-            for entry in opening.iter().filter(|e| design.within_circle(&cells[e.cell as usize].0))
+            for entry in
+                opening.iter().filter(|e| design.within_component(&cells[e.cell as usize].0))
             {
                 let (cell, games) = (entry.cell as usize, f64::from(entry.games));
                 design.features(&cells[cell].0, &mut row);

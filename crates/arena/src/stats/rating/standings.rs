@@ -1,9 +1,8 @@
 //! The ratings of a run in progress.
 
 use super::Ratings;
-use crate::record::GameRecord;
+use crate::game::record::GameRecord;
 use crate::stats::Tally;
-use crate::summary::Summary;
 
 /// The ratings of a tournament, in memory that does not grow with its games.
 pub(crate) struct Standings(Tally);
@@ -26,12 +25,8 @@ impl Standings {
         Ratings::of(&self.0)
     }
 
-    /// A few lines for the progress display; none when a fit would hold the games up.
-    pub(crate) fn status(&self) -> String {
-        if self.0.is_large() { String::new() } else { self.ratings().leaders(8) }
-    }
-
-    pub(crate) fn summary(&self) -> Summary {
-        self.ratings().summary()
+    /// The ratings, unless a fit would hold the games up.
+    pub(crate) fn quick_ratings(&self) -> Option<Ratings> {
+        (!self.0.is_large()).then(|| self.ratings())
     }
 }

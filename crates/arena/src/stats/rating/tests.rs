@@ -8,6 +8,11 @@ use crate::stats::{
     simulation::{Dice, assert_covers, share},
 };
 
+fn printed(ratings: Ratings) -> String {
+    crate::Summary::of(&crate::schedule::Findings::Ratings(ratings), &Default::default())
+        .to_string()
+}
+
 fn setting(handicap: u32, komi: f64) -> Setting {
     Setting::new(Some(9), handicap, Some(komi), 0)
 }
@@ -83,7 +88,7 @@ fn ratings_agree_with_an_independent_logistic_regression() {
 fn the_order_of_the_games_makes_no_difference() {
     let mut reversed = MIXED;
     reversed.reverse();
-    assert_eq!(rate(&MIXED).summary().to_string(), rate(&reversed).summary().to_string());
+    assert_eq!(printed(rate(&MIXED)), printed(rate(&reversed)));
 }
 
 #[test]
@@ -278,7 +283,7 @@ fn any_handful_of_games_gives_finite_ordered_numbers() {
         let mut ratings = Ratings::of(&tally);
         let _ = ratings
             .pin(&["0=5k", "1=2k", "2=100"].map(|it| it.parse().unwrap()), Conversion::default());
-        let text = ratings.summary().to_string();
+        let text = printed(ratings.clone());
         let sound =
             |Estimate { value, low, high, .. }| low <= value && value <= high && high - low < 1e5;
         assert!(ratings.players.iter().all(|player| sound(player.elo)), "{text}");

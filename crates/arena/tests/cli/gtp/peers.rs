@@ -16,7 +16,7 @@ fn gnugo() -> Option<PathBuf> {
     let folders = std::env::split_paths(&path).chain(["/usr/games".into()]);
     let found = folders.map(|folder| folder.join("gnugo")).find(|file| file.is_file());
     if found.is_none() {
-        eprintln!("skipped: GNU Go is not installed");
+        crate::common::skip("GNU Go is not installed");
     }
     found
 }
@@ -110,7 +110,7 @@ fn three_hundred_games_against_gnugo_have_no_forfeit() {
 #[ignore = "needs KATAGO, a command line that starts KataGo in GTP mode"]
 fn katago_plays_under_every_rule_set() {
     let Ok(katago) = std::env::var("KATAGO") else {
-        return eprintln!("skipped: KATAGO is not set");
+        return crate::common::skip("KATAGO is not set");
     };
     let sandbox = Sandbox::new();
     let peer = shell_words::quote(&format!("katago=gtp:{katago}")).into_owned();

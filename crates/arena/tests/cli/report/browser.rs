@@ -23,7 +23,7 @@ fn drive(sandbox: &Sandbox) -> Option<Value> {
     chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
     chromium.arg(format!("--user-data-dir={}", sandbox.path("profile").display()));
     let Ok(output) = chromium.arg(sandbox.path("driven.html")).output() else {
-        eprintln!("skipped: there is no `chromium` on PATH, and CHROMIUM names none");
+        crate::common::skip("there is no `chromium` on PATH, and CHROMIUM names none");
         return None;
     };
     let dom = String::from_utf8_lossy(&output.stdout);

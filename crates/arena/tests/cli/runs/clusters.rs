@@ -30,7 +30,7 @@ fn call(program: &str, arguments: &[&str]) -> String {
 fn gnu_parallel_plays_three_shards_with_one_cancelled_and_sent_again() {
     let version = Command::new("parallel").arg("--version").output();
     if !version.is_ok_and(|output| output.stdout.starts_with(b"GNU parallel")) {
-        return eprintln!("skipped: GNU parallel is not installed");
+        return crate::common::skip("GNU parallel is not installed");
     }
     let sandbox = held_match();
     let parallel = || {
@@ -94,7 +94,7 @@ fn a_slurm_dry_run_prints_the_script_and_writes_nothing() {
 fn has_slurm() -> bool {
     let found = std::env::var_os("OTEAI_TEST_SLURM").is_some();
     if !found {
-        eprintln!("skipped: run it under `scripts/one-node-slurm.sh with`");
+        crate::common::skip("run it under `scripts/one-node-slurm.sh with`");
     }
     found
 }

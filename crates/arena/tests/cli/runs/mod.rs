@@ -3,6 +3,7 @@
 //! - `tournaments`: who plays whom, and what is printed.
 //! - `input`: experiment files as people write them, and what is refused.
 //! - `resume`, `damage`, `stopping`: never losing a game.
+//! - `stored`: runs that another release played.
 //! - `shards`, `clusters`: spreading a run out.
 //! - `library`: the same from Rust.
 
@@ -13,6 +14,7 @@ mod library;
 mod resume;
 mod shards;
 mod stopping;
+mod stored;
 mod tournaments;
 
 use std::collections::BTreeMap;

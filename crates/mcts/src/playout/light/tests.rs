@@ -105,7 +105,7 @@ fn playouts_have_the_known_length_and_winner() {
                 all_moves += playout.moves;
                 wins += u32::from(playout.lead > 7);
             }
-            queue.submit(&mut empty, index as u64);
+            queue.submit(&empty, index as u64);
         }
         let (mean, rate) = (f64::from(all_moves) / count as f64, f64::from(wins) / count as f64);
         assert!((mean / moves - 1.0).abs() < 0.01, "{size}: {mean} moves");

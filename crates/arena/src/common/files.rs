@@ -1,0 +1,34 @@
+//! Reading a file that a user named, which may be packed, of any size, or endless.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::path::Path;
+
+use crate::{Error, Result};
+
+/// The file's contents, unpacked if it was packed with gzip or bzip2. It may be a pipe.
+pub(crate) fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+    let (mut file, mut start) = (File::open(path)?, Vec::new());
+    file.by_ref().take(6).read_to_end(&mut start)?;
+    let whole = Cursor::new(start.clone()).chain(file);
+    Ok(match start[..] {
+        [0x1f, 0x8b, ..] => Box::new(flate2::read::MultiGzDecoder::new(whole)),
+        [b'B', b'Z', b'h', _, b'1', b'A'] => Box::new(bzip2::read::MultiBzDecoder::new(whole)),
+        _ => Box::new(whole),
+    })
+}
+
+/// The whole file, unless it holds more than `limit` bytes.
+pub(crate) fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
+    let unreadable = |cause| Error::reading(path, cause);
+    let too_large =
+        || Error::input(format!("the file is larger than {} MiB", limit >> 20)).at(path.display());
+    if path.metadata().map_err(unreadable)?.len() > limit as u64 {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    open(path)
+        .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
+        .map_err(unreadable)?;
+    if bytes.len() > limit { Err(too_large()) } else { Ok(bytes) }
+}

@@ -1,0 +1,118 @@
+//! The one trait that every player implements.
+
+use std::sync::{Arc, OnceLock, atomic::AtomicBool};
+use std::time::Duration;
+
+use oteai_core::{Bitset, Color, Game, Point};
+use oteai_mcts::{Decision, Request};
+
+use crate::game::record::Reason;
+use crate::game::time::{Clock, TimeControl};
+
+/// Anything that plays Go. Only [`choose`](Self::choose) is required.
+pub trait Player: Send {
+    /// A new game begins, on this empty board.
+    fn start(&mut self, _game: &Game, _start: &Start) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// Where Black wants its free handicap stones. The referee places any that are left out.
+    fn place_handicap(&mut self, _game: &Game, _stones: u32) -> Result<Option<Vec<Point>>, Fault> {
+        Ok(None)
+    }
+
+    /// Shows the player its clock before each of its moves, when there is a time control.
+    fn see_clock(&mut self, _clock: &Clock) {}
+
+    /// The move of `game.to_play()`.
+    fn choose(&mut self, game: &Game, request: &Request) -> Result<Decision, Fault>;
+
+    /// The stones that the player takes to be dead after two passes, if it has an opinion.
+    fn dead_stones(&mut self, _game: &Game) -> Result<Option<Bitset>, Fault> {
+        Ok(None)
+    }
+
+    /// The game has ended, in whatever way.
+    fn finish(&mut self) {}
+
+    /// The running total of CPU seconds spent outside the calling thread, if any are.
+    fn cpu_seconds(&mut self) -> Option<f64> {
+        None
+    }
+
+    /// Whether the calling thread only relays another program's moves, and so is not charged.
+    fn is_relay(&self) -> bool {
+        false
+    }
+}
+
+/// What a player is told before a game.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Start {
+    /// The player's colour.
+    pub color: Color,
+    /// The seed for the player's random choices in this game.
+    pub seed: u64,
+    /// The time control, if there is one.
+    pub time: Option<TimeControl>,
+    /// How long an outside program may take over an answer that no clock covers.
+    pub timeout: Duration,
+    /// Becomes true when the run is interrupted.
+    pub stop: Arc<AtomicBool>,
+    /// The game's id in games.csv, or `None` in the check that comes before a run's first game.
+    pub game: Option<u64>,
+    /// The handicap stones that Black is about to get.
+    pub handicap: u32,
+    pub(crate) trouble: Arc<OnceLock<String>>,
+}
+
+impl Start {
+    /// For a game outside any run, where a person can always press Ctrl-C.
+    pub(crate) fn casual(color: Color, seed: u64, handicap: u32) -> Start {
+        let (timeout, (stop, trouble)) = (Duration::from_secs(3600), Default::default());
+        Start { color, seed, time: None, timeout, stop, game: None, handicap, trouble }
+    }
+
+    /// Reports trouble that is no fault of the player's. The run stops, and the game is not stored.
+    pub(crate) fn halt(&self, detail: String) -> Fault {
+        self.trouble.get_or_init(|| detail.clone());
+        Fault::new(Reason::Crash, detail)
+    }
+}
+
+/// Why a player cannot go on. It loses this game.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Fault {
+    /// The reason that games.csv gives.
+    pub reason: Reason,
+    /// What happened.
+    pub detail: String,
+}
+
+impl Fault {
+    /// A fault whose `detail` goes on from the player's name, as in "ran out of memory".
+    pub fn new(reason: Reason, detail: impl Into<String>) -> Self {
+        Self { reason, detail: detail.into() }
+    }
+}
+
+/// What a run changes from game to game, to even them out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Odds {
+    Fixed,
+    Komi,
+    /// Handicap stones, and komi with them.
+    Stones,
+}
+
+/// What is learnt of a player by starting it.
+#[derive(Debug, Default)]
+pub(crate) struct Introduction {
+    /// An engine's answers to `name` and `version`.
+    pub(crate) name: Option<String>,
+    pub(crate) version: Option<String>,
+    /// The conditions that it cannot be told. Each goes on from the player's name.
+    pub(crate) caveats: Vec<String>,
+}

@@ -1,0 +1,26 @@
+//! One game.
+//!
+//! - `contract`: the [`Player`] trait, which is all that the referee sees of a player.
+//! - `setup`, `record`: a game to play, and a game played.
+//! - `referee`: plays it. `time`: its clocks.
+
+mod contract;
+pub(crate) mod record;
+pub(crate) mod referee;
+mod setup;
+pub(crate) mod time;
+
+pub use contract::{Fault, Player, Start};
+pub(crate) use contract::{Introduction, Odds};
+use oteai_core::Point;
+pub(crate) use setup::{Named, Setup};
+
+/// Points as GTP and our records list them: `D4 Q16`.
+pub(crate) fn vertices(points: impl IntoIterator<Item = Point>) -> String {
+    points.into_iter().map(|point| point.to_string()).collect::<Vec<_>>().join(" ")
+}
+
+/// Reads a list of points, or nothing if any word is not one.
+pub(crate) fn parse_vertices(text: &str) -> Option<Vec<Point>> {
+    text.split_whitespace().map(|word| word.parse().ok()).collect()
+}

@@ -1,0 +1,178 @@
+//! The result of one game: a row of games.csv.
+
+use std::{str::FromStr, time::SystemTime};
+
+use oteai_core::{Color, Komi, Rules, Size};
+use strum::{VariantArray, VariantNames};
+
+use crate::Error;
+
+/// The result of one game.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct GameRecord {
+    /// The game's id, unique within its run.
+    pub game: u64,
+    /// The name of the player who took Black.
+    pub black: String,
+    /// The name of the player who took White.
+    pub white: String,
+    /// The board.
+    pub size: Size,
+    /// White's extra points.
+    pub komi: Komi,
+    /// Black's handicap stones.
+    pub handicap: u32,
+    /// The rule set.
+    pub rules: Rules,
+    /// The seed of every random choice in the game.
+    pub seed: u64,
+    /// Who won.
+    pub winner: Winner,
+    /// Black's lead in points, if the game was counted.
+    pub margin: Option<f64>,
+    /// How the game ended.
+    pub reason: Reason,
+    /// Moves played, passes included.
+    pub moves: u32,
+    /// Black's thinking time: CPU seconds where the system reports them.
+    pub black_seconds: f64,
+    /// White's thinking time.
+    pub white_seconds: f64,
+    /// Black's playouts over the whole game.
+    pub black_playouts: u64,
+    /// White's playouts over the whole game.
+    pub white_playouts: u64,
+    /// The opening that the game started from, if there was one.
+    pub opening: Option<u64>,
+    /// A hash of the moves: equal for a repeated game.
+    pub fingerprint: Option<u64>,
+    /// When the game began, if that was recorded.
+    pub started: Option<SystemTime>,
+    /// What went wrong, in a forfeited or void game.
+    pub note: String,
+    /// The columns that the kind of run adds, such as the values being tuned.
+    pub extra: Vec<String>,
+}
+
+impl GameRecord {
+    /// A counted game without handicap, at komi 7.5 under Chinese rules. Set any field afterwards.
+    pub fn new(black: &str, white: &str, size: Size, winner: Winner) -> Self {
+        Self {
+            game: 0,
+            black: black.to_owned(),
+            white: white.to_owned(),
+            size,
+            komi: Komi::from_half_points(15),
+            handicap: 0,
+            rules: Rules::Chinese,
+            seed: 0,
+            winner,
+            margin: None,
+            reason: Reason::Score,
+            moves: 0,
+            black_seconds: 0.0,
+            white_seconds: 0.0,
+            black_playouts: 0,
+            white_playouts: 0,
+            opening: None,
+            fingerprint: None,
+            started: None,
+            note: String::new(),
+            extra: Vec::new(),
+        }
+    }
+
+    /// What the named player scored: 1, 1/2 or 0. A void game, or another's game, has no score.
+    pub fn score_of(&self, name: &str) -> Option<f64> {
+        let black = self.winner.black_score()?;
+        if self.black == name { Some(black) } else { (self.white == name).then_some(1.0 - black) }
+    }
+}
+
+/// Who won a game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::Display, VariantArray, VariantNames)]
+#[strum(serialize_all = "lowercase")]
+pub enum Winner {
+    /// `B`
+    #[strum(serialize = "B")]
+    Black,
+    /// `W`
+    #[strum(serialize = "W")]
+    White,
+    /// `draw`
+    Draw,
+    /// `void`: the game says nothing about the players.
+    Void,
+}
+
+impl Winner {
+    /// What Black scored: 1, 1/2 or 0, and nothing in a void game.
+    pub fn black_score(self) -> Option<f64> {
+        match self {
+            Self::Black => Some(1.0),
+            Self::White => Some(0.0),
+            Self::Draw => Some(0.5),
+            Self::Void => None,
+        }
+    }
+}
+
+impl From<Color> for Winner {
+    fn from(color: Color) -> Self {
+        match color {
+            Color::Black => Self::Black,
+            Color::White => Self::White,
+        }
+    }
+}
+
+/// How a game ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::Display, VariantArray, VariantNames)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Reason {
+    /// Both passed, and the board was counted.
+    Score,
+    /// The loser resigned.
+    Resign,
+    /// The loser ran out of time, or hung.
+    Time,
+    /// The loser played an illegal move.
+    Illegal,
+    /// A player crashed or answered nonsense.
+    Crash,
+    /// The game reached the move limit.
+    MoveLimit,
+}
+
+impl Reason {
+    /// Whether a game that ended like this was forfeited or void.
+    pub(crate) fn is_mishap(self) -> bool {
+        !matches!(self, Self::Score | Self::Resign)
+    }
+}
+
+/// The value that prints as `text`.
+fn spelled<T: VariantArray + VariantNames + Copy>(text: &str, what: &str) -> Result<T, Error> {
+    let names = <T as VariantNames>::VARIANTS;
+    let place = names.iter().position(|name| *name == text);
+    let unknown = || Error::input(format!("`{text}` is not a {what}")).suggest(text, names);
+    place.map(|place| <T as VariantArray>::VARIANTS[place]).ok_or_else(unknown)
+}
+
+impl FromStr for Winner {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        spelled(text, "winner")
+    }
+}
+
+impl FromStr for Reason {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        spelled(text, "reason")
+    }
+}

@@ -1,0 +1,165 @@
+//! The keys of an experiment, and the flags, that say how its games are conducted.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use oteai_core::{Size, handicap};
+
+use crate::common::settings::{Draft, Section, Table, Value};
+use crate::game::time::{Span, TimeControl};
+use crate::{Error, Result};
+
+/// Below the most moves that the SGF reader takes.
+const MAX_MOVE_LIMIT: u64 = 9_000;
+const RANDOM_OPENING_MOVES: usize = 4;
+
+/// The referee's top-level keys of an experiment.
+#[derive(Debug, Clone)]
+pub(crate) struct Conditions {
+    pub(super) time: Option<TimeControl>,
+    pub(super) lag: Span,
+    pub(super) timeout: Span,
+    pub(super) move_limit: usize,
+    pub(super) free_placement: bool,
+    pub(super) openings: Option<Source>,
+}
+
+/// Where openings come from.
+#[derive(Debug, Clone)]
+pub(super) enum Source {
+    Random {
+        moves: usize,
+    },
+    /// A folder or one file. With no number of moves, each game is taken whole.
+    Sgf {
+        path: PathBuf,
+        moves: Option<usize>,
+        /// Whether every variation is an opening, or only each main line. Unless said, they all are.
+        variations: Option<bool>,
+    },
+}
+
+impl Conditions {
+    pub(crate) fn read(top: &mut Section, format: u64) -> Result<Self> {
+        let points = top.get::<Size>("size")?.map_or(81, Size::points);
+        let limit = top.count("move_limit", 1..=MAX_MOVE_LIMIT)?;
+        let is_none = |text: Option<String>| text.is_none_or(|t| t.eq_ignore_ascii_case("none"));
+        let time = if is_none(top.text("time")?) { None } else { top.get("time")? };
+        let timeout = top.get("timeout")?.unwrap_or(Span(Duration::from_secs(60)));
+        if timeout.0.is_zero() {
+            return Err(top.error("timeout", "no engine answers within a `timeout` of 0"));
+        }
+        let moves = top.count("opening_moves", 1..=points as u64)?.map(|moves| moves as usize);
+        let variations = top.switch("opening_variations")?.or((format == 1).then_some(false));
+        let openings = match top.text("openings")? {
+            text if is_none(text.clone()) => None,
+            Some(text) if text.eq_ignore_ascii_case("random") => {
+                Some(Source::Random { moves: moves.unwrap_or(RANDOM_OPENING_MOVES) })
+            }
+            _ => top.path("openings")?.map(|path| Source::Sgf { path, moves, variations }),
+        };
+        if openings.is_none() && moves.is_some() {
+            return Err(top
+                .error("opening_moves", "`opening_moves` needs `openings`")
+                .hint("set `openings` to `random` or to a folder of SGF files"));
+        }
+        Ok(Self {
+            time,
+            lag: top.get("lag")?.unwrap_or(Span(Duration::from_millis(500))),
+            timeout,
+            // Random players, who make the longest games, need about 1.4 moves a point.
+            move_limit: limit.map_or(4 * points + 100, |limit| limit as usize),
+            free_placement: top.choice("placement", &["fixed", "free"])? == Some("free"),
+            openings,
+        })
+    }
+
+    /// The keys that `read` reads, with every default filled in.
+    pub(crate) fn to_table(&self) -> Table {
+        let mut table = Table::new();
+        let mut put = |key: &str, value: Value| table.insert(key.to_owned(), value);
+        put("placement", if self.free_placement { "free" } else { "fixed" }.into());
+        put("time", self.time.map_or("none".to_owned(), |time| time.to_string()).into());
+        put("lag", self.lag.to_string().into());
+        put("timeout", self.timeout.to_string().into());
+        put("move_limit", (self.move_limit as i64).into());
+        let (openings, moves) = match &self.openings {
+            None => ("none".into(), None),
+            Some(Source::Random { moves }) => ("random".into(), Some(*moves)),
+            Some(Source::Sgf { path, moves, .. }) => (path.to_string_lossy(), *moves),
+        };
+        put("openings", openings.as_ref().into());
+        if let Some(moves) = moves {
+            put("opening_moves", (moves as i64).into());
+        }
+        if let Some(Source::Sgf { variations, .. }) = self.openings {
+            put("opening_variations", variations.unwrap_or(true).into());
+        }
+        table
+    }
+
+    /// Takes over from a stored run what these conditions leave unsaid.
+    pub(crate) fn inherit(&mut self, stored: &Conditions) {
+        if let (Some(Source::Sgf { variations, .. }), Some(Source::Sgf { variations: old, .. })) =
+            (&mut self.openings, &stored.openings)
+        {
+            *variations = variations.or(*old);
+        }
+    }
+
+    /// Refuses a handicap that these conditions cannot give.
+    pub(crate) fn check_handicap(&self, size: Size, stones: u32) -> Result<()> {
+        if stones < 2 {
+            Ok(())
+        } else if matches!(self.openings, Some(Source::Sgf { .. })) {
+            Err(Error::input("openings from SGF files leave no room for handicap stones")
+                .hint("use `random` openings, which start after the stones"))
+        } else if !self.free_placement {
+            handicap::fixed(size, stones).map(drop).map_err(|cause| {
+                Error::input(cause).hint("with `--placement free`, Black may place more")
+            })
+        } else if stones > handicap::max_free(size) {
+            Err(Error::input(handicap::HandicapError::BadCount { size, stones }))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// The flags that set the conditions.
+#[derive(Debug, clap::Args)]
+pub(crate) struct ConditionFlags {
+    /// Handicap stones go on the `fixed` points, or are placed `free` by Black [default: fixed]
+    #[arg(long, value_name = "HOW")]
+    placement: Option<String>,
+    /// Each player's clock: 5s/move, 10m, 5m+3s, 10m+5x30s or 10m+25/5m [default: none]
+    #[arg(long, value_name = "CONTROL")]
+    time: Option<String>,
+    /// How far a player may overrun its clock [default: 0.5s]
+    #[arg(long, value_name = "TIME")]
+    lag: Option<String>,
+    /// How long a GTP engine may take over an answer that no clock covers [default: 1m]
+    #[arg(long, value_name = "TIME")]
+    timeout: Option<String>,
+    /// A game that reaches this many moves is void [default: 4 a point, plus 100]
+    #[arg(long, value_name = "N")]
+    move_limit: Option<String>,
+    /// `random`, an SGF file or a folder of them; each opening is played with both colours
+    #[arg(long, value_name = "SOURCE")]
+    openings: Option<String>,
+    /// Moves in an opening [default: 4 random ones, or all that a file has]
+    #[arg(long, value_name = "N")]
+    opening_moves: Option<String>,
+}
+
+impl ConditionFlags {
+    pub(crate) fn apply(&self, draft: &mut Draft) {
+        draft.flag(&["placement"], &self.placement);
+        draft.flag(&["time"], &self.time);
+        draft.flag(&["lag"], &self.lag);
+        draft.flag(&["timeout"], &self.timeout);
+        draft.flag(&["move_limit"], &self.move_limit);
+        draft.flag(&["openings"], &self.openings);
+        draft.flag(&["opening_moves"], &self.opening_moves);
+    }
+}

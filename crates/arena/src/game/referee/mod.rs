@@ -1,0 +1,230 @@
+//! Plays one game between two players.
+//!
+//! - This file: [`Referee`], which sets a game up and writes it down.
+//! - `conditions`, `openings`: the user's say in that.
+//! - `bout`: the moves and the count, with `counting` for a disputed one.
+//! - `seat`, `stopwatch`: each player's clock and CPU time.
+
+mod bout;
+mod conditions;
+mod counting;
+mod openings;
+mod seat;
+mod stopwatch;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::SystemTime;
+
+pub(crate) use conditions::{ConditionFlags, Conditions};
+use oteai_core::{Color, Game, Outcome, Rules, Score, Size, Victory, handicap, sgf};
+
+use crate::common::seeds::derive_seed;
+use crate::game::record::{GameRecord, Reason, Winner};
+use crate::game::time::{Clock, TimeControl};
+use crate::game::vertices;
+use crate::game::{Fault, Player, Start};
+use crate::game::{Named, Setup};
+use crate::{Error, Result};
+use bout::{Bout, Ending, Step, forfeit};
+use openings::Openings;
+use seat::Seat;
+
+/// How the comment that opens a game's record introduces its dead stones.
+pub(crate) const DEAD_STONES: &str = "Dead stones: ";
+
+/// A finished game.
+pub(crate) struct Played {
+    pub(crate) record: GameRecord,
+    pub(crate) sgf: String,
+}
+
+/// One for a run, shared by its workers.
+pub(crate) struct Referee {
+    conditions: Conditions,
+    openings: Option<Openings>,
+}
+
+impl Referee {
+    pub(crate) fn new(
+        conditions: &Conditions,
+        size: Size,
+        rules: Rules,
+        seed: u64,
+    ) -> Result<Self> {
+        let load = |source| Openings::load(source, size, rules, seed);
+        let openings = conditions.openings.as_ref().map(load).transpose()?;
+        Ok(Self { conditions: conditions.clone(), openings })
+    }
+
+    /// A checksum of the opening book, if there is one.
+    pub(crate) fn book_checksum(&self) -> Option<String> {
+        self.openings.as_ref()?.checksum()
+    }
+
+    /// Makes sure that a player can begin a game, before the run has played any.
+    pub(crate) fn check<T>(
+        &self,
+        name: &str,
+        handicap: u32,
+        stop: &Arc<AtomicBool>,
+        begin: impl FnOnce(&Start) -> Result<T, Fault>,
+    ) -> Result<T> {
+        let started = begin(&self.start(Color::Black, 0, handicap, stop));
+        if stop.load(Ordering::Relaxed) {
+            return Err(Error::interrupted());
+        }
+        started.map_err(|fault| {
+            Error::input(format!("player `{name}` {}", fault.detail)).hint(match fault.reason {
+                Reason::Time => {
+                    "check that it speaks GTP and flushes its output; if it is just slow to start, \
+                     raise `--timeout`"
+                }
+                _ => "run its command by hand and type `boardsize 9`: the answer must be `=`",
+            })
+        })
+    }
+
+    fn start(&self, color: Color, game_seed: u64, handicap: u32, stop: &Arc<AtomicBool>) -> Start {
+        let Conditions { time, timeout, .. } = self.conditions;
+        let seed = derive_seed(game_seed, color.index() as u64);
+        let (stop, trouble) = (Arc::clone(stop), Arc::default());
+        Start { color, seed, time, timeout: timeout.0, stop, game: None, handicap, trouble }
+    }
+
+    /// Plays the game. An error ends the run, and nothing is stored: `Error::interrupted` on `stop`.
+    pub(crate) fn play(
+        &self,
+        setup: &Setup<impl Named>,
+        black: &mut dyn Player,
+        white: &mut dyn Player,
+        stop: &Arc<AtomicBool>,
+    ) -> Result<Played> {
+        let conditions = &self.conditions;
+        conditions.check_handicap(setup.size, setup.handicap)?;
+        let clock = conditions.time.map(|control| Clock::new(control, conditions.lag));
+        let mut bout = Bout {
+            game: Game::new(setup.size, setup.rules, setup.komi),
+            seats: [Seat::new(black, clock.clone()), Seat::new(white, clock)],
+            notes: Vec::with_capacity(2 * setup.size.points()),
+            move_limit: conditions.move_limit,
+            stop,
+        };
+        let mut record = setup.record(Winner::Void, Reason::Score);
+        record.started = Some(SystemTime::now());
+        let starts = Color::BOTH.map(|color| Start {
+            game: Some(setup.id),
+            ..self.start(color, setup.seed, setup.handicap, stop)
+        });
+        let counted =
+            self.begin(setup, &starts, &mut bout, &mut record).and_then(|()| bout.play_out());
+        // A search that was cut short may have resigned or passed for no good reason.
+        if stop.load(Ordering::Relaxed) {
+            return Err(Error::interrupted());
+        }
+        let played = write_down(setup, conditions.time, bout, counted, record);
+        for start in &starts {
+            if let Some(trouble) = start.trouble.get() {
+                let cause = format!(
+                    "game {}: player `{}` {trouble}",
+                    setup.id,
+                    setup.player(start.color).name()
+                );
+                return Err(Error::failed(cause).hint(
+                    "that is no fault of the player's, so the game is not stored\n\
+                     if files, memory or processes ran short, lower --threads or raise the limit (ulimit)",
+                ));
+            }
+        }
+        Ok(played)
+    }
+
+    /// Seats the players, and puts down the handicap and the opening.
+    fn begin(
+        &self,
+        setup: &Setup<impl Named>,
+        starts: &[Start],
+        bout: &mut Bout,
+        record: &mut GameRecord,
+    ) -> Step {
+        for (start, seat) in starts.iter().zip(&mut bout.seats) {
+            seat.start(&bout.game, start).map_err(forfeit(start.color))?;
+        }
+        if setup.handicap >= 2 && self.conditions.free_placement {
+            bout.place_free_handicap(setup.handicap, setup.seed)?;
+        } else if setup.handicap >= 2 {
+            let points = handicap::fixed(setup.size, setup.handicap);
+            points.and_then(|points| bout.game.place_handicap(&points)).expect("it was checked");
+        }
+        record.opening = self.openings.as_ref().map(|all| all.apply(setup.opening, &mut bout.game));
+        Ok(())
+    }
+}
+
+fn write_down(
+    setup: &Setup<impl Named>,
+    time: Option<TimeControl>,
+    mut bout: Bout,
+    ending: Step<Score>,
+    mut record: GameRecord,
+) -> Played {
+    let mut info = sgf::GameInfo::between(&record.black, &record.white);
+    let outcome;
+    (outcome, record.reason) = match ending {
+        Ok(score) => {
+            let dead = Some(score.dead()).filter(|dead| !dead.is_empty());
+            info.comment = dead.map(|dead| format!("{DEAD_STONES}{}", vertices(dead.iter())));
+            (score.outcome(), Reason::Score)
+        }
+        Err(Ending::Resigned(loser)) => {
+            (Outcome::Win(loser.opponent(), Victory::Resignation), Reason::Resign)
+        }
+        Err(Ending::Forfeited(loser, fault)) => {
+            let detail = fault.detail.replace(char::is_control, " ");
+            record.note = format!("{} {detail}", setup.player(loser).name());
+            let how = if fault.reason == Reason::Time { Victory::Time } else { Victory::Forfeit };
+            (Outcome::Win(loser.opponent(), how), fault.reason)
+        }
+        Err(Ending::MoveLimit | Ending::Interrupted) => {
+            record.note = format!("the game reached the limit of {} moves", bout.move_limit);
+            (Outcome::Void, Reason::MoveLimit)
+        }
+    };
+    record.winner = match outcome {
+        Outcome::Win(color, _) => color.into(),
+        Outcome::Draw => Winner::Draw,
+        Outcome::Void => Winner::Void,
+    };
+    record.margin = outcome.margin();
+    record.moves = bout.game.moves().len() as u32;
+    record.fingerprint = Some(fingerprint(&bout.game));
+    [record.black_seconds, record.white_seconds] = bout.seats.each_mut().map(Seat::cpu_seconds);
+    [record.black_playouts, record.white_playouts] = bout.seats.each_ref().map(|s| s.playouts);
+    bout.seats.iter_mut().for_each(|seat| seat.player.finish());
+    info.name = Some(format!("game {}", record.game));
+    info.result = Some(outcome);
+    let day =
+        |time| humantime::format_rfc3339_seconds(time).to_string()[.."YYYY-MM-DD".len()].to_owned();
+    info.date = record.started.map(day);
+    if let Some((main, overtime)) = time.map(TimeControl::as_in_sgf) {
+        (info.main_time, info.overtime) = (Some(main), overtime);
+    }
+    if !record.note.is_empty() {
+        info.comment = Some(record.note.clone());
+    }
+    bout.notes.resize(bout.game.moves().len(), sgf::Note::default());
+    Played { sgf: sgf::write(&bout.game, &info, &bout.notes), record }
+}
+
+/// An FNV-1a hash of the set-up stones and the moves. Stored runs hold these: never change it.
+pub(crate) fn fingerprint(game: &Game) -> u64 {
+    let stones = Color::BOTH.into_iter().flat_map(|color| {
+        game.initial_board().stones(color).iter().map(move |point| (color, point.into()))
+    });
+    stones.chain(game.moves().iter().copied()).fold(0xcbf2_9ce4_8422_2325, |hash, (color, mv)| {
+        let point = mv.point().map_or(0, |point| 1 + 32 * point.row() + point.col());
+        (hash ^ (2 * point + color.index()) as u64).wrapping_mul(0x100_0000_01b3)
+    })
+}

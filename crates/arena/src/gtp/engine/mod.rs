@@ -1,0 +1,151 @@
+//! Being a GTP engine.
+//!
+//! - This file: the engine's state, the table of its commands, and the loop that answers them.
+//! - `board`, `thinking`, `timing`: the commands. A new one is a function and a line in the table.
+//! - `guest`: a user's own player in the engine's seat.
+//! - `inbox`: input, read ahead so that a new line can end an analysis.
+
+mod board;
+mod guest;
+mod inbox;
+#[cfg(test)]
+mod tests;
+mod thinking;
+mod timing;
+
+use std::io::{self, BufRead, Write};
+use std::str::FromStr;
+
+use oteai_core::{Game, Komi, Rules, Size};
+use oteai_mcts::{Bot, Config, Kind};
+
+use crate::game::Player;
+use crate::game::time::Clock;
+use crate::gtp::wire::{self, Command, Response};
+use guest::Guest;
+use inbox::Inbox;
+
+/// A player behind a GTP front.
+pub(crate) struct Engine {
+    bot: Bot,
+    /// A user's player that is not our search. It chooses the moves, and the bot does the rest.
+    agent: Option<Guest>,
+    game: Game,
+    /// The rules that the user or the controller asked for. Without them, a loaded file decides.
+    chosen_rules: Option<Rules>,
+    seed: u64,
+    /// Black's clock, then White's.
+    clocks: [Option<Clock>; 2],
+}
+
+type Handler = fn(&mut Engine, &[String]) -> Response;
+
+/// Lizzie reads this as a version of Leela Zero, and refuses any below 0.15. So it starts with the
+/// version whose analysis commands are spoken.
+const VERSION: &str = concat!("0.17 (Oteai ", env!("CARGO_PKG_VERSION"), ")");
+/// Commands whose response is written line by line, while they think.
+const ANALYZE: &str = "lz-analyze";
+const GENMOVE_ANALYZE: &str = "lz-genmove_analyze";
+const COMMANDS: &[(&str, Handler)] = &[
+    ("protocol_version", |_, _| Ok("2".into())),
+    ("name", |_, _| Ok("Oteai".into())),
+    ("version", |_, _| Ok(VERSION.into())),
+    ("known_command", |_, args| Ok(names().any(|name| args == [name]).to_string())),
+    ("list_commands", |_, _| Ok(names().collect::<Vec<_>>().join("\n"))),
+    ("quit", |_, _| done()),
+    ("boardsize", board::boardsize),
+    ("clear_board", board::clear_board),
+    ("komi", board::komi),
+    ("fixed_handicap", board::fixed_handicap),
+    ("place_free_handicap", board::place_free_handicap),
+    ("set_free_handicap", board::set_free_handicap),
+    ("play", board::play),
+    ("undo", board::undo),
+    ("loadsgf", board::loadsgf),
+    ("showboard", board::showboard),
+    ("kgs-rules", board::rules),
+    ("oteai-rules", board::rules),
+    ("genmove", thinking::genmove),
+    ("reg_genmove", thinking::reg_genmove),
+    ("kgs-genmove_cleanup", thinking::genmove_cleanup),
+    ("final_score", thinking::final_score),
+    ("final_status_list", thinking::final_status_list),
+    ("set_random_seed", thinking::set_random_seed),
+    ("time_settings", timing::time_settings),
+    ("kgs-time_settings", timing::named_time_settings),
+    ("kata-time_settings", timing::named_time_settings),
+    ("kata-list_time_settings", |_, _| Ok(timing::KINDS.into())),
+    ("time_left", timing::time_left),
+];
+
+fn names() -> impl Iterator<Item = &'static str> {
+    COMMANDS.iter().map(|&(name, _)| name).chain([ANALYZE, GENMOVE_ANALYZE])
+}
+
+fn done() -> Response {
+    Ok(String::new())
+}
+
+fn syntax_error() -> String {
+    "syntax error".into()
+}
+
+/// A command's argument at this place.
+fn arg<T: FromStr>(args: &[String], place: usize) -> Result<T, String> {
+    args.get(place).and_then(|word| word.parse().ok()).ok_or_else(syntax_error)
+}
+
+impl Engine {
+    pub(crate) fn new(config: Config, rules: Option<Rules>, seed: u64) -> Self {
+        let komi = Komi::from_half_points(15);
+        let game = Game::new(Size::MAX, rules.unwrap_or(Rules::Chinese), komi);
+        Self {
+            bot: Bot::new(config, seed),
+            agent: None,
+            game,
+            chosen_rules: rules,
+            seed,
+            clocks: [None, None],
+        }
+    }
+
+    pub(crate) fn of_player(player: Box<dyn Player>, rules: Option<Rules>, seed: u64) -> Self {
+        Self {
+            agent: Some(Guest::new(player)),
+            ..Self::new(Config::new(Kind::Heuristic), rules, seed)
+        }
+    }
+
+    /// Answers commands until `quit` or the end of the input.
+    pub(crate) fn serve(
+        &mut self,
+        input: impl BufRead + Send + 'static,
+        output: &mut impl Write,
+    ) -> io::Result<()> {
+        let mut inbox = Inbox::open(input);
+        while let Some(line) = inbox.next() {
+            match line {
+                Ok(Command { id: None, name, .. }) if name.is_empty() => {}
+                Ok(command) if command.name == ANALYZE => {
+                    thinking::analyze(self, &command, &mut inbox, output)?;
+                }
+                Ok(command) if command.name == GENMOVE_ANALYZE => {
+                    thinking::genmove_analyze(self, &command, output)?;
+                }
+                Ok(command) => {
+                    wire::write_response(output, command.id, &self.answer(&command))?;
+                    if command.name == "quit" {
+                        break;
+                    }
+                }
+                Err(why) => wire::write_response(output, None, &Err(why))?,
+            }
+        }
+        Ok(())
+    }
+
+    fn answer(&mut self, command: &Command) -> Response {
+        let known = COMMANDS.iter().find(|(name, _)| *name == command.name);
+        known.ok_or("unknown command")?.1(self, &command.args)
+    }
+}

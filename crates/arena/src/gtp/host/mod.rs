@@ -1,0 +1,25 @@
+//! Hosting any GTP program.
+//!
+//! From the outside in:
+//!
+//! - `spec`, with `placeholder`: what the user wrote.
+//! - `player`: the [`Host`], which keeps an engine's board in step with the referee's.
+//! - `session`, with `dialect`: one running engine, and the commands that it understands.
+//! - `known`, `caveats`: the ways of particular engines, and what an engine cannot be told.
+//! - `connection`, with `log`: one command and its answer, within a deadline.
+//! - `process`: the engine's processes, their CPU time, and their end.
+
+mod caveats;
+mod connection;
+mod dialect;
+mod known;
+mod log;
+mod placeholder;
+mod player;
+mod process;
+mod session;
+mod spec;
+
+pub(crate) use log::Logs;
+pub(crate) use player::Host;
+pub(crate) use spec::GtpSpec;

@@ -1,0 +1,225 @@
+//! One running engine, and the commands that it understands.
+
+use std::collections::HashSet;
+use std::io::ErrorKind;
+use std::sync::Arc;
+use std::time::Duration;
+
+use oteai_core::{Game, Komi, Rules};
+
+use super::connection::{Breakdown, Connection};
+use super::dialect::{self, Counting, Pay, Shown};
+use super::known::Known;
+use super::log::Logs;
+use super::spec::GtpSpec;
+use crate::game::record::Reason;
+use crate::game::time::Span;
+use crate::game::{Fault, Start};
+use crate::gtp::wire::{Response, excerpt};
+
+pub(super) struct Session {
+    spec: GtpSpec,
+    connection: Connection,
+    /// What `list_commands` gave. Small engines have no such command, and then this is empty.
+    listed: HashSet<String>,
+    /// The terms of the game being played.
+    pub(super) start: Start,
+    pub(super) rules: Rules,
+    /// Its answers to `name` and `version`, which may be empty.
+    pub(super) name: String,
+    pub(super) version: String,
+    pub(super) known: &'static Known,
+    /// How it counts, if that is known.
+    pub(super) counting: Option<Counting>,
+}
+
+impl Session {
+    /// Starts the engine, tells it the rules, and runs the user's start-up commands.
+    pub(super) fn open(
+        spec: &GtpSpec,
+        logs: &Arc<Logs>,
+        rules: Rules,
+        start: &Start,
+    ) -> Result<Self, Fault> {
+        let launch = |flags: &[&str]| Self::launch(spec, flags, logs, rules, start);
+        let mut session = launch(&[])?;
+        if let Some(flags) =
+            session.known.flags.map(|flags| flags(rules)).filter(|it| !it.is_empty())
+        {
+            session.quit();
+            // A wrapper script may refuse flags that it does not know.
+            session = launch(&flags).or_else(|_| launch(&[]))?;
+        }
+        session.tell_rules()?;
+        Ok(session)
+    }
+
+    /// Starts the engine, and finds out what it is.
+    fn launch(
+        spec: &GtpSpec,
+        flags: &[&str],
+        logs: &Arc<Logs>,
+        rules: Rules,
+        start: &Start,
+    ) -> Result<Self, Fault> {
+        let mut command = spec.to_command(flags).map_err(|why| start.halt(why))?;
+        let connection = Connection::open(&mut command, Arc::clone(logs)).map_err(|cause| {
+            let program = command.get_program().display();
+            start.halt(match cause.kind() {
+                ErrorKind::NotFound => {
+                    format!("cannot start: the program `{program}` was not found")
+                }
+                _ => format!("cannot start `{program}`: {cause}"),
+            })
+        })?;
+        let mut session = Self {
+            spec: spec.clone(),
+            connection,
+            listed: HashSet::new(),
+            start: start.clone(),
+            rules,
+            name: String::new(),
+            version: String::new(),
+            known: Known::find("", ""),
+            counting: None,
+        };
+        let protocol = session.ask("protocol_version")?.unwrap_or_default();
+        if protocol == "1" {
+            return Err(crash("speaks GTP 1, and GTP 2 is needed"));
+        }
+        let mut listed = session.ask("list_commands")?.unwrap_or_default();
+        if listed == "2" && protocol != "2" {
+            // Its greeting had the very form of a response, and left it one answer behind.
+            let late = session.connection.listen("list_commands");
+            listed =
+                late.map_err(|why| session.blame(why, "list_commands", None))?.unwrap_or_default();
+        }
+        session.listed = listed.split_whitespace().map(str::to_owned).collect();
+        session.name = excerpt(&session.ask("name")?.unwrap_or_default());
+        session.version = excerpt(&session.ask("version")?.unwrap_or_default());
+        session.known = Known::find(&session.name, &session.version);
+        Ok(session)
+    }
+
+    fn tell_rules(&mut self) -> Result<(), Fault> {
+        let (rules, known) = (self.rules, self.known);
+        let mut counting = self.offer_first(dialect::rule_commands(rules))?;
+        for line in (known.details)(rules) {
+            self.offer(line)?;
+        }
+        if known.flags.is_some() {
+            counting = Some(self.counting_by_record()?.unwrap_or(Counting::of(rules)));
+        }
+        for line in self.spec.startup().collect::<Vec<_>>() {
+            self.require(&line)?;
+        }
+        counting = counting.or(known.only_rules.map(Counting::of));
+        counting = counting.map(|counting| counting.paying((known.pays)(rules)));
+        counting = self.spec.rules().map(Counting::of).or(counting);
+        if let (Some(line), Some(Counting::Area(_))) = (known.stop_paying, counting)
+            && self.offer(line)?
+        {
+            counting = Some(Counting::Area(Pay::Nothing));
+        }
+        self.counting = counting;
+        Ok(())
+    }
+
+    /// How GNU Go counts, by the record that it prints: flags may never have reached it.
+    fn counting_by_record(&mut self) -> Result<Option<Counting>, Fault> {
+        let printed = if self.knows("printsgf") { self.ask("printsgf")?.ok() } else { None };
+        let record = printed.and_then(|text| oteai_core::sgf::read(text.as_bytes()).ok());
+        Ok(record.and_then(|record| record.rules).map(Counting::of))
+    }
+
+    /// The komi to send. An engine of unknown ways is taken to count by the game's rules.
+    pub(super) fn komi(&self, game: &Game, stones: u32, shown: Shown) -> Komi {
+        let stones = if stones >= 2 { stones } else { 0 };
+        self.counting.unwrap_or(Counting::of(game.rules())).komi(game, stones, shown)
+    }
+
+    pub(super) fn spec(&self) -> &GtpSpec {
+        &self.spec
+    }
+
+    /// Whether the engine has this command, under any name.
+    pub(super) fn knows(&self, command: &str) -> bool {
+        self.listed.contains(command) || self.spec.alias(command) != command
+    }
+
+    /// Sends a command that may be refused, and waits until the time-out.
+    pub(super) fn ask(&mut self, line: &str) -> Result<Response, Fault> {
+        self.ask_within(line, None)
+    }
+
+    /// Sends a command, and waits as long as the clock allows, if one is running.
+    pub(super) fn ask_within(
+        &mut self,
+        line: &str,
+        allowance: Option<Duration>,
+    ) -> Result<Response, Fault> {
+        let (name, args) = line.split_at(line.find(' ').unwrap_or(line.len()));
+        // A line break in an alias would put the engine one answer ahead for good.
+        let line = format!("{}{args}", self.spec.alias(name)).replace(char::is_control, " ");
+        let patience = allowance.unwrap_or(self.start.timeout);
+        let answer = self.connection.ask(&line, patience, &self.start.stop);
+        answer.map_err(|why| self.blame(why, &line, allowance))
+    }
+
+    fn blame(&self, breakdown: Breakdown, line: &str, allowance: Option<Duration>) -> Fault {
+        let (line, timeout) = (excerpt(line), Span(self.start.timeout));
+        match breakdown {
+            Breakdown::Interrupted => crash("was interrupted"),
+            Breakdown::Ours(cause) => self.start.halt(format!("cannot be listened to: {cause}")),
+            Breakdown::Broken(what) => crash(format!("{what}, after `{line}`")),
+            Breakdown::Silent if allowance.is_some() => Fault::new(Reason::Time, "ran out of time"),
+            Breakdown::Silent => Fault::new(
+                Reason::Time,
+                format!("did not answer `{line}` within the timeout of {timeout}"),
+            ),
+        }
+    }
+
+    /// Sends a command that must succeed.
+    pub(super) fn require(&mut self, line: &str) -> Result<String, Fault> {
+        self.ask(line)?.map_err(|why| refusal(line, &why))
+    }
+
+    /// Sends a command if the engine knows it, and says whether it was accepted.
+    pub(super) fn offer(&mut self, line: impl AsRef<str>) -> Result<bool, Fault> {
+        let line = line.as_ref();
+        Ok(self.knows(line.split(' ').next().unwrap_or_default()) && self.ask(line)?.is_ok())
+    }
+
+    /// Offers these commands up to the first that is accepted, and returns what goes with that one.
+    pub(super) fn offer_first<T>(
+        &mut self,
+        lines: impl IntoIterator<Item = (String, T)>,
+    ) -> Result<Option<T>, Fault> {
+        for (line, meaning) in lines {
+            if self.offer(line)? {
+                return Ok(Some(meaning));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn cpu_seconds(&mut self) -> f64 {
+        self.connection.cpu_seconds().unwrap_or_else(|cause| {
+            self.start.halt(format!("cannot be timed: {cause}"));
+            0.0
+        })
+    }
+
+    pub(super) fn quit(self) {
+        self.connection.quit(self.spec.alias("quit"));
+    }
+}
+
+pub(super) fn crash(detail: impl Into<String>) -> Fault {
+    Fault::new(Reason::Crash, detail)
+}
+
+pub(super) fn refusal(line: &str, why: &str) -> Fault {
+    crash(format!("refused `{}`, saying `{}`", excerpt(line), excerpt(why)))
+}

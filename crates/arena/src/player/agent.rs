@@ -1,0 +1,148 @@
+//! A user's own kind of player, with parameters of its own.
+
+use std::fmt;
+use std::sync::{Arc, PoisonError, RwLock};
+
+use oteai_mcts::params::{Param, Parameters};
+use oteai_mcts::{Config, Kind};
+
+use crate::game::Player;
+
+/// Specs are parsed from text alone, so the names that they may use belong to the whole program.
+static AGENTS: RwLock<Vec<Arc<Agent>>> = RwLock::new(Vec::new());
+
+/// The key of experiment.toml that names the agent, and the one that lists its own parameters.
+pub(super) const KEY: &str = "agent";
+pub(super) const OWN: &str = "params";
+
+pub(super) type Values = Vec<(String, String)>;
+type MakeSearch = dyn Fn(Config, &Values) -> Config + Send + Sync;
+type MakePlayer = dyn Fn(&Values) -> Box<dyn Player> + Send + Sync;
+
+/// Your own kind of player. Once it is [registered](Self::register), its name works in any spec, as
+/// `mcts` does: in [`Run`](crate::Run), and in every command of [`main`](crate::main).
+///
+/// ```
+/// use oteai_arena::{Agent, Run};
+/// use oteai_mcts::{Node, Selection, params::Range};
+///
+/// oteai_mcts::parameters! {
+///     struct Eager {
+///         /// The value that a move is given before its first visit
+///         hope: f32 = "0.8", Range::CHANCE;
+///     }
+/// }
+///
+/// impl Selection for Eager {
+///     fn select(&self, node: &Node) -> usize {
+///         node.most_urgent(|edge| (edge.rewards() + self.hope) / (edge.visits() + 1) as f32)
+///     }
+/// }
+///
+/// Agent::search("eager", |config, rule: Eager| config.with_selection(move || rule.clone())).register();
+/// let run = Run::new().set("size", 5).set("games", 4).player("random".parse()?);
+/// assert_eq!(run.player("eager:hope=0.6,playouts=50".parse()?).play()?.json["games"], 4);
+/// # Ok::<(), oteai_arena::Error>(())
+/// ```
+#[must_use = "an agent is unknown until `register` is called"]
+pub struct Agent {
+    pub(crate) name: String,
+    pub(crate) params: &'static [Param],
+    /// A parameter's value as it prints, if the text is one.
+    pub(super) read: fn(&str, &str) -> Option<String>,
+    pub(super) make: Make,
+}
+
+pub(super) enum Make {
+    Search(Box<MakeSearch>),
+    Player(Box<MakePlayer>),
+}
+
+fn filled<P: Parameters>(values: &Values) -> P {
+    let mut params = P::default();
+    for (name, value) in values {
+        params.set(name, value).expect("the value was checked when it was given");
+    }
+    params
+}
+
+impl Agent {
+    /// The built-in search with parts of yours, which `make` puts into its configuration. The agent
+    /// has the parameters of `P`, and all those of `mcts`.
+    pub fn search<P: Parameters>(
+        name: &str,
+        make: impl Fn(Config, P) -> Config + Send + Sync + 'static,
+    ) -> Agent {
+        Agent::new::<P>(
+            name,
+            Make::Search(Box::new(move |config, values| make(config, filled(values)))),
+        )
+    }
+
+    /// A whole player of yours, with the parameters of `P`. Each worker makes its own.
+    pub fn player<P: Parameters, T: Player + 'static>(
+        name: &str,
+        make: impl Fn(P) -> T + Send + Sync + 'static,
+    ) -> Agent {
+        Agent::new::<P>(name, Make::Player(Box::new(move |values| Box::new(make(filled(values))))))
+    }
+
+    fn new<P: Parameters>(name: &str, make: Make) -> Agent {
+        let read = |name: &str, text: &str| {
+            let mut params = P::default();
+            params.set(name, text).and_then(|()| params.get(name))
+        };
+        Agent { name: name.to_owned(), params: P::TABLE, read, make }
+    }
+
+    /// Makes its name known to this program, in place of any agent that had it.
+    ///
+    /// # Panics
+    ///
+    /// If the name is a built-in player's or is not of letters, digits, `-` and `_`; or if a
+    /// parameter's name is not in lower case, or is taken.
+    pub fn register(self) {
+        let name = &self.name;
+        let is_plain =
+            !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+        let mut kinds = super::KINDS.iter().map(|kind| kind.name).chain([super::custom::KIND]);
+        assert!(
+            is_plain && !kinds.any(|it| it.eq_ignore_ascii_case(name)),
+            "an agent cannot be named `{name}`"
+        );
+        for Param { name: param, earlier, .. } in self.params {
+            let is_taken = ["kind", KEY, OWN].contains(param)
+                || self.is_search() && Config::new(Kind::Mcts).param(param).is_ok();
+            assert!(
+                !is_taken,
+                "`{name}` needs another name for its parameter `{param}`, which is taken"
+            );
+            assert!(*param == param.to_lowercase(), "`{param}` must be in lower case");
+            assert!(
+                (self.read)(param, earlier).is_some(),
+                "`{param}` cannot have been `{earlier}`"
+            );
+        }
+        let mut agents = AGENTS.write().unwrap_or_else(PoisonError::into_inner);
+        agents.retain(|other| !other.name.eq_ignore_ascii_case(name));
+        agents.push(Arc::new(self));
+    }
+
+    pub(crate) fn is_search(&self) -> bool {
+        matches!(self.make, Make::Search(_))
+    }
+
+    pub(crate) fn all() -> Vec<Arc<Agent>> {
+        AGENTS.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub(crate) fn find(name: &str) -> Option<Arc<Agent>> {
+        Agent::all().into_iter().find(|agent| agent.name.eq_ignore_ascii_case(name.trim()))
+    }
+}
+
+impl fmt::Debug for Agent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)
+    }
+}

@@ -1,0 +1,173 @@
+//! A handicap run, in words, in tables and as JSON. `pair` has one gap, and `komi` the fair komi.
+
+pub(super) mod komi;
+mod pair;
+
+use serde_json::{Value, json};
+
+use super::Summary;
+use super::figures::{conversion, fixed, rounded};
+use super::incidents::with_counts;
+use crate::common::columns::{header, paragraphs, table};
+use crate::common::terminal::counted;
+use crate::schedule::handicap::{Extent, Gaps};
+use crate::stats::{incidents::Incidents, ranks::Placing};
+
+pub(super) fn status(found: &Gaps) -> String {
+    found.pairs.iter().take(10).map(|gap| pair::answer(found, gap)).collect::<Vec<_>>().join("\n")
+}
+
+pub(super) fn summary(found: &Gaps, incidents: &Incidents) -> Summary {
+    let (players, player_table) = players(found, incidents);
+    let (additivity, verdict, trio_table) = additivity(found);
+    let Extent { scale, games, void, .. } = found.extent;
+    let (answer, mut tables) = match &found.pairs[..] {
+        [] => ("No gap has been measured yet.".to_owned(), Vec::new()),
+        [only] if found.entrants == 2 => {
+            let ranked = found.anchor.as_ref().map(|_| player_table).unwrap_or_default();
+            let lines = [pair::answer(found, only), pair::advice(found, only)];
+            let lines: Vec<_> = lines.into_iter().chain(rank_of_other(found)).collect();
+            // A search has too many levels to list.
+            let levels = if found.is_grid { pair::level_table(only) } else { String::new() };
+            (lines.join("\n"), vec![ranked, levels])
+        }
+        pairs => {
+            let span = match &found.span {
+                Some(([top, bottom], stones)) => {
+                    pair::sentence(found, [top, bottom], *stones, games)
+                }
+                None => format!("The ladder is not joined up yet ({}).", counted(games, "game")),
+            };
+            (format!("{span}\n{verdict}"), vec![player_table, pair::gap_table(pairs), trio_table])
+        }
+    };
+    let notes = notes(found);
+    tables.push(notes.join("\n"));
+    let json = json!({
+        "answer": null,
+        "games": games,
+        "void": void,
+        "size": scale.size.get(),
+        "komi": scale.fair.points(),
+        "largest": scale.largest(),
+        "pairs": Vec::from_iter(found.pairs.iter().map(pair::json)),
+        "players": players,
+        "additivity": additivity,
+        "anchor": found.anchor.as_ref().map(|anchor| json!({
+            "name": anchor.name,
+            "rank": anchor.rank.to_string(),
+            "ranks_per_stone": rounded(found.ranks_per_stone, 3),
+        })),
+    });
+    Summary { notes, ..Summary::new(answer, paragraphs(tables), json) }
+}
+
+/// Of two players, the rank of the one that is not the anchor.
+fn rank_of_other(found: &Gaps) -> Option<String> {
+    let anchor = found.anchor.as_ref()?;
+    let other = found.players.iter().find(|player| player.name != anchor.name)?;
+    let (place, [rank, ..]) = (other.rank?.0, other.rank?.cells());
+    let range = match (place.floor().map(Placing::name), place.ceiling().map(Placing::name)) {
+        (Some(low), Some(high)) if low != high => format!(" (95%: {low} to {high})"),
+        _ => String::new(),
+    };
+    Some(format!("If {} is {}, {} is {rank}{range}.", anchor.name, anchor.rank, other.name))
+}
+
+/// Everyone's stones, as JSON and as a table.
+fn players(found: &Gaps, incidents: &Incidents) -> (Vec<Value>, String) {
+    let (mut objects, mut rows) = (Vec::new(), vec![header(&["player", "stones", "95% interval"])]);
+    rows[0].extend(found.anchor.iter().flat_map(|_| header(&["rank", "95% interval", "chess"])));
+    for player in &found.players {
+        let (mut object, mut row) = (json!({ "name": player.name }), vec![player.name.clone()]);
+        player.stones.describe_in(&mut object, "stones", 3);
+        row.extend(pair::cells(&player.stones));
+        if let Some(rank) = player.rank {
+            rank.describe_in(&mut object);
+            row.extend(rank.cells());
+        }
+        objects.push(with_counts(object, incidents.of(&player.name)));
+        rows.push(row);
+    }
+    (objects, table("lrrllr", &rows))
+}
+
+/// Whether stones add up: as JSON, in a sentence, and as a table of each three neighbours.
+fn additivity(found: &Gaps) -> (Value, String, String) {
+    let Some(additivity) = found.additivity else {
+        let verdict =
+            "Whether stones add up is not known: no three players have all their gaps measured.";
+        return (Value::Null, verdict.to_owned(), String::new());
+    };
+    let mut rows =
+        vec![header(&["stronger", "by way of", "weaker", "sum", "direct", "excess, 95%"])];
+    let mut triples = Vec::new();
+    for triple in &found.triples {
+        let ([stronger, middle, weaker], sum, direct) =
+            (triple.names.clone(), triple.sum, triple.direct);
+        let mut object = json!({ "stronger": stronger, "middle": middle, "weaker": weaker });
+        for (key, stones) in [("sum", sum), ("direct", direct), ("excess", direct.minus(sum))] {
+            stones.describe_in(&mut object, key, 3);
+        }
+        triples.push(object);
+        let figures = [fixed(sum.value, 2), fixed(direct.value, 2), direct.minus(sum).range(2)];
+        rows.push([[stronger, middle, weaker], figures].concat());
+    }
+    let p = if additivity.p_value < 0.001 {
+        "p < 0.001".into()
+    } else {
+        format!("p = {:.3}", additivity.p_value)
+    };
+    let checks = counted(additivity.checks as u64, "check");
+    let verdict = match additivity.holds() {
+        true => format!("Stones add up, as far as these games can tell ({checks}, {p})."),
+        false => format!(
+            "Stones do not add up ({checks}, {p}): the scale's intervals are widened for it."
+        ),
+    };
+    let table = if triples.is_empty() { String::new() } else { table("lll", &rows) };
+    let object = json!({
+        "adds_up": additivity.holds(),
+        "p_value": rounded(additivity.p_value, 6),
+        "triples": triples,
+    });
+    (object, verdict, table)
+}
+
+fn notes(found: &Gaps) -> Vec<String> {
+    let scale = &found.extent.scale;
+    let mut notes = vec![format!(
+        "Komi {} is taken as fair, so a stone is {} points ({} rules).",
+        scale.fair,
+        2.0 * scale.fair.points(),
+        scale.rules
+    )];
+    notes.extend(found.anchor.iter().map(|anchor| {
+        let conversion = conversion(scale.size.get(), found.ranks_per_stone);
+        format!("Ranks: {} is given as {}; {conversion}.", anchor.name, anchor.rank)
+    }));
+    if found.has_rung {
+        notes.push(match found.anchor {
+            None => "`mcts:rank=` gives ranks only on 19x19, with its other parameters unchanged.",
+            Some(_) => "A rank of `mcts:rank=` may itself be two ranks out, or more below 15k. No interval includes that.",
+        }.to_owned());
+    }
+    notes.extend((found.entrants > 2).then(|| {
+        "A pair's stones come from its own games alone, and a player's from all the games."
+            .to_owned()
+    }));
+    notes.extend(shortfalls(&found.extent));
+    notes
+}
+
+/// Remarks on games that did not count, and on searches that have not reached their precision.
+fn shortfalls(extent: &Extent) -> Vec<String> {
+    let unreached = extent.unreached.map(|wanted| {
+        format!(
+            "The precision asked for ({wanted}) is not reached: more games continue the search."
+        )
+    });
+    let void =
+        (extent.void > 0).then(|| format!("Not counted: {}.", counted(extent.void, "void game")));
+    unreached.into_iter().chain(void).collect()
+}

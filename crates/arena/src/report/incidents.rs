@@ -1,0 +1,46 @@
+//! Forfeits and repeated games, in words and as JSON.
+
+use serde_json::{Value, json};
+
+use crate::stats::incidents::{Counts, Incidents};
+
+/// Adds a player's counts to its JSON object.
+pub(super) fn with_counts(mut object: Value, counts: Counts) -> Value {
+    (object["forfeits"], object["repeats"]) = (json!(counts.forfeits), json!(counts.repeats));
+    object
+}
+
+/// The remarks that an answer about these players (or about all) may rest on, and the others.
+pub(super) fn remarks(incidents: &Incidents, about: &[&str]) -> (Vec<String>, Vec<String>) {
+    let Counts { games, forfeits, repeats, .. } = incidents.all;
+    let mut about: Vec<(&str, Counts)> = about.iter().map(|&it| (it, incidents.of(it))).collect();
+    if about.is_empty() {
+        about.extend(incidents.players());
+        about.sort_by_key(|&(name, _)| name);
+    }
+    let parts = |verb: &str, count: fn(&Counts) -> u64| -> Vec<String> {
+        let shown = about.iter().filter(|(_, it)| it.matter(count(it))).take(4);
+        shown
+            .map(|(name, it)| format!("{name} {verb} {} of {} games", count(it), it.games))
+            .collect()
+    };
+    let mut forfeited = parts("lost", |it| it.forfeits);
+    if incidents.players().count() > 2 {
+        forfeited.extend(parts("won", |it| it.gifts));
+    }
+    const HOW: &str = "by a crash, an illegal move or the clock";
+    let (mut first, mut last) = (Vec::new(), Vec::new());
+    if !forfeited.is_empty() {
+        first.push(format!("This rests in part on forfeits, {HOW}: {}.", forfeited.join("; ")));
+    } else if forfeits > 0 {
+        last.push(format!("Forfeits, {HOW}, count as losses: {forfeits} of {games} games."));
+    }
+    if repeats > 0 {
+        let matter = about.iter().any(|(_, counts)| counts.matter(counts.repeats));
+        (if matter { &mut first } else { &mut last }).push(format!(
+            "{repeats} of the {games} games repeated an earlier one move for move. If the \
+                 players are deterministic, the intervals are too narrow."
+        ));
+    }
+    (first, last)
+}

@@ -1,0 +1,53 @@
+//! Strength against CPU time.
+
+use super::Chart;
+use crate::report::page::markup::significant;
+use crate::report::page::plot::{Axis, Mark, Plot};
+use crate::report::page::sources::{Measure, Sources};
+use crate::schedule::Findings;
+
+const MOST_PLAYERS: usize = 100;
+
+pub(super) fn charts(sources: &Sources) -> Option<Chart> {
+    // Only the first group shares one scale.
+    let (players, all, unit, decimals): (Vec<_>, _, _, _) = match sources.findings {
+        Findings::Gaps(found) => (
+            found.players.iter().map(|it| (&it.name, it.stones)).collect(),
+            found.players.len(),
+            "Stones",
+            2,
+        ),
+        other => {
+            let players = &other.ratings()?.players;
+            let first = players.iter().filter(|it| it.group == 0);
+            (first.map(|it| (&it.name, it.elo)).collect(), players.len(), "Elo", 0)
+        }
+    };
+    let point = |&(name, strength)| {
+        let effort = sources.survey.players.get::<String>(name)?;
+        let seconds = Some(effort.per_move(effort.seconds)).filter(|&seconds| seconds > 0.0)?;
+        Some((name, 1000.0 * seconds, Measure::from(strength)))
+    };
+    let points: Vec<_> = players.iter().filter_map(point).take(MOST_PLAYERS).collect();
+    let x = Axis::log("CPU milliseconds a move (log scale)");
+    let mut plot = Plot::new(x, Axis::linear(format!("{unit} on {}", sources.board())));
+    for &(name, x, strength) in &points {
+        plot.add(Mark::Interval { from: (x, strength.low), to: (x, strength.high) });
+        if strength.is_bounded() {
+            let tip = format!("{name}: {}, {} ms", strength.words(decimals), significant(x));
+            plot.add(Mark::Dot { at: (x, strength.value), weight: 0.8, tip });
+        }
+    }
+    for &(name, x, strength) in &points {
+        let ends = [strength.low, strength.high].into_iter().find(|end| end.is_finite());
+        let y = ends.filter(|_| !strength.is_bounded()).unwrap_or(strength.value);
+        plot.add(Mark::Label { at: (x, y), text: name.to_owned() });
+    }
+    let mut caption =
+        "Higher is stronger, and further left is cheaper. Bars are 95% intervals.".to_owned();
+    if points.len() < all {
+        caption += &format!(" {} of the {all} players are shown.", points.len());
+    }
+    let title = "Strength against CPU time".into();
+    (points.len() >= 2).then_some(Chart { name: "cost".into(), title, caption, plot })
+}

@@ -1,0 +1,54 @@
+//! The players of a handicap search on one scale: of ranks if there is an anchor, else of stones.
+
+use oteai_core::Rank;
+
+use super::{Chart, forms};
+use crate::report::page::plot::Axis;
+use crate::report::page::sources::{Measure, Sources};
+use crate::schedule::{Findings, handicap::Height};
+
+pub(super) fn charts(sources: &Sources) -> Option<Chart> {
+    let Findings::Gaps(found) = sources.findings else { return None };
+    let ranked = found.anchor.is_some();
+    let row = |player: &Height| match player.rank.map(|it| (it.0, it.cells())) {
+        Some((place, [rank, range, _])) => {
+            let figure = if range.is_empty() { rank } else { format!("{rank} ({range})") };
+            (player.name.clone(), figure, on_the_scale(place.into()))
+        }
+        None => (player.name.clone(), Measure::from(player.stones).words(2), player.stones.into()),
+    };
+    let rows: Vec<_> = found.players.iter().map(row).collect();
+    let (title, axis, reading) = if ranked {
+        let name = |steps: f64| Some(Rank::WEAKEST.stronger_by(steps as i32)?.to_string());
+        let axis = Axis::steps(format!("Rank, from games on {}", sources.board()), name);
+        (
+            "The kyu ladder",
+            axis,
+            "Each rank is counted from the anchor's, and shares any error in it.",
+        )
+    } else {
+        let axis = Axis::linear(format!("Handicap stones on {}", sources.board()));
+        ("The ladder", axis, "The gap between two players is the handicap that evens their games.")
+    };
+    let (plot, remark) = forms::intervals(axis, &rows);
+    let chart = Chart {
+        name: "ladder".into(),
+        title: title.into(),
+        caption: format!("{reading} {remark}"),
+        plot,
+    };
+    // The ladder of one pair in stones would only repeat the answer.
+    (rows.len() > if ranked { 0 } else { 2 }).then_some(chart)
+}
+
+/// A player far beyond 20 kyu or 9 dan is drawn just past the end, so as not to squeeze the rest.
+fn on_the_scale(place: Measure) -> Measure {
+    let (below, above) = (-1.0, f64::from(Rank::STRONGEST.steps_above(Rank::WEAKEST)) + 1.0);
+    match place {
+        Measure { high, .. } if high < below => {
+            Measure { low: f64::NEG_INFINITY, high: below, ..place }
+        }
+        Measure { low, .. } if low > above => Measure { low: above, high: f64::INFINITY, ..place },
+        _ => place,
+    }
+}

@@ -1,0 +1,103 @@
+//! One pass over a run's games, in memory that does not grow with their number.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::Result;
+use crate::common::seeds::derive_seed;
+use crate::game::record::{GameRecord, Reason, Winner};
+
+/// The most games in the list.
+const LISTED: usize = 1500;
+/// Up to this many forfeited or void games are sure of a place in the list.
+pub(super) const MISHAPS_LISTED: usize = 100;
+
+#[derive(Default)]
+pub(super) struct Survey {
+    pub(super) games: u64,
+    pub(super) black_wins: u64,
+    pub(super) white_wins: u64,
+    pub(super) players: HashMap<String, Effort>,
+    pub(super) reasons: HashMap<Reason, u64>,
+    /// Games by Black's lead, in half points.
+    pub(super) margins: BTreeMap<i64, u64>,
+    /// Games by their number of moves.
+    pub(super) lengths: BTreeMap<i64, u64>,
+    /// The first forfeited or void games.
+    pub(super) mishaps: BTreeMap<u64, GameRecord>,
+    /// The games with the lowest hashes of their ids: a random sample, whatever the rows' order.
+    drawn: BTreeMap<(u64, u64), GameRecord>,
+}
+
+/// What one player spent, and how it failed.
+#[derive(Default)]
+pub(super) struct Effort {
+    pub(super) games: u64,
+    /// Its games, with one against itself counted twice.
+    pub(super) sides: u64,
+    /// Half of its games' moves.
+    pub(super) moves: f64,
+    pub(super) seconds: f64,
+    pub(super) playouts: u64,
+    pub(super) forfeits: u64,
+}
+
+impl Effort {
+    pub(super) fn per_move(&self, total: f64) -> f64 {
+        total / self.moves.max(1.0)
+    }
+}
+
+/// Keeps the `most` lowest keys.
+fn keep<K: Ord>(kept: &mut BTreeMap<K, GameRecord>, most: usize, key: K, record: &GameRecord) {
+    if kept.len() < most || kept.last_key_value().is_some_and(|(last, _)| key < *last) {
+        kept.insert(key, record.clone());
+        if kept.len() > most {
+            kept.pop_last();
+        }
+    }
+}
+
+impl Survey {
+    pub(super) fn of(records: impl Iterator<Item = Result<GameRecord>>) -> Result<Self> {
+        let mut survey = Self::default();
+        for record in records {
+            survey.add(record?);
+        }
+        Ok(survey)
+    }
+
+    fn add(&mut self, record: GameRecord) {
+        self.games += 1;
+        self.black_wins += u64::from(record.winner == Winner::Black);
+        self.white_wins += u64::from(record.winner == Winner::White);
+        *self.reasons.entry(record.reason).or_default() += 1;
+        *self.lengths.entry(record.moves.into()).or_default() += 1;
+        if let Some(margin) = record.margin {
+            *self.margins.entry((margin.clamp(-1e4, 1e4) * 2.0).round() as i64).or_default() += 1;
+        }
+        let mishap = record.reason.is_mishap();
+        if mishap {
+            keep(&mut self.mishaps, MISHAPS_LISTED, record.game, &record);
+        }
+        keep(&mut self.drawn, LISTED, (derive_seed(0, record.game), record.game), &record);
+        let alone = record.black == record.white;
+        for (name, seconds, playouts, beaten_by) in [
+            (record.black, record.black_seconds, record.black_playouts, Winner::White),
+            (record.white, record.white_seconds, record.white_playouts, Winner::Black),
+        ] {
+            let effort = self.players.entry(name).or_default();
+            effort.games += u64::from(!alone || beaten_by == Winner::White);
+            effort.sides += 1;
+            effort.moves += f64::from(record.moves) / 2.0;
+            effort.seconds += seconds;
+            effort.playouts = effort.playouts.saturating_add(playouts);
+            effort.forfeits += u64::from(mishap && record.winner == beaten_by);
+        }
+    }
+
+    /// The games to list, in the order in which they deserve the room.
+    pub(super) fn sample(&self) -> Vec<&GameRecord> {
+        let others = self.drawn.values().filter(|it| !self.mishaps.contains_key(&it.game));
+        self.mishaps.values().chain(others).take(LISTED).collect()
+    }
+}

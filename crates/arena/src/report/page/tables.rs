@@ -1,0 +1,142 @@
+//! The cells of the page's tables: the cross table, the players, and the forfeits.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use super::markup::{grouped, percent, shorten, significant};
+use super::sources::{Measure, Sources};
+use super::survey::{Effort, MISHAPS_LISTED};
+use crate::game::record::GameRecord;
+use crate::schedule::Findings;
+use crate::stats::Score;
+
+const MOST_IN_CROSS_TABLE: usize = 30;
+
+/// A name, cut after the punctuation of a spec. It wraps there, which keeps numbers whole on a phone.
+fn name(name: &str) -> Vec<String> {
+    shorten(name, 80).split_inclusive([':', '=', ',']).map(str::to_owned).collect()
+}
+
+#[derive(Serialize)]
+pub(super) struct Row<Cell> {
+    name: Vec<String>,
+    cells: Vec<Cell>,
+}
+
+/// What each player scored against each other, strongest first.
+#[derive(Serialize)]
+pub(super) struct Cross {
+    rows: Vec<Row<Option<Meeting>>>,
+    players: usize,
+}
+
+#[derive(Serialize)]
+struct Meeting {
+    is_ahead: bool,
+    /// From 0, even, to 1, a perfect score for either side.
+    lead: String,
+    share: String,
+    /// Wins, losses and any draws.
+    counts: Vec<String>,
+}
+
+pub(super) fn cross(sources: &Sources) -> Option<Cross> {
+    let ratings = sources.findings.ratings().filter(|ratings| !ratings.players.is_empty())?;
+    let meeting = |score: Score| {
+        let share = score.points() / score.games() as f64;
+        let counts =
+            [score.wins, score.losses].into_iter().chain(Some(score.draws).filter(|&it| it > 0));
+        let lead = format!("{:.2}", (2.0 * share - 1.0).abs());
+        Meeting {
+            is_ahead: share >= 0.5,
+            lead,
+            share: percent(share),
+            counts: counts.map(grouped).collect(),
+        }
+    };
+    let shown = 0..ratings.players.len().min(MOST_IN_CROSS_TABLE);
+    let row = |one: usize| Row {
+        name: name(&ratings.players[one].name),
+        cells: shown.clone().map(|other| ratings.score(one, other).map(meeting)).collect(),
+    };
+    Some(Cross { rows: shown.clone().map(row).collect(), players: ratings.players.len() })
+}
+
+/// How each player did and what it spent, in the order of the findings where they have one.
+#[derive(Serialize)]
+pub(super) struct Players {
+    /// Each column's title and class.
+    columns: Vec<(&'static str, &'static str)>,
+    rows: Vec<Row<String>>,
+}
+
+/// A title, a class, and each player's cell. A column with no cell is left out.
+type Column<'a> = (&'static str, &'static str, &'a dyn Fn(&str, &Effort) -> Option<String>);
+
+pub(super) fn players(sources: &Sources) -> Option<Players> {
+    let ratings = sources.findings.ratings();
+    let place: HashMap<&str, usize> = match sources.findings {
+        Findings::Gaps(found) => found.players.iter().map(|it| &*it.name).zip(0..).collect(),
+        _ => ratings.iter().flat_map(|it| &it.players).map(|it| &*it.name).zip(0..).collect(),
+    };
+    let mut efforts: Vec<_> = sources.survey.players.iter().collect();
+    efforts.sort_by_key(|&(name, _)| (place.get(name.as_str()).unwrap_or(&usize::MAX), name));
+    let elo = |player: &str| {
+        let elo = Measure::from(ratings?.players[*place.get(player)?].elo);
+        Some(elo.words(0) + if elo.is_bounded() { "" } else { " *" })
+    };
+    let los = |player: &str| {
+        let (ratings, at) = (ratings?, *place.get(player)?);
+        let chance = ratings.players.get(at + 1).and_then(|_| ratings.superiority(at, at + 1))?;
+        Some(percent(chance.clamp(1e-9, 1.0 - 1e-9)))
+    };
+    let columns: [Column; 6] = [
+        ("Elo (95%)", "minor", &|player, _| elo(player)),
+        ("LOS", "minor", &|player, _| los(player)),
+        ("Games", "", &|_, it| Some(grouped(it.games))),
+        ("CPU seconds a game", "", &|_, it| Some(significant(it.seconds / it.sides as f64))),
+        ("Playouts a move", "", &|_, it| {
+            (it.playouts > 0).then(|| significant(it.per_move(it.playouts as f64).round()))
+        }),
+        ("Forfeits", "", &|_, it| (it.forfeits > 0).then(|| grouped(it.forfeits))),
+    ];
+    let rows = efforts.iter().map(|(player, _)| Row { name: name(player), cells: Vec::new() });
+    let mut table = Players { columns: Vec::new(), rows: rows.collect() };
+    for (title, class, cell) in columns {
+        let cells: Vec<_> = efforts.iter().map(|(player, effort)| cell(player, effort)).collect();
+        if cells.iter().any(Option::is_some) {
+            table.columns.push((title, class));
+            table
+                .rows
+                .iter_mut()
+                .zip(cells)
+                .for_each(|(row, it)| row.cells.push(it.unwrap_or_default()));
+        }
+    }
+    (!efforts.is_empty()).then_some(table)
+}
+
+/// The games that did not end on the board.
+#[derive(Serialize)]
+pub(super) struct Forfeits {
+    caption: String,
+    /// Each game's id, reason and note.
+    rows: Vec<(u64, String, String)>,
+}
+
+pub(super) fn forfeits(sources: &Sources) -> Option<Forfeits> {
+    let survey = &sources.survey;
+    let mut reasons: Vec<_> = survey.reasons.iter().filter(|(it, _)| it.is_mishap()).collect();
+    reasons.sort_by_key(|(reason, _)| reason.to_string());
+    let total: u64 = reasons.iter().map(|(_, count)| **count).sum();
+    let each: Vec<_> =
+        reasons.iter().map(|(it, count)| format!("{it} {}", grouped(**count))).collect();
+    let mut caption =
+        format!("{} of {} games: {}.", grouped(total), grouped(survey.games), each.join(", "));
+    if total > MISHAPS_LISTED as u64 {
+        caption += &format!(" These are the first {MISHAPS_LISTED}.");
+    }
+    let row = |it: &GameRecord| (it.game, it.reason.to_string(), shorten(&it.note, 400));
+    (total > 0).then(|| Forfeits { caption, rows: survey.mishaps.values().map(row).collect() })
+}

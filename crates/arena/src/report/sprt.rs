@@ -1,0 +1,70 @@
+//! A sequential test, in words and as JSON.
+
+use serde_json::json;
+
+use super::figures::{fixed, rounded};
+use super::{Summary, ratings};
+use crate::common::{columns::paragraphs, terminal::counted};
+use crate::schedule::sprt::Tested;
+use crate::stats::incidents::Incidents;
+use crate::stats::sprt::{Hypotheses, Sprt, Verdict};
+
+pub(super) fn summary(found: &Tested, incidents: &Incidents) -> Summary {
+    let Summary { answer: lead, details, mut json, notes, .. } =
+        ratings::summary(&found.ratings, incidents);
+    let Sprt { hypotheses, pairs, llr, verdict } = found.test;
+    let (Hypotheses { elo0, elo1, alpha, beta }, (lower, upper)) =
+        (hypotheses, hypotheses.bounds());
+    let path: Vec<_> = found.path.iter().map(|&(games, llr)| (games, rounded(llr, 3))).collect();
+    json["sprt"] = json!({
+        "elo0": elo0, "elo1": elo1, "alpha": alpha, "beta": beta,
+        "llr": rounded(llr, 3), "lower": rounded(lower, 3), "upper": rounded(upper, 3),
+        "verdict": verdict, "pairs": found.test.pairs_played(), "pentanomial": pairs, "path": path,
+    });
+    let counts = pairs.map(|count| count.to_string()).join(", ");
+    let test =
+        format!("{}\nPairs worth 0, 0.5, 1, 1.5 and 2 points: {counts}.", ratio(&found.test));
+    let caution =
+        "A test stops when the lead looks extreme: for an unbiased Elo, play a plain match.";
+    let lead = if verdict.is_some() { format!("{lead}\n{caution}") } else { lead };
+    Summary { notes, ..Summary::new(answer(found), paragraphs([test, lead, details]), json) }
+}
+
+pub(super) fn ratio(test: &Sprt) -> String {
+    let (lower, upper) = test.hypotheses.bounds();
+    let [llr, lower, upper] = [test.llr, lower, upper].map(|ratio| fixed(ratio, 2));
+    format!("Log likelihood ratio (LLR) {llr}: H0 is accepted at {lower}, H1 at {upper}.")
+}
+
+fn answer(Tested { names: [one, other], test, .. }: &Tested) -> String {
+    let Hypotheses { elo0, elo1, alpha, beta } = test.hypotheses;
+    let games = counted(2 * test.pairs_played(), "game");
+    let basis = format!("SPRT {elo0},{elo1}; alpha {alpha}, beta {beta}; {games}");
+    let compared = |elo: f64, ahead: &str, behind: &str| match elo < 0.0 {
+        true => format!("{behind} {} Elo weaker than", -elo),
+        false => format!("{ahead} {elo} Elo stronger than"),
+    };
+    match test.verdict {
+        Some(Verdict::H1) if elo0 == 0.0 => {
+            format!("H1 accepted: {one} is stronger than {other} ({basis}).")
+        }
+        Some(Verdict::H0) if elo1 == 0.0 => {
+            format!("H0 accepted: {one} is weaker than {other} ({basis}).")
+        }
+        Some(Verdict::H1) => {
+            format!(
+                "H1 accepted: {one} is {} {other} ({basis}).",
+                compared(elo0, "more than", "not as much as")
+            )
+        }
+        Some(Verdict::H0) => {
+            format!(
+                "H0 accepted: {one} is {} {other} ({basis}).",
+                compared(elo1, "not as much as", "more than")
+            )
+        }
+        None => format!(
+            "No verdict yet on {one} against {other} ({basis}).\nMore games continue the test."
+        ),
+    }
+}

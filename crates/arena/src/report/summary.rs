@@ -1,0 +1,83 @@
+//! What a run found, in each of the forms that it is shown in.
+
+use std::fmt;
+
+use serde_json::{Value, json};
+
+use super::{handicap, incidents, ratings, sprt, tune};
+use crate::schedule::Findings;
+use crate::stats::incidents::Incidents;
+
+/// The findings of a run. Printing it gives what the terminal shows.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The answer, in a sentence or two.
+    pub answer: String,
+    /// The tables and remarks that follow the answer, as plain text.
+    pub details: String,
+    /// The object that `--json` prints.
+    pub json: Value,
+    /// The remarks and the warnings among the details.
+    pub(super) notes: Vec<String>,
+    pub(super) warnings: Vec<String>,
+}
+
+impl Summary {
+    pub(crate) fn new(answer: String, details: String, json: Value) -> Summary {
+        Summary { answer, details, json, ..Summary::default() }
+    }
+
+    pub(crate) fn of(findings: &Findings, incidents: &Incidents) -> Summary {
+        let mut summary = match findings {
+            Findings::Ratings(found) => ratings::summary(found, incidents),
+            Findings::Test(found) => sprt::summary(found, incidents),
+            Findings::Gaps(found) => handicap::summary(found, incidents),
+            Findings::Komis(found) => handicap::komi::summary(found),
+            Findings::Tuned(found) => tune::summary(found),
+        };
+        // The answer of a tournament is about its first two players.
+        let about: Vec<&str> = match findings {
+            Findings::Ratings(found) => found.players.iter().take(2).map(|it| &*it.name).collect(),
+            _ => Vec::new(),
+        };
+        let (weighty, slight) = incidents::remarks(incidents, &about);
+        let mut lines: Vec<&str> = summary.answer.lines().collect();
+        let second = lines.len().min(1);
+        lines.splice(second..second, weighty.iter().map(String::as_str));
+        summary.answer = lines.join("\n");
+        for note in slight {
+            summary.details =
+                format!("{}\n{note}", summary.details).trim_start_matches('\n').to_owned();
+            summary.notes.push(note);
+        }
+        let Summary { answer, notes, json, .. } = &mut summary;
+        (json["answer"], json["notes"]) = (json!(answer), json!(notes));
+        (json["forfeits"], json["repeats"]) =
+            (json!(incidents.all.forfeits), json!(incidents.all.repeats));
+        summary
+    }
+}
+
+/// A few lines of live standings, to show under the progress bar.
+pub(crate) fn status(findings: &Findings) -> String {
+    match findings {
+        Findings::Ratings(found) => found.leaders(),
+        Findings::Test(found) => {
+            format!("{}\n{}", sprt::ratio(&found.test), found.ratings.leaders())
+        }
+        Findings::Gaps(found) => handicap::status(found),
+        Findings::Komis(found) => handicap::komi::summary(found).answer,
+        Findings::Tuned(found) => tune::status(found),
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.answer.trim_end())?;
+        if !self.details.trim().is_empty() {
+            write!(f, "\n\n{}", self.details.trim_end())?;
+        }
+        Ok(())
+    }
+}

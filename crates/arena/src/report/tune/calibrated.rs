@@ -1,0 +1,85 @@
+//! What a calibration found: the value, its interval, and whether a fresh match agrees.
+
+use serde_json::json;
+
+use super::{common, param_json, setting};
+use crate::common::terminal::counted;
+use crate::report::Summary;
+use crate::schedule::tune::{Calibrated, Tuned};
+use crate::stats::Estimate;
+
+/// An interval, with the decimals to show it in.
+fn with_decimals(value: Estimate) -> (Estimate, usize) {
+    (value, (1.0 - (value.high - value.low).log10().floor()).clamp(0.0, 12.0) as usize)
+}
+
+pub(super) fn summary(
+    run: &Tuned,
+    &Calibrated { target, terms, value, elo }: &Calibrated,
+) -> Summary {
+    let (effect, name, opponent) = (&run.params[0], &*run.player, &*run.opponents[0].name);
+    let size = run.size.get();
+    let opponent = if opponent == name { "its untuned self" } else { opponent };
+    let goal = format!("{} {opponent} on {size}x{size}", target.comparison());
+    let (best, games) = (setting(effect), counted(run.searched, "game"));
+    let place = value.map(with_decimals);
+    let found = match place {
+        _ if !run.has_evidence => {
+            format!("No game has counted yet towards making {name} {goal}.")
+        }
+        Some((place, decimals)) if place.bound.is_none() => {
+            format!("{name} is {goal} at {best} (95%: {}; {games}).", place.range(decimals))
+        }
+        Some((place, decimals)) => format!(
+            "{games} do not pin down where {name} is {goal} (95%: {}). The best guess is {best}.",
+            place.range(decimals)
+        ),
+        None => format!(
+            "{games} found no value in the range that makes {name} {goal}. The nearest is {best}."
+        ),
+    };
+
+    let (mut details, mut warnings) = (Vec::new(), Vec::new());
+    details.extend(terms.map(|terms| {
+        format!("The weaker side takes Black with {terms}, so the lead should be 0 Elo.")
+    }));
+    details.extend(
+        run.has_evidence
+            .then(|| format!("By the search, {best} leads by {}.", elo.describe(0, "Elo"))),
+    );
+    let fresh = run.lead;
+    if let Some(lead) = fresh {
+        let games = counted(run.score.games(), "game");
+        let verdict = if lead.allows(target.elo()) { "is consistent with" } else { "misses" };
+        details.push(format!(
+            "In a fresh match of {games} it led by {}, which {verdict} the target.",
+            lead.describe(0, "Elo")
+        ));
+    }
+    if run.has_evidence && effect.best.abs() == 1.0 {
+        warnings
+            .push(format!("{best} lies on the edge of its range; the target may lie beyond it."));
+    } else if place.is_some() && !elo.allows(target.elo()) {
+        warnings.push(format!(
+            "no whole value of `{}` meets the target: {best} is the nearest.",
+            effect.param.name
+        ));
+    }
+
+    let mut summary = common(run, found, details.join("\n"), warnings);
+    let mut json = json!({
+        "text": target.to_string(),
+        "aim_elo": target.elo(),
+        "found": place.is_some_and(|(place, _)| place.bound.is_none()),
+        "agrees": fresh.map(|lead| lead.allows(target.elo())),
+    });
+    if let Some(terms) = terms {
+        (json["handicap"], json["komi"]) = (json!(terms.handicap), json!(terms.komi.points()));
+    }
+    place.inspect(|(place, decimals)| place.describe_in(&mut json, "value", decimals + 1));
+    if run.has_evidence {
+        elo.describe_in(&mut json, "elo", 1);
+    }
+    (summary.json["target"], summary.json["params"]) = (json, json!([param_json(effect)]));
+    summary
+}

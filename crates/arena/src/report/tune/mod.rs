@@ -1,0 +1,199 @@
+//! A tuning run, in words, in a table and as JSON. `calibrated` has a run with a target.
+
+mod calibrated;
+
+use serde_json::{Map, Value, json};
+
+use super::{Summary, figures::fixed};
+use crate::common::columns::{header, listed, paragraphs, table};
+use crate::common::terminal::counted;
+use crate::schedule::tune::{Effect, Opponent, Tuned};
+use crate::stats::{Estimate, optimize::space::Domain};
+
+pub(super) fn status(found: &Tuned) -> String {
+    let values: Vec<String> = found.params.iter().map(setting).collect();
+    let values = listed(&Vec::from_iter(values.iter().map(String::as_str)));
+    match found.lead {
+        Some(lead) => format!("confirming {values}: ahead by {}", lead.describe(0, "Elo")),
+        None => format!("best so far: {values}"),
+    }
+}
+
+pub(super) fn summary(found: &Tuned) -> Summary {
+    if let Some(calibration) = &found.calibration {
+        return calibrated::summary(found, calibration);
+    }
+    let titles =
+        ["parameter", "start", "best", "Elo over start", "95%", "values tried", "not shown worse"];
+    let rows: Vec<_> = [header(&titles)].into_iter().chain(found.params.iter().map(row)).collect();
+    let note = format!(
+        "Each effect is that of one parameter, with the others at their best. Effects come from the\n\
+         {} that chose the values ({}), so they lean high: trust the fresh match.",
+        counted(found.searched, "game"),
+        found.method
+    );
+    let (details, warnings) = match found.has_evidence {
+        true => (
+            paragraphs([table("lrrrrll", &rows), note]),
+            found.params.iter().filter_map(edge_warning).collect(),
+        ),
+        false => Default::default(),
+    };
+    let mut summary = common(found, verdict(found), details, warnings);
+    summary.json["gain_shown"] =
+        json!(found.lead.and_then(|gain| gain.floor()).is_some_and(|low| low > 0.0));
+    summary.json["params"] = found.params.iter().map(effect_json).collect();
+    summary
+}
+
+/// `name=value`, at the best value.
+fn setting(effect: &Effect) -> String {
+    format!("{}={}", effect.param.name, effect.param.domain.text(effect.best))
+}
+
+fn row(effect: &Effect) -> Vec<String> {
+    let Effect { param, best, gain, .. } = effect;
+    let shown = gain.filter(|_| param.start_within() != Some(*best));
+    let words = |places: Vec<f64>| {
+        let joint = if param.domain.options().is_some() { ", " } else { " to " };
+        places.iter().map(|&x| param.domain.text(x)).collect::<Vec<_>>().join(joint)
+    };
+    vec![
+        param.name.clone(),
+        param.start.clone(),
+        param.domain.text(*best),
+        shown.map_or("-".to_owned(), |gain| fixed(gain.value, 0)),
+        shown.map_or("-".to_owned(), |gain| gain.range(0)),
+        words(effect.tried()),
+        words(effect.as_good()),
+    ]
+}
+
+/// The value at a coordinate: a JSON number for a range, and text for a choice.
+fn value(domain: &Domain, x: f64) -> Value {
+    let text = domain.text(x);
+    text.parse::<serde_json::Number>().map_or_else(|_| text.into(), Value::Number)
+}
+
+fn effect_json(effect: &Effect) -> Value {
+    let mut json = param_json(effect);
+    effect.gain.inspect(|gain| gain.describe_in(&mut json, "elo", 1));
+    json["edge"] = json!(effect.edge());
+    json["as_good"] = effect.as_good().iter().map(|&x| value(&effect.param.domain, x)).collect();
+    json
+}
+
+fn param_json(Effect { param, best, curve, .. }: &Effect) -> Value {
+    let start = param.start.parse().map_or_else(|_| param.start.clone().into(), Value::Number);
+    let mut json =
+        json!({ "name": param.name, "start": start, "best": value(&param.domain, *best) });
+    match param.domain {
+        Domain::Choice(ref options) => json["choices"] = json!(options),
+        Domain::Number { low, high, whole, log } => {
+            (json["low"], json["high"], json["whole"], json["log"]) =
+                (json!(low), json!(high), json!(whole), json!(log));
+        }
+    }
+    let point = |(x, elo): &(f64, Estimate)| {
+        let mut point = json!({ "value": value(&param.domain, *x) });
+        elo.describe_in(&mut point, "elo", 1);
+        point
+    };
+    json["curve"] = curve.iter().map(point).collect();
+    json
+}
+
+/// A summary with what searches and calibrations have in common.
+fn common(found: &Tuned, answer: String, details: String, mut warnings: Vec<String>) -> Summary {
+    let Tuned { searched, confirmed, score, repeats, void, .. } = *found;
+    for (count, what) in [
+        (void, "came out void, and so did not count"),
+        (
+            repeats,
+            "of the fresh match repeated another move for move, and so did not count; vary the games with openings",
+        ),
+    ] {
+        warnings.extend((count > 0).then(|| format!("{} {what}.", counted(count, "game"))));
+    }
+    let is_wanted = found.calibration.as_ref().is_some_and(|it| it.target.elo().abs() > 400.0);
+    warnings.extend(found.opponents.iter().filter(|_| !is_wanted).filter_map(mismatch));
+    let best = |it: &Effect| (it.param.name.clone(), value(&it.param.domain, it.best));
+    let mut json = json!({
+        "kind": "tune",
+        "games": searched + confirmed,
+        "best": Map::from_iter(found.params.iter().map(best)),
+        "spec": found.spec,
+        "method": found.method,
+        "player": found.player,
+        "opponents": Vec::from_iter(found.opponents.iter().map(|it| &it.name)),
+        "search_games": searched,
+        "confirm": null,
+        "warnings": warnings,
+    });
+    if let Some(lead) = found.lead {
+        json["confirm"] = json!({
+            "games": score.games(), "wins": score.wins, "losses": score.losses, "draws": score.draws,
+        });
+        lead.describe_in(&mut json["confirm"], "elo", 1);
+    }
+    let lines: Vec<_> = warnings.iter().map(|warning| format!("Warning: {warning}")).collect();
+    let answer = format!("{answer}\nSpec: {}", found.spec);
+    Summary { warnings, ..Summary::new(answer, paragraphs([details, lines.join("\n")]), json) }
+}
+
+/// A warning if nearly all the games against an opponent went one way, and so told next to nothing.
+fn mismatch(&Opponent { ref name, points, games }: &Opponent) -> Option<String> {
+    let (how, most) = if 2.0 * points > games {
+        ("weak: it lost", points)
+    } else {
+        ("strong: it won", games - points)
+    };
+    (games >= 10.0 && most >= 0.95 * games).then(|| {
+        format!(
+            "{name} is too {how} {most} of {games} games, which say next to nothing about the \
+                 values. Choose an opponent of nearer strength, or give a handicap."
+        )
+    })
+}
+
+fn verdict(found: &Tuned) -> String {
+    let (name, score) = (&found.player, found.score);
+    let searched = counted(found.searched, "game");
+    let evidence =
+        format!("a fresh match of {} on {1}x{1}", counted(score.games(), "game"), found.size.get());
+    let unchanged = found.is_untuned;
+    match found.lead {
+        Some(gain) if gain.floor().is_some_and(|low| low > 0.0) => {
+            format!("Tuning made {name} stronger by {} in {evidence}.", gain.describe(0, "Elo"))
+        }
+        Some(gain) if gain.ceiling().is_some_and(|high| high < 0.0) => format!(
+            "No gain was shown: the new values made {name} weaker by {} in {evidence}. Keep the old ones.",
+            gain.times(-1.0).describe(0, "Elo")
+        ),
+        Some(gain) => format!(
+            "No gain was shown: the new values changed {name} by {} in {evidence}.",
+            gain.describe(0, "Elo")
+        ),
+        None if !found.is_chosen => {
+            format!("No gain was shown yet: the search is unfinished, after {searched}.")
+        }
+        None if unchanged => {
+            format!("No gain was shown: {searched} found nothing better than the starting values.")
+        }
+        None => format!(
+            "No gain was shown: {searched} chose these values, but no fresh match has checked them."
+        ),
+    }
+}
+
+fn edge_warning(effect @ Effect { param, best, .. }: &Effect) -> Option<String> {
+    let (side, end) = (effect.edge()?, param.domain.number(best.signum()));
+    let advice = match param.limits {
+        Some((min, max)) if end == min || end == max => "the player allows nothing beyond it",
+        _ => "a wider range may hold a better value",
+    };
+    Some(format!(
+        "the best `{}` lies on the {side} edge of its range ({end}); {advice}.",
+        param.name
+    ))
+}

@@ -1,0 +1,91 @@
+//! The check of the players before a run's first game, and the record of what they are.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use super::worker::Worker;
+use crate::Result;
+use crate::common::terminal::warn;
+use crate::experiment::Experiment;
+use crate::game::referee::Referee;
+use crate::player::PlayerSpec;
+use crate::store::{Origin, Provenance};
+
+/// Each player once. One with placeholders is taken as the first round fills them in.
+fn players(experiment: &Experiment) -> Result<Vec<PlayerSpec>> {
+    let first = experiment.schedule().next_round(&mut Default::default());
+    let filled = first.iter().flat_map(|setup| [&setup.black, &setup.white]);
+    let whole = experiment.players.iter().filter(|spec| spec.recipe().placeholders().is_empty());
+    let mut seen = HashSet::new();
+    Ok(whole.chain(filled).filter(|spec| seen.insert(spec.name())).cloned().collect())
+}
+
+/// What would play, as far as it shows without starting any player.
+pub(super) fn on_paper(experiment: &Experiment, referee: &Referee) -> Result<Provenance> {
+    let origin = |spec: &PlayerSpec| (spec.name().to_owned(), Origin::of(spec, experiment.size));
+    let players = players(experiment)?.iter().map(origin).collect();
+    Ok(Provenance { openings: referee.book_checksum(), players, changes: Vec::new() })
+}
+
+/// Makes sure that every player can start a game, and warns of what it cannot be told.
+pub(super) fn check(
+    experiment: &Experiment,
+    referee: &Referee,
+    worker: &Worker,
+) -> Result<(Provenance, Stamps)> {
+    let mut provenance = Provenance { openings: referee.book_checksum(), ..Provenance::default() };
+    let mut all = Stamps::default();
+    for spec in players(experiment)? {
+        let mut stamps = Stamps::of(&spec);
+        let introduction = worker.check(referee, &spec, experiment)?;
+        for caveat in introduction.caveats {
+            warn(format_args!("player `{}` {caveat}", spec.name()));
+        }
+        let mut origin = Origin::of(&spec, experiment.size);
+        (origin.name, origin.version) = (introduction.name, introduction.version);
+        // A file that the engine has just written to is its output.
+        stamps.0.retain(Stamp::holds);
+        origin.files.retain(|word, _| stamps.0.iter().any(|stamp| stamp.word == *word));
+        all.0.append(&mut stamps.0);
+        provenance.players.insert(spec.name().to_owned(), origin);
+    }
+    Ok((provenance, all))
+}
+
+/// The players' files as they were when a run began.
+#[derive(Default)]
+pub(super) struct Stamps(Vec<Stamp>);
+
+struct Stamp {
+    word: String,
+    path: PathBuf,
+    modified: Option<SystemTime>,
+}
+
+impl Stamp {
+    fn holds(&self) -> bool {
+        self.path.metadata().and_then(|file| file.modified()).ok() == self.modified
+    }
+}
+
+impl Stamps {
+    fn of(spec: &PlayerSpec) -> Stamps {
+        let stamp = |(word, path): (String, PathBuf)| Stamp {
+            word,
+            modified: path.metadata().and_then(|file| file.modified()).ok(),
+            path,
+        };
+        Stamps(spec.recipe().files().into_iter().map(stamp).collect())
+    }
+
+    /// An engine that was started again meanwhile has played with the new file.
+    pub(super) fn warn_of_changes(&self) {
+        let changed = self.0.iter().filter(|stamp| !stamp.holds()).map(|stamp| &stamp.word);
+        for word in changed.collect::<std::collections::BTreeSet<_>>() {
+            warn(format_args!(
+                "`{word}` was written to during the run, so its player may have changed"
+            ));
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! Runs an experiment. Every kind of run goes through here.
+//!
+//! - This file: a [`Runner`], from claiming the folder to writing the report.
+//! - `queue`: gives the schedule the stored decisions and games, and hands out the rest.
+//! - `shard`, `source`: the part of the queue that this process plays.
+//! - `lineup`: the check of the players before the first game.
+//! - `pool`, `worker`: the threads.
+//! - `progress`, `watch`: what the terminal shows meanwhile, and players that keep failing.
+//! - `cluster`: merging shards, and Slurm.
+//! - `library`: [`Run`], the way in from Rust.
+
+pub(crate) mod cluster;
+mod library;
+mod lineup;
+mod pool;
+mod progress;
+mod queue;
+mod shard;
+mod source;
+mod watch;
+mod worker;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, atomic::AtomicBool};
+use std::time::{Duration, Instant};
+
+pub use library::Run;
+pub(crate) use queue::Queue;
+pub(crate) use shard::{MAX_SHARDS, Shard};
+
+use self::{pool::Pool, progress::Progress, source::Source, worker::Worker};
+use crate::common::terminal::{counted, note, warn};
+use crate::experiment::Experiment;
+use crate::report::{Summary, page};
+use crate::schedule::Length;
+use crate::store::{Changes, Claim, End, Folder, IdSet, Provenance};
+use crate::{Error, Result};
+
+/// After Ctrl-C, a report of more games than this would keep the user waiting.
+const MAX_GAMES_OF_A_HASTY_REPORT: u64 = 2000;
+
+/// How one process takes part in a run. Nothing here changes any game.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Runner {
+    pub(crate) out: Option<PathBuf>,
+    pub(crate) shard: Option<Shard>,
+    /// For a shard: the folder of the whole run, whose games count as played.
+    pub(crate) base: Option<PathBuf>,
+    pub(crate) changes: Changes,
+    /// Whether to show progress and notes. Warnings are always shown.
+    pub(crate) verbose: bool,
+    pub(crate) stop: Arc<AtomicBool>,
+}
+
+/// How a runner ended.
+pub(crate) struct Ending {
+    pub(crate) summary: Summary,
+    /// What cut it short, if anything did.
+    pub(crate) error: Option<Error>,
+}
+
+/// What a runner would play.
+pub(crate) struct Forecast {
+    pub(crate) experiment: Experiment,
+    pub(crate) played: u64,
+    pub(crate) left: Length,
+}
+
+impl Runner {
+    pub(crate) fn forecast(&self, experiment: &Experiment) -> Result<Forecast> {
+        let (experiment, source, _) = self.prepare(experiment)?;
+        let referee = experiment.referee()?;
+        if source.left().games() > 0 {
+            self.provenance(lineup::on_paper(&experiment, &referee)?)?;
+        }
+        Ok(Forecast { experiment, played: source.queue.played, left: source.left() })
+    }
+
+    pub(crate) fn run(&self, experiment: &Experiment) -> Result<Ending> {
+        // A book that cannot be read should leave no folder behind.
+        let mut referee = None;
+        if [&self.base, &self.out].into_iter().flatten().all(|folder| !Folder::is_one(folder)) {
+            referee = Some(experiment.referee()?);
+        }
+        // A task that is sent again may start while the one that it replaces is still ending.
+        let take = |out| {
+            if self.base.is_some() {
+                Claim::wait_for(out, Duration::from_secs(10))
+            } else {
+                Claim::take(out)
+            }
+        };
+        let claim = self.out.as_deref().map(take).transpose()?;
+        let (experiment, mut source, end) = self.prepare(experiment)?;
+        let left = source.left();
+        let referee = referee.map_or_else(|| experiment.referee(), Ok)?;
+        let (present, stamps) = match left.games() {
+            0 => Default::default(),
+            _ => lineup::check(
+                &experiment,
+                &referee,
+                &Worker::new(0, self.out.as_deref(), &self.stop),
+            )?,
+        };
+        let provenance = self.provenance(present)?;
+        let mut writer =
+            claim.map(|claim| claim.into_writer(&experiment, &provenance, &end)).transpose()?;
+        writer.iter_mut().try_for_each(|it| it.add_rounds(&source.queue.decisions.take_fresh()))?;
+        let workers = experiment.workers().min(left.games().max(1) as usize);
+        self.announce(&experiment, &source, workers);
+
+        let start = Instant::now();
+        let pool =
+            Pool { workers, referee: &referee, folder: self.out.as_deref(), stop: &self.stop };
+        let error = pool.play(&mut source, writer.as_mut(), &mut Progress::new(self.verbose)).err();
+        if self.verbose && source.new > 0 {
+            let (games, time) = (counted(source.new, "game"), start.elapsed());
+            note(format_args!(
+                "Played {games} in {:.1} s: {}.",
+                time.as_secs_f64(),
+                progress::pace(source.new, time)
+            ));
+        }
+
+        stamps.warn_of_changes();
+        source.queue.watch.finish().iter().for_each(warn);
+        let (findings, summary) = source.queue.results();
+        let in_haste = error.is_some() && source.queue.played > MAX_GAMES_OF_A_HASTY_REPORT;
+        let mut reported = Ok(());
+        if let Some(out) = self.out.as_deref().filter(|_| self.base.is_none() && !in_haste) {
+            reported =
+                Folder::open(out).and_then(|folder| page::write(&folder, &findings, &summary));
+            if self.verbose && reported.is_ok() {
+                note(format_args!("The games and report.html are in {}.", out.display()));
+            }
+        }
+        let error = error.map(|error| self.advise(error)).or(reported.err());
+        Ok(Ending { summary, error })
+    }
+
+    /// What has played the stored games, joined with what is about to play.
+    fn provenance(&self, mut present: Provenance) -> Result<Provenance> {
+        for folder in [&self.base, &self.out].into_iter().flatten() {
+            if Folder::played(folder)?.is_some() {
+                let mut stored = Provenance::read(folder)?;
+                stored.join(present, self.changes).map_err(|error| error.at(folder.display()))?;
+                present = stored;
+            }
+        }
+        Ok(present)
+    }
+
+    /// Reads all that is stored, and changes nothing.
+    fn prepare(&self, asked: &Experiment) -> Result<(Experiment, Source, End)> {
+        let mut experiment = asked.clone();
+        for folder in [&self.base, &self.out].into_iter().flatten() {
+            experiment = continue_in(folder, &experiment)?;
+        }
+        if experiment.games > asked.games && self.verbose {
+            note(format_args!(
+                "This run was set to {} games before, and keeps that number.",
+                experiment.games
+            ));
+        }
+        let queue =
+            Queue::load(&experiment, self.base.as_deref().or(self.out.as_deref()), &self.stop)?;
+        if self.shard.is_some() && self.base.is_none() && !queue.schedule.is_fixed() {
+            let cause = "this run chooses its games from the results so far, so it cannot be split in advance";
+            return Err(Error::input(cause)
+                .at("--shard")
+                .hint("play it in rounds, with `oteai run --slurm` or with --base"));
+        }
+        let (end, own) = match (&self.base, &self.out) {
+            (Some(_), Some(out)) => {
+                let end = Folder::rows_of(out, &experiment)?.finish()?;
+                (end.clone(), end.ids)
+            }
+            _ => (queue.stored.clone(), IdSet::default()),
+        };
+        let source = Source::new(&experiment, queue, self.shard, own)?;
+        Ok((experiment, source, end))
+    }
+
+    fn announce(&self, experiment: &Experiment, source: &Source, workers: usize) {
+        if !self.verbose {
+            return;
+        }
+        if let Some(folder) =
+            self.base.as_ref().or(self.out.as_ref()).filter(|_| source.queue.played > 0)
+        {
+            note(format_args!(
+                "{} holds {} already.",
+                folder.display(),
+                counted(source.queue.played, "game")
+            ));
+        }
+        let size = experiment.size.get();
+        match source.left() {
+            left if left.games() == 0 => note("No game is left to play."),
+            left => note(format_args!("Playing {left} on {size}x{size}, {workers} at a time.")),
+        }
+    }
+
+    fn advise(&self, error: Error) -> Error {
+        match &self.out {
+            _ if !error.is_interrupted() => error,
+            Some(out) => error.hint(format!(
+                "the finished games are in {}: the same command continues",
+                out.display()
+            )),
+            None => error.hint("no game was kept: with --out DIR, a run can be continued"),
+        }
+    }
+}
+
+/// `experiment` as a continuation of whatever was played in `folder`.
+pub(crate) fn continue_in(folder: &Path, experiment: &Experiment) -> Result<Experiment> {
+    let Some(stored) = Folder::played(folder)? else { return Ok(experiment.clone()) };
+    if stored.version != experiment.version {
+        let (folder, old, new) = (folder.display(), &stored.version, &experiment.version);
+        warn(format_args!(
+            "{folder} was played by oteai {old}; the built-in players of {new} may differ"
+        ));
+    }
+    experiment.continuing(&stored).map_err(|error| {
+        error
+            .at(folder.display())
+            .hint("a run can only gain games and players: undo the change, or give another --out")
+    })
+}
+
+/// Writes a folder's page from the games in it. Gives the paths of the page and of any charts.
+pub(crate) fn report(folder: &Folder, svg_folder: Option<&Path>) -> Result<Vec<PathBuf>> {
+    let queue = Queue::load(&folder.experiment, Some(&folder.path), &AtomicBool::new(false))?;
+    let (findings, summary) = queue.results();
+    page::write_with_charts(folder, &findings, &summary, svg_folder)
+}

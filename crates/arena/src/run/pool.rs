@@ -1,0 +1,214 @@
+//! The workers at work, and the thread that watches them.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::progress::Progress;
+use super::source::Source;
+use super::worker::{Finished, Worker};
+use crate::game::record::{GameRecord, Reason, Winner};
+use crate::game::referee::Referee;
+use crate::schedule::GameSetup;
+use crate::store::{Singles, Writer};
+use crate::{Error, Result};
+
+const TICK: Duration = Duration::from_millis(50);
+const SYNC_EVERY: Duration = Duration::from_secs(5);
+const MAX_PANICS_IN_A_ROW: u32 = 10;
+
+/// What the workers share. Each takes the lock once a game, to store it and to take the next.
+struct Desk<'a> {
+    source: &'a mut Source,
+    writer: Option<&'a mut Writer>,
+    playing: usize,
+    workers: usize,
+    panics_in_a_row: u32,
+    warnings: Vec<String>,
+    error: Option<Error>,
+}
+
+pub(super) struct Pool<'a> {
+    pub(super) workers: usize,
+    pub(super) referee: &'a Referee,
+    pub(super) folder: Option<&'a Path>,
+    pub(super) stop: &'a Arc<AtomicBool>,
+}
+
+struct Shared<'a> {
+    desk: Mutex<Desk<'a>>,
+    /// A game has ended, so there may be more to play, or never any more.
+    game_ended: Condvar,
+    worker_left: Condvar,
+    stop: &'a AtomicBool,
+    singles: Option<Arc<Singles>>,
+}
+
+impl Pool<'_> {
+    /// Plays until the source runs dry, something fails or `stop` is set.
+    pub(super) fn play(
+        &self,
+        source: &mut Source,
+        writer: Option<&mut Writer>,
+        progress: &mut Progress,
+    ) -> Result<()> {
+        let sync = writer.as_deref().map(Writer::syncer).transpose()?;
+        let sync = || sync.as_ref().map_or(Ok(()), |sync| sync());
+        let threads =
+            (rayon::ThreadPoolBuilder::new().num_threads(self.workers).stack_size(8 << 20).build())
+                .map_err(|cause| {
+                    Error::failed(format!("cannot start {} threads: {cause}", self.workers))
+                        .hint("lower --threads")
+                })?;
+        let singles = writer.as_deref().map(Writer::singles);
+        let desk = Desk {
+            source,
+            writer,
+            playing: 0,
+            workers: threads.current_num_threads(),
+            panics_in_a_row: 0,
+            warnings: Vec::new(),
+            error: None,
+        };
+        let shared = Shared {
+            desk: Mutex::new(desk),
+            game_ended: Condvar::new(),
+            worker_left: Condvar::new(),
+            stop: self.stop,
+            singles,
+        };
+        threads.in_place_scope(|scope| {
+            scope.spawn_broadcast(|_, thread| self.work(&shared, thread.index() + 1));
+            shared.oversee(progress, &sync);
+        });
+        let error = shared.lock().error.take();
+        error.map_or(Ok(()), Err).and(sync())
+    }
+
+    fn work(&self, shared: &Shared, number: usize) {
+        let _leaving = Leaving(shared);
+        let mut worker = Worker::new(number, self.folder, self.stop);
+        let mut next = shared.next_game(shared.lock());
+        while let Some(setup) = next {
+            let played = worker.play(self.referee, &setup);
+            if played.as_ref().is_ok_and(|(record, _)| record.reason == Reason::Crash) {
+                // A signal to the whole job may reach an engine first. That is not its loss.
+                std::thread::sleep(TICK);
+            }
+            // A search that was told to stop may have moved early, so its game does not count.
+            let played = (!shared.stopped()).then(|| played.and_then(|game| shared.file_sgf(game)));
+            let mut desk = shared.lock();
+            desk.playing -= 1;
+            if let Some(played) =
+                played.filter(|_| desk.error.as_ref().is_none_or(Error::is_interrupted))
+            {
+                let stored = played.and_then(|(record, sgf)| desk.take_in(record, sgf));
+                stored.unwrap_or_else(|error| shared.fail(&mut desk, error));
+            }
+            shared.game_ended.notify_all();
+            next = shared.next_game(desk);
+        }
+    }
+}
+
+impl<'a> Shared<'a> {
+    fn lock(&self) -> MutexGuard<'_, Desk<'a>> {
+        self.desk.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn stopped(&self) -> bool {
+        self.stop.load(Ordering::SeqCst)
+    }
+
+    fn fail(&self, desk: &mut Desk, error: Error) {
+        desk.error.get_or_insert(error);
+        self.stop.store(true, Ordering::SeqCst);
+    }
+
+    /// Writes a game's SGF now if that needs no lock, and otherwise leaves it for the desk.
+    fn file_sgf(&self, (record, mut sgf): Finished) -> Result<Finished> {
+        if let (Some(singles), Some(text)) = (&self.singles, &sgf)
+            && singles.add(record.game, text)?
+        {
+            sgf = None;
+        }
+        Ok((record, sgf))
+    }
+
+    fn next_game(&self, mut desk: MutexGuard<Desk>) -> Option<GameSetup> {
+        while !self.stopped() {
+            if let Some(setup) = desk.source.take() {
+                desk.playing += 1;
+                return Some(setup);
+            }
+            if desk.playing == 0 {
+                return None;
+            }
+            desk =
+                self.game_ended.wait_timeout(desk, TICK).unwrap_or_else(PoisonError::into_inner).0;
+        }
+        desk.error.get_or_insert_with(Error::interrupted);
+        None
+    }
+
+    /// Shows progress and flushes the store until the last worker has left.
+    fn oversee(&self, progress: &mut Progress, sync: &dyn Fn() -> Result<()>) {
+        let mut synced = Instant::now();
+        loop {
+            let waited =
+                self.worker_left.wait_timeout_while(self.lock(), TICK, |desk| desk.workers > 0);
+            let mut desk = waited.unwrap_or_else(PoisonError::into_inner).0;
+            let (warnings, over) = (std::mem::take(&mut desk.warnings), desk.workers == 0);
+            progress.look(desk.source);
+            // A slow terminal or disk must not hold up the workers.
+            drop(desk);
+            progress.show(&warnings);
+            if over {
+                return;
+            }
+            if synced.elapsed() > SYNC_EVERY {
+                sync().unwrap_or_else(|error| self.fail(&mut self.lock(), error));
+                synced = Instant::now();
+            }
+        }
+    }
+}
+
+impl Desk<'_> {
+    fn take_in(&mut self, record: GameRecord, sgf: Option<String>) -> Result<()> {
+        if let Some(writer) = &mut self.writer {
+            writer.add(&record, sgf.as_deref())?;
+        }
+        let mut watched = self.source.queue.watch.observe(&record);
+        let panicked = (record.winner, record.reason) == (Winner::Void, Reason::Crash);
+        self.panics_in_a_row = if panicked { self.panics_in_a_row + 1 } else { 0 };
+        if panicked {
+            self.warnings.push(format!("game {} is void: {}", record.game, record.note));
+        }
+        if self.panics_in_a_row >= MAX_PANICS_IN_A_ROW {
+            watched = Err(Error::failed(format!(
+                "{MAX_PANICS_IN_A_ROW} games in a row ended in a {}",
+                record.note
+            )));
+        }
+        self.source.finish(record)?;
+        let rounds = self.source.queue.decisions.take_fresh();
+        self.writer.iter_mut().try_for_each(|writer| writer.add_rounds(&rounds))?;
+        self.warnings.extend(watched?);
+        Ok(())
+    }
+}
+
+/// Tells the others that a worker has gone, even if a panic outside any game took it.
+struct Leaving<'a, 'b>(&'a Shared<'b>);
+
+impl Drop for Leaving<'_, '_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.stop.store(true, Ordering::SeqCst);
+        }
+        self.0.lock().workers -= 1;
+        self.0.worker_left.notify_all();
+    }
+}

@@ -1,0 +1,110 @@
+//! One worker: it keeps its own players, and plays one game at a time.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::{Arc, atomic::AtomicBool};
+
+use oteai_core::Game;
+
+use crate::Result;
+use crate::experiment::Experiment;
+use crate::game::record::{GameRecord, Reason, Winner};
+use crate::game::referee::Referee;
+use crate::game::{Introduction, Player};
+use crate::player::{Launch, PlayerSpec};
+use crate::schedule::GameSetup;
+
+/// Each kept player may hold a search tree or a process, so a large field cannot all be kept.
+const KEPT_PLAYERS: usize = 16;
+
+/// A game's record, and its SGF if that has yet to be stored.
+pub(super) type Finished = (GameRecord, Option<String>);
+
+pub(super) struct Worker<'a> {
+    number: usize,
+    folder: Option<&'a Path>,
+    stop: &'a Arc<AtomicBool>,
+    /// The player that played last comes last.
+    kept: Vec<(PlayerSpec, Box<dyn Player>)>,
+}
+
+impl<'a> Worker<'a> {
+    /// Workers count from 1; number 0 makes the checks before the first game.
+    pub(super) fn new(number: usize, folder: Option<&'a Path>, stop: &'a Arc<AtomicBool>) -> Self {
+        Self { number, folder, stop, kept: Vec::new() }
+    }
+
+    fn launch(&self, spec: &PlayerSpec) -> Launch {
+        let name = format!("{}-{}", file_name(spec.name()), self.number);
+        let log = self.folder.map(|folder| folder.join("logs").join(name));
+        Launch { log }
+    }
+
+    pub(super) fn check(
+        &self,
+        referee: &Referee,
+        spec: &PlayerSpec,
+        experiment: &Experiment,
+    ) -> Result<Introduction> {
+        spec.refuse_placeholders()?;
+        let game = Game::new(experiment.size, experiment.rules, experiment.komi);
+        referee.check(spec.name(), experiment.handicap, self.stop, |start| {
+            spec.recipe().try_out(&self.launch(spec), &game, start, experiment.plan.odds())
+        })
+    }
+
+    fn player(&mut self, spec: &PlayerSpec) -> Result<Box<dyn Player>> {
+        let found = self.kept.iter().position(|(kept, _)| kept.name() == spec.name());
+        if let Some((kept, player)) = found.map(|at| self.kept.remove(at)) {
+            let (old, new) = (kept.recipe(), spec.recipe());
+            if Arc::ptr_eq(old, new) || old.to_table() == new.to_table() {
+                return Ok(player);
+            }
+        }
+        spec.refuse_placeholders()?;
+        Ok(spec.recipe().build(&self.launch(spec)))
+    }
+
+    /// Plays a game, and gives its record and SGF. A panic makes it void, and costs nothing else.
+    pub(super) fn play(&mut self, referee: &Referee, setup: &GameSetup) -> Result<Finished> {
+        let game = AssertUnwindSafe(|| {
+            let (mut black, mut white) = (self.player(&setup.black)?, self.player(&setup.white)?);
+            let played = referee.play(setup, &mut *black, &mut *white, self.stop)?;
+            self.kept.extend([(setup.black.clone(), black), (setup.white.clone(), white)]);
+            self.kept.drain(..self.kept.len().saturating_sub(KEPT_PLAYERS));
+            Ok((played.record, Some(played.sgf)))
+        });
+        catch_unwind(game).unwrap_or_else(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+            let note = format!("panic: {}", text.replace(char::is_control, " "));
+            Ok((GameRecord { note, ..setup.record(Winner::Void, Reason::Crash) }, None))
+        })
+    }
+}
+
+/// A name as part of a file name. One that had to be changed gains a hash, to stay distinct.
+fn file_name(name: &str) -> String {
+    let safe = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
+    let plain = name.trim_start_matches('-').chars().take(40).map(safe).collect::<String>();
+    if plain == name {
+        plain
+    } else {
+        format!("{plain}_{:08x}", crate::common::seeds::checksum(name) as u32)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::file_name;
+
+    #[test]
+    fn names_become_safe_and_distinct_file_names() {
+        assert_eq!(file_name("gnugo-10"), "gnugo-10");
+        let names = ["../x", "__/x", "-rf", "秀策", "道策", "a.b", "a b"].map(file_name);
+        for (index, name) in names.iter().enumerate() {
+            assert!(!name.contains(['/', '.', ' ']) && !name.starts_with('-'), "{name}");
+            assert!(!names[..index].contains(name), "{name}");
+        }
+    }
+}

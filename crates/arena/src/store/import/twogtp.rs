@@ -1,0 +1,102 @@
+//! Results from the `.dat` file of GoGui's `gogui-twogtp`.
+//!
+//! Its two programs are called Black and White. Where `ALT` is 1 they swapped colours, but `B` in a
+//! result still means the program called Black.
+
+use std::collections::HashMap;
+use std::io::Read;
+use std::path::Path;
+
+use oteai_core::Outcome;
+
+use super::columns::{name, number};
+use super::ledger::{Entry, Identity, Ledger, hash};
+use super::records::{course, winner};
+use crate::common::files;
+use crate::game::record::Winner;
+use crate::stats::Setting;
+use crate::{Error, Result};
+
+const MAX_BYTES: usize = 256 << 20;
+
+/// Whether a file is one, by its first lines. What is read from a pipe would be lost to the reader.
+pub(super) fn is_one(path: &Path) -> bool {
+    let mut head = Vec::new();
+    let read = path.is_file()
+        && files::open(path).and_then(|it| it.take(1 << 16).read_to_end(&mut head)).is_ok();
+    let text = oteai_core::spelling::text(&head);
+    read && text.contains("#GAME") && text.contains("RES_B")
+}
+
+pub(super) fn read(path: &Path, ledger: &mut Ledger) -> Result<()> {
+    let bytes = files::read(path, MAX_BYTES)?;
+    let text = oteai_core::spelling::text(&bytes).replace("\r\n", "\n");
+    let (mut about, mut titles) = (HashMap::new(), Vec::new());
+    for (line, number) in text.split(['\n', '\r']).map(str::trim).zip(1..) {
+        if line.starts_with("#GAME") {
+            titles = line[1..].split_whitespace().collect();
+        } else if let Some(remark) = line.strip_prefix('#') {
+            about.extend(remark.split_once(':').map(|(key, value)| (key.trim(), value.trim())));
+        } else if !line.is_empty() {
+            let cells: Vec<&str> = if line.contains('\t') {
+                line.split('\t').collect()
+            } else {
+                line.split_whitespace().collect()
+            };
+            let row = titles.iter().copied().zip(cells.into_iter().map(str::trim)).collect();
+            let left_out = read_row(&about, &row, line, ledger)
+                .map_err(|error| error.at_line(path, number))?;
+            left_out
+                .inspect(|what| ledger.skip(what, || format!("{}, line {number}", path.display())));
+        }
+    }
+    Ok(())
+}
+
+type Cells<'a> = HashMap<&'a str, &'a str>;
+
+/// Counts a game, or says what is left out.
+fn read_row(
+    about: &Cells,
+    row: &Cells,
+    line: &str,
+    ledger: &mut Ledger,
+) -> Result<Option<&'static str>> {
+    let program = |key: &str| {
+        let found =
+            [format!("{key}Label").as_str(), key].iter().find_map(|key| name(about.get(key)?));
+        found.ok_or_else(|| {
+            Error::input(format!("no line above names the program {key}"))
+                .hint(format!("add `# {key}: NAME`"))
+        })
+    };
+    let (first, second) = (program("Black")?, program("White")?);
+    let swapped = match (row.get("ALT"), row.get("DUP"), row.get("ERR")) {
+        (_, _, None) => return Ok(Some("a row that was cut short")),
+        (_, _, Some(&error)) if error != "0" => return Ok(Some("a game that ended in an error")),
+        (_, Some(&earlier), _) if earlier != "-" => return Ok(Some("a game that repeats another")),
+        (Some(&"0"), ..) => false,
+        (Some(&"1"), ..) => true,
+        _ => return Err(Error::input("`ALT` must be 0 or 1")),
+    };
+    let [one, other, referee] =
+        ["RES_B", "RES_W", "RES_R"].map(|key| row.get(key)?.parse::<Outcome>().ok());
+    if referee.is_none() && one.zip(other).is_some_and(|(one, other)| winner(one) != winner(other))
+    {
+        return Ok(Some("a game on whose winner the programs disagree"));
+    }
+    let Some(outcome) = referee.or(one).or(other) else {
+        return Ok(Some("a game without a result"));
+    };
+    let (black, white, winner) = match (swapped, winner(outcome)) {
+        (false, winner) => (&first, &second, winner),
+        (true, Winner::Black) => (&second, &first, Winner::White),
+        (true, Winner::White) => (&second, &first, Winner::Black),
+        (true, winner) => (&second, &first, winner),
+    };
+    let [size, komi] = ["Size", "Komi"].map(|key| number(about.get(key)?));
+    let setting = Setting::new(size.map(|lines| lines as u8), 0, komi, 0);
+    let entry = Entry { black, white, setting, winner, opening: None, course: course(outcome) };
+    ledger.add(&entry, Identity::Certain(hash((about.get("Date"), line))))?;
+    Ok(None)
+}

@@ -1,0 +1,136 @@
+//! A measurement against a saved one.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::{Case, Entry, FORMAT, Measurement, Run, titled};
+use crate::PlayerSpec;
+use crate::common::files;
+use crate::common::terminal;
+use crate::{Error, Result};
+use oteai_core::{Komi, Size};
+
+const MOST_BYTES: usize = 16 << 20;
+/// Two runs of one program differ by more than the slices of one run do: clock speed, memory layout
+/// and other work change between them. No smaller change is called real.
+const LEAST_NOISE: f64 = 0.03;
+
+/// How one case changed.
+#[derive(Serialize)]
+pub(crate) struct Change {
+    /// Its index in `runs`.
+    run: usize,
+    #[serde(skip)]
+    name: Vec<(&'static str, String)>,
+    before: f64,
+    after: f64,
+    ratio: f64,
+    noise: f64,
+    verdict: &'static str,
+}
+
+impl Measurement {
+    pub(crate) fn open(path: &Path) -> Result<Measurement> {
+        let bytes = files::read(path, MOST_BYTES)?;
+        let text = oteai_core::spelling::text(&bytes);
+        let refuse = |cause: String| {
+            Error::input(cause)
+                .at(path.display())
+                .hint("`oteai bench --save FILE` writes such a file")
+        };
+        let unreadable =
+            |cause: serde_json::Error| refuse(format!("it is not a saved benchmark: {cause}"));
+        let document: serde_json::Value = serde_json::from_str(&text).map_err(unreadable)?;
+        if let Some(format) = document["format"].as_u64().filter(|&format| format > FORMAT.into()) {
+            return Err(refuse(format!(
+                "it has format {format}, and this Oteai reads formats up to {FORMAT}"
+            )));
+        }
+        let saved: Measurement = serde_json::from_value(document).map_err(unreadable)?;
+        let is_damaged = |entry: &Entry| {
+            entry.rate().0 <= 0.0 || matches!(entry, Entry::Playouts(run) if run.case().is_none())
+        };
+        match saved.runs.iter().position(is_damaged) {
+            Some(index) => Err(refuse(format!("run {} is damaged", index + 1))),
+            None => Ok(saved),
+        }
+    }
+
+    /// What was timed.
+    pub(crate) fn cases(&self) -> Vec<Case> {
+        let case = |entry: &Entry| if let Entry::Playouts(run) = entry { run.case() } else { None };
+        self.runs.iter().filter_map(case).collect()
+    }
+
+    /// The players that were timed, each with its board.
+    pub(crate) fn players(&self) -> Result<Vec<(PlayerSpec, Size, Komi)>> {
+        let runs = self
+            .runs
+            .iter()
+            .filter_map(|it| if let Entry::Player(run) = it { Some(run) } else { None });
+        runs.map(|run| {
+            let size = run.size.to_string().parse().map_err(Error::input)?;
+            let spec = PlayerSpec::from_text(&run.player, &run.spec, Path::new("."))?;
+            Ok((spec, size, Komi::from_points(run.komi).map_err(Error::input)?))
+        })
+        .collect()
+    }
+
+    /// The changes since `saved`, for the cases that both have.
+    pub(crate) fn since(&self, saved: &Measurement) -> Vec<Change> {
+        if self.cpu != saved.cpu {
+            terminal::warn(format_args!(
+                "the saved figures are from another processor: {}",
+                saved.cpu.escape_debug()
+            ));
+        }
+        let changes = self.runs.iter().enumerate().filter_map(|(index, run)| {
+            let old = saved.runs.iter().find(|old| match (old, run) {
+                (Entry::Playouts(old), Entry::Playouts(new)) => old.case() == new.case(),
+                _ => old.name() == run.name(),
+            })?;
+            let ((before, old_noise), (after, new_noise)) = (old.rate(), run.rate());
+            let (ratio, noise) = (after / before, new_noise.hypot(old_noise).max(LEAST_NOISE));
+            let verdict = match ratio.ln() {
+                change if change > noise => "faster",
+                change if change < -noise => "slower",
+                _ => "within the noise",
+            };
+            Some(Change { run: index, name: run.name(), before, after, ratio, noise, verdict })
+        });
+        changes.collect()
+    }
+}
+
+impl Run {
+    fn case(&self) -> Option<Case> {
+        Some(Case {
+            size: self.size.to_string().parse().ok()?,
+            komi: oteai_core::Komi::from_points(self.komi).ok()?,
+            policy: self.policy.parse().ok()?,
+            kernel: self.kernel.parse().ok()?,
+            threads: Some(self.threads).filter(|threads| (1..=1024).contains(threads))?,
+            batch: Some(self.batch).filter(|batch| (1..=4096).contains(batch))?,
+            search: self.search,
+        })
+    }
+}
+
+pub(crate) fn describe(changes: &[Change]) -> String {
+    if changes.is_empty() {
+        return "The saved file has none of these cases.".to_owned();
+    }
+    let row = |change: &Change| {
+        let figures = [
+            ("before", format!("{:.0}", change.before)),
+            ("after", format!("{:.0}", change.after)),
+            ("change", format!("{:+.1}%", 100.0 * (change.ratio - 1.0))),
+            ("noise", format!("±{:.1}%", 100.0 * change.noise)),
+            ("", change.verdict.to_owned()),
+        ];
+        [change.name.clone(), figures.into()].concat()
+    };
+    titled(changes.iter().map(row).collect())
+        + "\n\nThe noise is from within each run. On a shared machine, confirm a change by running both again."
+}
