@@ -192,31 +192,30 @@ impl Rounds {
         })
     }
 
-    /// The games that the search may have: its budget, unless a stored run ended it early.
-    fn search_end(&self, decisions: &Decisions) -> u64 {
-        let (first, budget) = (self.search_sent, self.event.games - self.tuning.confirm);
-        let ended = match decisions.choice(first) {
+    /// Whether a stored run ended its search after so many games, though it had more to spend.
+    fn ended_early(&self, games: u64, decisions: &Decisions) -> bool {
+        let ended = match decisions.choice(games) {
             Some(choice) => choice.early,
             // Of the searches that left no record of their end, only a sweep could end early.
             None => {
                 matches!(self.tuning.method, Method::Sweep(_))
                     && self.event.earlier.is_empty()
-                    && self.stored_match(decisions).is_some()
+                    && self.stored_match(games, decisions).is_some()
             }
         };
-        if ended && decisions.among(first..MAX_GAMES).next().is_none() { first } else { budget }
+        ended && decisions.among(games..MAX_GAMES).next().is_none()
     }
 
-    /// The values in a stored match that confirms the search as far as it has come.
-    fn stored_match(&self, decisions: &Decisions) -> Option<Vec<String>> {
-        let block = Some(self.search_sent * MAX_GAMES).filter(|&block| block > 0)?;
+    /// The values in a stored match that confirms a search of so many games.
+    fn stored_match(&self, games: u64, decisions: &Decisions) -> Option<Vec<String>> {
+        let block = Some(games * MAX_GAMES).filter(|&block| block > 0)?;
         let game = decisions.among(block..block + MAX_GAMES).next()?;
         Some(decisions.game(game)?.cells.get(1..=self.tuning.params.len())?.to_vec())
     }
 
     fn search_round(&mut self, decisions: &mut Decisions) -> Vec<GameSetup> {
-        let (first, budget) = (self.search_sent, self.search_end(decisions));
-        if first == budget {
+        let (first, budget) = (self.search_sent, self.event.games - self.tuning.confirm);
+        if first == budget || self.ended_early(first, decisions) {
             return Vec::new();
         }
         // A whole round is drawn even if it is stored, or only part of it is played, so that the
@@ -224,7 +223,7 @@ impl Rounds {
         let proposed = self.searcher.get_mut().propose(self.tuning.round as usize / 2);
         let (most, mut trials, mut games) =
             (budget.min(first + self.tuning.round), Vec::new(), Vec::new());
-        for id in (first..most).step_by(2) {
+        for id in (first..most).step_by(2).take_while(|&id| !self.ended_early(id, decisions)) {
             let Some((trial, cells)) = self.decide(id, proposed.get(trials.len()), decisions)
             else {
                 break;
@@ -250,8 +249,9 @@ impl Rounds {
     /// Ends the search, with the values that it ended with before if there are any.
     fn choose(&self, decisions: &mut Decisions) -> Vec<String> {
         let first = self.search_sent;
-        let stored =
-            self.stored_match(decisions).or_else(|| Some(decisions.choice(first)?.values.clone()));
+        let stored = self
+            .stored_match(first, decisions)
+            .or_else(|| Some(decisions.choice(first)?.values.clone()));
         let values = stored.filter(|values| self.tuning.point(values).is_some());
         let values = values.unwrap_or_else(|| self.tuning.texts(&self.searcher.get().best()));
         let choice = Choice {

@@ -33,6 +33,11 @@ fn assert_holds(old: &Value, new: &Value, place: &str) {
             assert_eq!(items.len(), new.as_array().unwrap().len(), "{place}");
             items.iter().zip(0..).for_each(|(old, at)| assert_holds(old, &new[at], place));
         }
+        // A figure on the edge between two roundings may fall to either.
+        Value::Number(number) if number.is_f64() => {
+            let gap = number.as_f64().unwrap() - new.as_f64().unwrap();
+            assert!(gap.abs() < 0.0101, "{place}: {old} became {new}");
+        }
         _ => assert_eq!(old, new, "{place}"),
     }
 }
@@ -101,6 +106,9 @@ fn games_that_today_would_never_be_chosen_all_count() {
     assert_eq!(sandbox.json("merge old --out copy")["games"], printed["games"]);
     // This test would have ended long before its 40 games.
     let (sandbox, _) = released("sprt");
+    for file in ["old/experiment.toml", "old/.played.toml"] {
+        sandbox.write(file, sandbox.read(file).replace("elo1 = 30.0", "elo1 = 200.0"));
+    }
     rewrite(&sandbox, "winner", |game| ["W", "B"][game as usize % 2].to_owned());
     let found = sandbox.json("run old");
     assert!(found["games"] == 40 && found["sprt"]["pairs"].as_u64().unwrap() < 18, "{found}");

@@ -97,7 +97,7 @@ fn playouts_have_the_known_length_and_winner() {
         known.into_iter().flat_map(|row| [(row, 100), (row, 2000)])
     {
         let size = Size::new(lines).unwrap();
-        let (mut queue, mut empty) = (queue(Kernel::Auto, size, depth), Position::new(size));
+        let (mut queue, empty) = (queue(Kernel::Auto, size, depth), Position::new(size));
         let (mut all_moves, mut wins) = (0, 0);
         for index in 0..count + depth {
             if index >= depth {
