@@ -53,7 +53,6 @@ fn on_one_thread(config: &Config, size: Size, komi: Komi, seed: u64, time: Durat
                 komi: komi.points() as f32,
                 seed: random.bits(),
                 wants_ownership: false,
-                mercy: 0.0,
             });
             waiting += 1;
         }

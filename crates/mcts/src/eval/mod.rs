@@ -70,7 +70,6 @@ pub struct Leaf<'a> {
     pub(crate) komi: f32,
     pub(crate) seed: u64,
     pub(crate) wants_ownership: bool,
-    pub(crate) mercy: f32,
 }
 
 impl Leaf<'_> {
@@ -109,7 +108,7 @@ impl Leaf<'_> {
     pub fn play_out(self, policy: &mut impl PlayoutPolicy, evaluation: &mut Evaluation) {
         let playout = crate::kernel::fastest(
             #[inline(always)]
-            || play_out(policy, self.position, &mut Dice::new(self.seed), self.mercy, self.komi),
+            || play_out(policy, self.position, &mut Dice::new(self.seed)),
         );
         evaluation.set_playout(&playout, self.komi);
         evaluation.ownership.clear();

@@ -71,22 +71,6 @@ crate::parameters! {
         gumbel_scale: f32 = "1", Range::real(0.0, 10.0), of [Mcts];
         /// gumbel: 1 samples the root's moves by their priors, 0 takes the likeliest
         gumbel_noise: f32 = "0", Range::real(0.0, 10.0), of [Mcts];
-        /// On trial: plays the move with the best value less so many standard errors
-        lcb: f32 = "0", Range::real(0.0, 10.0), of [Mcts];
-        /// On trial: what a move loses for each place beyond the edge of widening
-        soft: f32 = "0", Range::real(0.0, 10.0), of [Mcts];
-        /// On trial: 1 always considers a pass in the tree, 2 only after 32 visits
-        tree_pass: u32 = "0", Range::int(0, 2), of [Mcts];
-        /// On trial: equal positions share a node
-        transpose: bool = "false", Switch, of [Mcts];
-        /// On trial: of symmetric moves at the root, only one is searched
-        symmetry: bool = "false", Switch, of [Mcts];
-        /// On trial: a playout ends at a lead of this share of the board
-        mercy: f32 = "0", Range::CHANCE, of [Mcts];
-        /// On trial: the chance of capturing a chain in atari far from the last move
-        far_capture: f32 = "0", Range::CHANCE, of [Mcts];
-        /// On trial: the chance of saving a chain in atari far from the last move
-        far_escape: f32 = "0", Range::CHANCE, of [Mcts];
 
         /// How strongly the search tries moves in proportion to their priors
         exploration: f32 = "0.1757", Range::real(0.0, 10.0), of [Mcts];

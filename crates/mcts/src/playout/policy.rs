@@ -58,23 +58,11 @@ pub(crate) fn play_out<P: PlayoutPolicy>(
     policy: &mut P,
     position: &mut Position,
     dice: &mut Dice,
-    mercy: f32,
-    komi: f32,
 ) -> Playout {
     let (mut first, mut moves, mut passes) = (Grid::filled(Cell::Empty), 0, 0);
     let limit = (MOVES_PER_POINT * position.size().points()) as u32;
     policy.begin(position);
-    let most = if mercy > 0.0 { (mercy * position.size().points() as f32) as i32 } else { 1000 };
-    let mut ahead = 0;
-    if mercy > 0.0 {
-        let [b, w] = position.stones();
-        ahead = b.len() as i32 - w.len() as i32 - komi as i32;
-        if position.to_play() == oteai_core::Color::White {
-            ahead = -ahead
-        }
-    }
-    let most = most.max(ahead.abs() + most / 2);
-    while passes < 2 && moves < limit && ahead.abs() < most {
+    while passes < 2 && moves < limit {
         let spot = policy.choose(&mut View(position), dice);
         assert!(!P::CHECKED || position.can_play(spot), "the playout policy chose an illegal move");
         passes = if spot == Spot::NONE { passes + 1 } else { 0 };
@@ -83,10 +71,7 @@ pub(crate) fn play_out<P: PlayoutPolicy>(
             Cell::of(position.to_play()),
             first[spot],
         );
-        let before = position.empties().len() as i32;
         position.play(spot);
-        ahead =
-            -(ahead + position.empties().len() as i32 - before + 2 * i32::from(spot != Spot::NONE));
         moves += 1;
     }
     Playout { lead: position.area_lead(), moves, first: first.stones(position.size()) }

@@ -162,9 +162,6 @@ impl Search {
         let first = &mut self.team.workers[0];
         let own = first.look_at_root(&task, &mut dice);
         first.moves.retain(|(spot, _)| game.check(game.to_play(), spot.to_move()).is_ok());
-        if settings.symmetry {
-            fold(game, &mut first.moves, settings.prior_power);
-        }
         first.weigh_moves(&task, usize::MAX);
         add_noise(&mut first.moves, settings, &mut dice);
         let estimate = own.as_ref().map(|own| task.goal.reward(own, game.to_play()));
@@ -197,7 +194,6 @@ impl Search {
             }
         });
         listener.tell(&result);
-        self.team.workers.iter_mut().for_each(|worker| worker.seen.clear());
         let verdict = result.verdict(&self.team.workers, temperature, &mut dice);
 
         self.kept = settings.reuse.then(|| Kept {
@@ -208,30 +204,6 @@ impl Search {
             terms: (game.komi(), game.rules()),
         });
         verdict
-    }
-}
-
-fn fold(game: &Game, moves: &mut Vec<(Spot, f32)>, power: f32) {
-    let (n, board) = (game.size().get() - 1, game.board());
-    let turn = |s: usize, p: oteai_core::Point| {
-        let (a, b) = if s & 4 != 0 { (p.row(), p.col()) } else { (p.col(), p.row()) };
-        oteai_core::Point::new(
-            if s & 1 != 0 { n - a } else { a },
-            if s & 2 != 0 { n - b } else { b },
-        )
-    };
-    let same: Vec<usize> = (0..8)
-        .filter(|&s| board.occupied().iter().all(|p| board.get(turn(s, p)) == board.get(p)))
-        .collect();
-    if same.len() > 1 && game.ko().is_none() {
-        moves.retain_mut(|(spot, w)| {
-            let mut orbit: Vec<Spot> =
-                same.iter().map(|&s| Spot::of(turn(s, spot.point()))).collect();
-            orbit.sort();
-            orbit.dedup();
-            *w += libm::logf(orbit.len() as f32) / power;
-            orbit[0] == *spot
-        });
     }
 }
 

@@ -92,7 +92,7 @@ pub struct Edge {
     pub(super) visits: AtomicU32,
     pub(super) rewards: Sum,
     pub(super) rave: Tally,
-    pub(super) child: OnceLock<std::sync::Arc<Node>>,
+    pub(super) child: OnceLock<Box<Node>>,
 }
 
 impl Edge {
@@ -241,12 +241,7 @@ impl Node {
     }
 
     pub(super) fn into_child(mut self, spot: Spot) -> Option<Node> {
-        self.edges
-            .iter_mut()
-            .find(|edge| edge.spot == spot)?
-            .child
-            .take()
-            .and_then(std::sync::Arc::into_inner)
+        self.edges.iter_mut().find(|edge| edge.spot == spot)?.child.take().map(|child| *child)
     }
 
     pub(super) fn bytes(&self) -> usize {

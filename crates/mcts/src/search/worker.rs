@@ -60,7 +60,6 @@ pub(super) struct Worker {
     evaluator: Box<dyn Evaluator>,
     position: Position,
     line: Vec<Spot>,
-    pub(super) seen: std::collections::HashMap<u64, std::sync::Arc<Node>>,
     evaluation: Evaluation,
     pub(super) moves: Vec<(Spot, f32)>,
     /// Of this search: what its leaves came to, and Black's summed share of each point.
@@ -74,7 +73,6 @@ impl Worker {
             evaluator: config.evaluator(position.size()),
             position: position.clone(),
             line: Vec::new(),
-            seen: Default::default(),
             evaluation: Evaluation::default(),
             moves: Vec::new(),
             sample: Sample::default(),
@@ -176,18 +174,7 @@ impl Worker {
     fn grow<'a>(&mut self, shared: &Shared, edge: &'a Edge, estimate: Option<f32>) -> &'a Node {
         self.weigh_moves(&shared.task, shared.task.needs.moves);
         edge.child.get_or_init(|| {
-            let node = std::sync::Arc::new(Node::new(&self.moves, estimate));
-            if shared.task.config.settings.transpose {
-                use std::hash::BuildHasher;
-                let p = &self.position;
-                let key = self.seen.hasher().hash_one((
-                    p.stones(),
-                    self.line.len(),
-                    p.ko_point().map(Spot::point),
-                    p.last_move().is_none(),
-                ));
-                return self.seen.entry(key).or_insert(node).clone();
-            }
+            let node = Box::new(Node::new(&self.moves, estimate));
             shared.bytes.fetch_add(node.bytes(), Relaxed);
             node
         })
@@ -219,7 +206,6 @@ impl Worker {
             komi: task.goal.komi,
             seed,
             wants_ownership: task.wants_ownership,
-            mercy: task.config.settings.mercy,
         });
     }
 

@@ -60,8 +60,6 @@ pub struct PatternPolicy {
     /// By level: an answer's weight, and the chance of accepting a move elsewhere.
     answer_weights: [u32; 256],
     acceptance: [f32; 256],
-    far: crate::position::Spots<16>,
-    far_next: usize,
 }
 
 impl PatternPolicy {
@@ -69,8 +67,6 @@ impl PatternPolicy {
     pub fn new(config: &Config, size: Size) -> PatternPolicy {
         let (settings, weights) = (&config.settings, config.weights(size));
         PatternPolicy {
-            far: crate::position::Spots::EMPTY,
-            far_next: 0,
             settings: settings.clone(),
             tables: weights.tables(),
             answer_weights: Tables::weights(settings.shape_power)
@@ -84,65 +80,8 @@ impl PlayoutPolicy for PatternPolicy {
     // A test plays its moves by the full rules on every size.
     const CHECKED: bool = false;
 
-    fn begin(&mut self, position: &Position) {
-        if self.settings.far_capture + self.settings.far_escape > 0.0 {
-            self.far = crate::position::Spots::EMPTY;
-            self.far_next = 0;
-            let [b, w] = position.stones();
-            for p in b | w {
-                let s = Spot::of(p);
-                if position.head(s) == s && position.liberties(s) == 1 {
-                    self.far.push(s)
-                }
-            }
-        }
-    }
-
     #[inline(always)]
     fn choose(&mut self, view: &mut View, dice: &mut Dice) -> Spot {
-        if self.settings.far_capture + self.settings.far_escape > 0.0 {
-            let mover = view.to_play();
-            let p = &mut *view.0;
-            let last = p.last();
-            let mut found = None;
-            if last != Spot::NONE {
-                found = atari::propose(self, p, dice).or_else(|| nakade::propose(self, p, dice));
-                if self.far_next == self.far.len() {
-                    self.far = crate::position::Spots::EMPTY;
-                    self.far_next = 0;
-                }
-            }
-            if found.is_none() && self.far_next < self.far.len() {
-                let stone = self.far[self.far_next];
-                self.far_next += 1;
-                if p.liberties(stone) == 1 {
-                    let exit = p.last_liberty(stone);
-                    if p.stone(stone) != Some(mover) {
-                        if exit != p.ko()
-                            && dice.happens(self.settings.far_capture)
-                            && p.liberties_after(exit, mover.opponent()) > 1
-                        {
-                            found = Some(exit)
-                        }
-                    } else if exit != p.ko()
-                        && dice.happens(self.settings.far_escape)
-                        && p.liberties_after(exit, mover) > 2
-                    {
-                        found = Some(exit)
-                    }
-                }
-            }
-            if last != Spot::NONE {
-                let bits = p.contact(last, mover).in_atari();
-                self.far.push_if(bits != 0, last.neighbour(bits.trailing_zeros()));
-                self.far.push_if(p.liberties(last) == 1, last);
-                if found.is_none() {
-                    found = two_liberties::propose(self, p, dice)
-                        .or_else(|| shape::propose(self, p, dice));
-                }
-            }
-            return found.or_else(|| elsewhere::propose(self, p, dice)).unwrap_or(Spot::NONE);
-        }
         self.apply_rules(view.0, dice)
     }
 }

@@ -74,8 +74,6 @@ fn it_leaves_a_seki_alone() {
             &mut rules,
             &mut Position::from_game(&game(to_play, diagram)),
             &mut Dice::new(seed),
-            0.0,
-            0.0,
         );
         assert_eq!((playout.moves, playout.lead), (2, 6 - 28));
     }

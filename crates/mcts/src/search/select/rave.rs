@@ -10,7 +10,6 @@
 
 use super::{LIKELY_MOVES, Needs, Node, Selection};
 use crate::params::Settings;
-use crate::search::tree::highest;
 
 /// The moves that a new node considers.
 const FIRST_WIDTH: usize = 3;
@@ -31,9 +30,7 @@ impl Rave {
         let doublings = (node.visits() + 2).ilog2() as f32;
         (FIRST_WIDTH + (doublings * self.0.widening) as usize).min(node.moves().len())
     }
-}
 
-impl Rave {
     #[inline(always)]
     fn most_urgent(&self, node: &Node) -> usize {
         let settings = &self.0;
@@ -44,18 +41,8 @@ impl Rave {
         // Without RAVE, a trace of it still gives an unvisited move the position's value.
         let k = settings.rave.max(1e-4);
         let (mut best, mut top) = (0, f32::MIN);
-        let (mut width, mut soft_edge) = (self.width(node), 1000.0);
-        if settings.soft > 0.0 {
-            width = (width + AHEAD).min(node.moves().len());
-            soft_edge = libm::log2f(node.visits() as f32 + 2.0) * settings.widening;
-        }
-        let pass = node.moves().len() - 1;
-        let extra =
-            settings.tree_pass > 0 && node.visits() >= [0, 4, 32][settings.tree_pass as usize];
-        for (start, edges) in (0..)
-            .step_by(LANES)
-            .zip(node.moves()[..width].chunks(LANES))
-            .chain(extra.then(|| (pass, &node.moves()[pass..])))
+        for (start, edges) in
+            (0..).step_by(LANES).zip(node.moves()[..self.width(node)].chunks(LANES))
         {
             // Columns of a fixed length become vector code.
             let [mut visits, mut rewards, mut amaf_visits, mut amaf_rewards, mut prior_root] =
@@ -72,8 +59,7 @@ impl Rave {
                 let value = (rewards[i] * (r + k) + k * (amaf_rewards[i] + start_reward))
                     / (visits[i] * (r + k) + k * r);
                 let unsure = prior_root[i] / (visits[i] + 1.0).sqrt();
-                urgency[i] = value + unsure * (settings.prior_bias + exploration * unsure)
-                    - settings.soft * ((start + i) as f32 - soft_edge).max(0.0);
+                urgency[i] = value + unsure * (settings.prior_bias + exploration * unsure);
             }
             for (index, &urgency) in (start..).zip(&urgency[..edges.len()]) {
                 best = std::hint::select_unpredictable(urgency > top, index, best);
@@ -90,27 +76,6 @@ impl Selection for Rave {
             #[inline(always)]
             || self.most_urgent(node),
         )
-    }
-
-    fn rank(&self, root: &Node) -> Vec<usize> {
-        let mut order: Vec<usize> = (0..root.moves().len()).collect();
-        order.sort_by_cached_key(|&index| std::cmp::Reverse(root.moves()[index].visits()));
-        if self.0.lcb > 0.0 {
-            let most = root.moves()[order[0]].visits();
-            let at = highest(
-                order
-                    .iter()
-                    .map(|&i| &root.moves()[i])
-                    .take_while(|e| e.visits() > 0 && e.visits() * 5 >= most)
-                    .map(|e| {
-                        let n = e.visits() as f32;
-                        let p = (e.rewards() + 1.0) / (n + 2.0);
-                        p - self.0.lcb * (p * (1.0 - p) / n).sqrt()
-                    }),
-            );
-            order[..=at].rotate_right(1);
-        }
-        order
     }
 
     fn needs(&self) -> Needs {
