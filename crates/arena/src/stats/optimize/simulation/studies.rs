@@ -1,7 +1,7 @@
 //! The figures in docs/tuning.md:
 //!
 //! ```text
-//! cargo test --release -p oteai-arena --lib tune::simulation -- --ignored --nocapture
+//! cargo test --release -p oteai-arena --lib optimize::simulation -- --ignored --nocapture
 //! ```
 
 use super::world::{Shape, World, play};
