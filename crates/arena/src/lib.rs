@@ -46,7 +46,7 @@
 //! | `store` | the run folder, and other people's results |
 //! | `report` | findings as terminal text, JSON and a page |
 //! | `run` | workers, resuming, progress, shards, Slurm |
-//! | `tools` | benchmarks, and looking at one position |
+//! | `tools` | benchmarks, converting records, and looking at one position |
 //! | `cli` | one thin file a command |
 
 mod cli;
@@ -62,7 +62,7 @@ pub mod stats;
 mod store;
 mod tools;
 
-pub use cli::main;
+pub use cli::{Call, main, main_as};
 pub use common::error::{Error, Result};
 pub use game::record::{GameRecord, Reason, Winner};
 pub use game::time::{Clock, Span, TimeControl};

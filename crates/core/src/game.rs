@@ -194,6 +194,13 @@ impl Game {
         self.board.empty().iter().filter(|&point| self.judge(color, point).is_ok()).collect()
     }
 
+    /// The empty points where this side has had a stone. Only a move there can repeat a position,
+    /// unless it is a suicide.
+    #[inline]
+    pub fn vacated(&self, color: Color) -> Bitset {
+        self.visited[color.index()] - self.board.occupied()
+    }
+
     /// Plays a move and gives the other side the turn. A refused move changes nothing.
     pub fn play(&mut self, color: Color, mv: impl Into<Move>) -> Result<(), IllegalMove> {
         let stone = match mv.into() {

@@ -9,7 +9,7 @@
 //! |---|---|
 //! | [`Selection`] | which move of the tree is tried next? |
 //! | [`Evaluator`] | how likely are this position's moves, and who is winning? |
-//! | [`PlayoutPolicy`] | which move does a playout make? Playouts are the built-in evaluator. |
+//! | [`PlayoutPolicy`] | which move does a playout make? Playouts are the evaluator of `mcts`. |
 //!
 //! Each sees the board as a [`Position`], and can declare its own [`parameters!`].
 //!
@@ -17,7 +17,7 @@
 //! |---|---|
 //! | `player` | [`Bot`], its [`Config`], and the players that do not search |
 //! | `search` | tree search: descend, evaluate, update; the selection rules |
-//! | `eval` | [`Evaluator`], and playouts as one |
+//! | `eval` | [`Evaluator`]; playouts and a [`Network`] as two, and a network's [`Inputs`] |
 //! | `playout` | light playouts in vectors, and playouts by a policy |
 //! | `features` | move features and their [`Weights`]; [`learn`] fits them |
 //! | `position` | the fast scalar board under all of these |
@@ -53,7 +53,9 @@ mod random;
 mod search;
 pub mod speed;
 
-pub use eval::{Evaluation, Evaluator, Leaf};
+pub use eval::{
+    Evaluation, Evaluator, Inputs, Leaf, Model, Network, NetworkError, Observed, Prediction,
+};
 pub use features::{Weights, WeightsError, learn};
 pub use params::{Kernel, Kind, ParamError, Policy, Select};
 pub use player::{Action, Analysis, Bot, Candidate, Config, Decision, Request, TimeLeft};

@@ -122,7 +122,7 @@ impl PlayFlags {
 }
 
 /// Makes Ctrl-C and SIGTERM set `stop`.
-fn stop_on_signals(stop: &Arc<AtomicBool>) -> Result<()> {
+pub(super) fn stop_on_signals(stop: &Arc<AtomicBool>) -> Result<()> {
     let failed = |cause| Error::failed(format!("cannot catch signals: {cause}"));
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, Arc::clone(stop)).map_err(failed)?;

@@ -1,7 +1,7 @@
 //! `oteai handicap`
 
 use super::flags::{PlayFlags, draft_of};
-use crate::common::settings::Table;
+use crate::common::settings::{Draft, Table};
 use crate::{Error, Result};
 
 /// Find how many stones lie between players, or the fair komi of one
@@ -43,10 +43,14 @@ pub(super) struct Args {
     #[arg(long, value_name = "N")]
     round: Option<String>,
     #[command(flatten)]
-    flags: PlayFlags,
+    pub(super) flags: PlayFlags,
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
+    args.flags.run(draft(&args)?)
+}
+
+pub(super) fn draft(args: &Args) -> Result<Draft> {
     if let Some(stones) = &args.flags.handicap {
         return Err(Error::input("this command chooses each game's stones itself")
             .at("--handicap")
@@ -61,5 +65,5 @@ pub(super) fn run(args: Args) -> Result<()> {
     draft.flag(&["handicap", "ranks_per_stone"], &args.ranks_per_stone);
     draft.flag(&["handicap", "check"], &args.no_check.then_some(false));
     draft.flag(&["handicap", "round"], &args.round);
-    args.flags.run(draft)
+    Ok(draft)
 }

@@ -20,16 +20,20 @@ pub(super) struct Args {
     #[command(flatten)]
     sprt: SprtFlags,
     #[command(flatten)]
-    flags: PlayFlags,
+    pub(super) flags: PlayFlags,
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
+    args.flags.run(draft(&args)?)
+}
+
+pub(super) fn draft(args: &Args) -> Result<Draft> {
     let (mut draft, names) = draft_of(&args.players)?;
     if args.gauntlet {
         draft.set(&["tournament", "gauntlet"], names[0].as_str(), "--gauntlet");
     }
     args.sprt.apply(&mut draft)?;
-    args.flags.run(draft)
+    Ok(draft)
 }
 
 /// The flags that turn `match` into a sequential test.

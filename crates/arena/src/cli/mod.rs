@@ -1,16 +1,19 @@
 //! The command line: one thin file a command, each with an `Args` and a `run`.
 //!
 //! A command's help and example are the doc comment and `after_help` of its `Args`.
-//! `flags` holds what all the commands that play have in common.
+//! `flags` holds what all the commands that play have in common, and `call` runs one from code.
 
+mod call;
 mod flags;
 mod output;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 use crate::Result;
+pub use call::Call;
 
 /// Declares each command's module, its variant and its dispatch.
 macro_rules! commands {
@@ -32,6 +35,7 @@ macro_rules! commands {
 
 mod bench;
 mod completions;
+mod convert;
 mod gtp;
 mod handicap;
 mod init;
@@ -44,6 +48,7 @@ mod rate;
 mod report;
 mod run;
 mod score;
+mod selfplay;
 mod show;
 mod tune;
 
@@ -53,6 +58,8 @@ commands! {
     Rate => rate,
     Handicap => handicap,
     Tune => tune,
+    Selfplay => selfplay,
+    Convert => convert,
     Learn => learn,
     Bench => bench,
     Score => score,
@@ -85,11 +92,22 @@ struct Cli {
 
 /// Runs the `oteai` command, with every [`Agent`](crate::Agent) that has been registered.
 pub fn main() -> ExitCode {
-    match Cli::parse().command.run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
+    ExitCode::from(run(Cli::parse()))
+}
+
+/// The same inside an interpreter, and gives the exit status. `program` is the words that start
+/// this command, for the scripts that it writes, and `args` are those that follow.
+pub fn main_as(program: Vec<String>, args: Vec<OsString>) -> u8 {
+    _ = crate::run::cluster::PROGRAM.set(program);
+    run(Cli::parse_from(["oteai".into()].into_iter().chain(args)))
+}
+
+fn run(cli: Cli) -> u8 {
+    cli.command.run().map_or_else(
+        |error| {
             output::note(format_args!("error: {error}"));
-            ExitCode::from(error.exit_status())
-        }
-    }
+            error.exit_status()
+        },
+        |()| 0,
+    )
 }

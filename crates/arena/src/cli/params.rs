@@ -1,10 +1,10 @@
 //! `oteai params`
 
-use oteai_mcts::Kind;
 use oteai_mcts::params::{self, Param, Range};
+use oteai_mcts::{Config, Kind};
 use serde_json::{Value, json};
 
-use super::output::{print, print_json};
+use super::output::{note, print, print_json};
 use crate::common::columns::{header, table};
 use crate::{Agent, Error, Result};
 
@@ -12,7 +12,7 @@ use crate::{Agent, Error, Result};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  oteai params heuristic")]
 pub(super) struct Args {
-    /// Only this player's: random, heuristic, mcts or an agent of this program
+    /// Only this player's: random, heuristic, mcts, net or an agent of this program
     kind: Option<String>,
     /// Print one JSON document
     #[arg(long)]
@@ -22,7 +22,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<()> {
     let (agents, agent) = (Agent::all(), args.kind.as_deref().and_then(Agent::find));
     let kind = match &agent {
-        Some(agent) => Some(if agent.is_search() { Kind::Mcts } else { Kind::Random }),
+        Some(agent) => agent.base().or(Some(Kind::Random)),
         None => args.kind.as_deref().map(str::parse).transpose().map_err(Error::input)?,
     };
     let own = agents
@@ -30,9 +30,12 @@ pub(super) fn run(args: Args) -> Result<()> {
         .filter(|it| kind.is_none() || agent.as_ref().is_some_and(|own| own.name == it.name));
     let own =
         own.flat_map(|agent| agent.params.iter().map(|param| (param, vec![agent.name.clone()])));
-    let built_in =
-        params::table().iter().filter(|param| kind.is_none_or(|it| param.kinds.contains(&it)));
-    let params = own.chain(built_in.map(|it| (it, it.kinds.iter().map(Kind::to_string).collect())));
+    let built_in: Vec<&Param> = match kind {
+        Some(kind) => Config::new(kind).params().collect(),
+        None => params::table().iter().collect(),
+    };
+    let params = own
+        .chain(built_in.into_iter().map(|it| (it, it.kinds.iter().map(Kind::to_string).collect())));
     if args.json {
         return print_json(&json!({ "params": params.map(describe).collect::<Vec<_>>() }));
     }
@@ -52,7 +55,11 @@ pub(super) fn run(args: Args) -> Result<()> {
             param.help.to_owned(),
         ]
     }));
-    print(table("lllll", &rows))
+    print(table("lllll", &rows))?;
+    if kind.is_none() {
+        note("Some have another default in `net`: see `oteai params net`.");
+    }
+    Ok(())
 }
 
 fn describe((param, players): (&Param, Vec<String>)) -> Value {

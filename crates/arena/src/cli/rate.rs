@@ -48,6 +48,10 @@ fn rate_of_exchange(text: &str) -> Result<f64, &'static str> {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
+    output::print_summary(&summary(&args)?, args.json)
+}
+
+pub(super) fn summary(args: &Args) -> Result<Summary> {
     let at_anchor = |error: Error| error.at("--anchor");
     let pins = args
         .anchor
@@ -73,5 +77,5 @@ pub(super) fn run(args: Args) -> Result<()> {
     ratings.pin(&pins, Conversion { elo_per_rank, ranks_per_stone }).map_err(at_anchor)?;
     let mut summary = Summary::of(&Findings::Ratings(ratings), &imported.incidents);
     summary.json["duplicates"] = imported.duplicates.into();
-    output::print_summary(&summary, args.json)
+    Ok(summary)
 }

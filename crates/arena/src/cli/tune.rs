@@ -46,7 +46,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N")]
     round: Option<String>,
     #[command(flatten)]
-    flags: PlayFlags,
+    pub(super) flags: PlayFlags,
 }
 
 /// Puts each `NAME=VALUE` of a flag into a table under `[tune]`.
@@ -65,7 +65,11 @@ fn set_each(draft: &mut Draft, table: &str, flag: &str, items: &[String]) -> Res
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    let (mut draft, _) = draft_of(&[&[args.player][..], &args.opponents].concat())?;
+    args.flags.run(draft(&args)?)
+}
+
+pub(super) fn draft(args: &Args) -> Result<Draft> {
+    let (mut draft, _) = draft_of(&[std::slice::from_ref(&args.player), &args.opponents].concat())?;
     set_each(&mut draft, "params", "--param", &args.params)?;
     set_each(&mut draft, "start", "--start", &args.start)?;
     draft.flag(&["tune", "duel"], &(args.duel || args.no_duel).then_some(args.duel));
@@ -74,5 +78,5 @@ pub(super) fn run(args: Args) -> Result<()> {
     draft.flag(&["tune", "target"], &args.target);
     draft.flag(&["tune", "confirm"], &args.confirm);
     draft.flag(&["tune", "round"], &args.round);
-    args.flags.run(draft)
+    Ok(draft)
 }

@@ -31,3 +31,8 @@ pub(crate) fn derive_seed(seed: u64, index: u64) -> u64 {
     // Spreadsheets keep 15 digits of a number, so a wider seed would not survive one.
     mix(mix(seed) ^ index) >> 16
 }
+
+/// A number from 0 up to 1, which is as good as random for each `index`.
+pub(crate) fn share_of(seed: u64, index: u64) -> f64 {
+    f64::from(derive_seed(seed, index) as u32) / (1u64 << 32) as f64
+}

@@ -1,11 +1,12 @@
 //! The one trait that every player implements.
 
-use std::sync::{Arc, OnceLock, atomic::AtomicBool};
+use std::sync::{Arc, Mutex, OnceLock, atomic::AtomicBool};
 use std::time::Duration;
 
 use oteai_core::{Bitset, Color, Game, Point};
 use oteai_mcts::{Decision, Request};
 
+use crate::game::notebook::Notebook;
 use crate::game::record::Reason;
 use crate::game::time::{Clock, TimeControl};
 
@@ -65,13 +66,25 @@ pub struct Start {
     /// The handicap stones that Black is about to get.
     pub handicap: u32,
     pub(crate) trouble: Arc<OnceLock<String>>,
+    /// In self-play, where both sides keep their searches.
+    pub(crate) notebook: Option<Arc<Mutex<Notebook>>>,
 }
 
 impl Start {
     /// For a game outside any run, where a person can always press Ctrl-C.
     pub(crate) fn casual(color: Color, seed: u64, handicap: u32) -> Start {
         let (timeout, (stop, trouble)) = (Duration::from_secs(3600), Default::default());
-        Start { color, seed, time: None, timeout, stop, game: None, handicap, trouble }
+        Start {
+            color,
+            seed,
+            time: None,
+            timeout,
+            stop,
+            game: None,
+            handicap,
+            trouble,
+            notebook: None,
+        }
     }
 
     /// Reports trouble that is no fault of the player's. The run stops, and the game is not stored.

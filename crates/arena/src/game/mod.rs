@@ -2,9 +2,12 @@
 //!
 //! - `contract`: the [`Player`] trait, which is all that the referee sees of a player.
 //! - `setup`, `record`: a game to play, and a game played.
+//! - `notebook`, `positions`: the searches of a self-play game, and the training data that they become.
 //! - `referee`: plays it. `time`: its clocks.
 
 mod contract;
+pub(crate) mod notebook;
+pub(crate) mod positions;
 pub(crate) mod record;
 pub(crate) mod referee;
 mod setup;

@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use oteai_core::{Color, Komi, Rules, Size};
 
+use crate::game::notebook::Notebook;
 use crate::game::record::{GameRecord, Reason, Winner};
 
 /// All that the referee knows of who plays.
@@ -29,6 +30,8 @@ pub(crate) struct Setup<P> {
     pub(crate) opening: u64,
     /// The schedule's own cells of games.csv, one for each of its `Plan::columns`.
     pub(crate) extra: Vec<String>,
+    /// In self-play: the notebook, as yet empty.
+    pub(crate) notebook: Option<Notebook>,
 }
 
 impl<P: Named> Setup<P> {
@@ -53,21 +56,35 @@ impl<P: Named> Setup<P> {
         }
     }
 
-    /// Equal to `GameRecord::key` for the record of this very game, and for no other.
-    pub(crate) fn key(&self) -> u64 {
+    /// Equal to `GameRecord::key` for the record of this very game, and for no other. The last
+    /// `results` cells are left out: the game itself fills them in.
+    pub(crate) fn key(&self, results: usize) -> u64 {
         let board = (self.size, self.komi, self.handicap, self.rules);
-        key([self.id, self.seed], [self.black.name(), self.white.name()], board, &self.extra)
+        key(
+            [self.id, self.seed],
+            [self.black.name(), self.white.name()],
+            board,
+            &self.extra,
+            results,
+        )
     }
 }
 
 impl GameRecord {
-    pub(crate) fn key(&self) -> u64 {
+    pub(crate) fn key(&self, results: usize) -> u64 {
         let board = (self.size, self.komi, self.handicap, self.rules);
-        key([self.game, self.seed], [&self.black, &self.white], board, &self.extra)
+        key([self.game, self.seed], [&self.black, &self.white], board, &self.extra, results)
     }
 }
 
 /// A hash of what a game's setup and its record have in common. It is never stored.
-fn key(id_and_seed: [u64; 2], names: [&str; 2], board: impl Hash, extra: &[String]) -> u64 {
+fn key(
+    id_and_seed: [u64; 2],
+    names: [&str; 2],
+    board: impl Hash,
+    extra: &[String],
+    results: usize,
+) -> u64 {
+    let extra = &extra[..extra.len().saturating_sub(results)];
     BuildHasherDefault::<DefaultHasher>::default().hash_one((id_and_seed, names, board, extra))
 }

@@ -54,7 +54,8 @@ pub struct Agent {
 }
 
 pub(super) enum Make {
-    Search(Box<MakeSearch>),
+    /// With the parameters of this built-in player.
+    Search(Kind, Box<MakeSearch>),
     Player(Box<MakePlayer>),
 }
 
@@ -73,9 +74,26 @@ impl Agent {
         name: &str,
         make: impl Fn(Config, P) -> Config + Send + Sync + 'static,
     ) -> Agent {
+        Agent::based_on(Kind::Mcts, name, make)
+    }
+
+    /// The same with the parameters and defaults of `net`, for use with
+    /// [`Config::with_model`](oteai_mcts::Config::with_model).
+    pub fn net<P: Parameters>(
+        name: &str,
+        make: impl Fn(Config, P) -> Config + Send + Sync + 'static,
+    ) -> Agent {
+        Agent::based_on(Kind::Net, name, make)
+    }
+
+    fn based_on<P: Parameters>(
+        kind: Kind,
+        name: &str,
+        make: impl Fn(Config, P) -> Config + Send + Sync + 'static,
+    ) -> Agent {
         Agent::new::<P>(
             name,
-            Make::Search(Box::new(move |config, values| make(config, filled(values)))),
+            Make::Search(kind, Box::new(move |config, values| make(config, filled(values)))),
         )
     }
 
@@ -112,7 +130,7 @@ impl Agent {
         );
         for Param { name: param, earlier, .. } in self.params {
             let is_taken = ["kind", KEY, OWN].contains(param)
-                || self.is_search() && Config::new(Kind::Mcts).param(param).is_ok();
+                || self.base().is_some_and(|kind| Config::new(kind).param(param).is_ok());
             assert!(
                 !is_taken,
                 "`{name}` needs another name for its parameter `{param}`, which is taken"
@@ -128,8 +146,9 @@ impl Agent {
         agents.push(Arc::new(self));
     }
 
-    pub(crate) fn is_search(&self) -> bool {
-        matches!(self.make, Make::Search(_))
+    /// The built-in player whose search and parameters it has.
+    pub(crate) fn base(&self) -> Option<Kind> {
+        if let Make::Search(kind, _) = self.make { Some(kind) } else { None }
     }
 
     pub(crate) fn all() -> Vec<Arc<Agent>> {

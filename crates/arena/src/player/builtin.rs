@@ -1,13 +1,13 @@
-//! The built-in players: `random`, `heuristic` and `mcts`.
+//! The built-in players: `random`, `heuristic`, `mcts` and `net`.
 
-use std::{path::Path, sync::Arc};
+use std::{fmt::Display, path::Path, sync::Arc};
 
 use oteai_core::{Game, Point};
-use oteai_mcts::{Bot, Config, Decision, Kind, Request, Weights, params::Param};
+use oteai_mcts::{Bot, Config, Decision, Kind, Network, Request, Weights, params::Param};
 
 use super::recipe::{self, Launch, PlayerKind, Recipe, Setting};
 use crate::common::files;
-use crate::common::seeds::checksum;
+use crate::common::seeds::{checksum, sha256};
 use crate::common::settings::{Section, Table};
 use crate::game::{Fault, Player, Start};
 use crate::{Error, Result};
@@ -16,8 +16,8 @@ macro_rules! player_kind {
     ($name:literal, $kind:expr) => {
         PlayerKind {
             name: $name,
-            from_text: |text, base| Ok(Arc::new(Builtin::new($kind).read_text(text, base)?)),
-            from_table: |table| Ok(Arc::new(Builtin::new($kind).read_table(table, &[])?)),
+            from_text: |text, base| Builtin::new($kind).read_text(text, base)?.finish(),
+            from_table: |table| Builtin::new($kind).read_table(table, &[])?.finish(),
         }
     };
 }
@@ -25,13 +25,14 @@ macro_rules! player_kind {
 pub(super) const RANDOM: PlayerKind = player_kind!("random", Kind::Random);
 pub(super) const HEURISTIC: PlayerKind = player_kind!("heuristic", Kind::Heuristic);
 pub(super) const MCTS: PlayerKind = player_kind!("mcts", Kind::Mcts);
+pub(super) const NET: PlayerKind = player_kind!("net", Kind::Net);
 
 #[derive(Debug, Clone)]
 pub(super) struct Builtin {
     pub(super) config: Config,
     /// The parameters that were given.
     named: Vec<&'static str>,
-    /// Of the weights file, so that a run is not continued with other weights under one name.
+    /// Of the weights file or the model, so that a run is not continued with other weights under one name.
     checksum: Option<String>,
 }
 
@@ -41,6 +42,14 @@ const MAX_WEIGHTS_BYTES: usize = 256 << 20;
 impl Builtin {
     pub(super) fn new(kind: Kind) -> Self {
         Self { config: Config::new(kind), named: Vec::new(), checksum: None }
+    }
+
+    fn finish(self) -> Result<Arc<dyn Recipe>> {
+        if self.config.kind() == Kind::Net && self.config.model_file().is_none() {
+            return Err(Error::input("`net` needs a network")
+                .hint("name one, as in net:model=FILE; `python -m oteai.train zero` makes them"));
+        }
+        Ok(Arc::new(self))
     }
 
     fn read_text(mut self, text: &str, base: &Path) -> Result<Self> {
@@ -93,22 +102,33 @@ impl Builtin {
         changed.map(|(key, value)| format!("{key}={value}")).collect()
     }
 
-    /// Sets a parameter, and loads the weights file if that is what it names.
+    /// Sets a parameter, and loads the weights file or the model if that is what it names.
     pub(super) fn set(&mut self, key: &str, value: &str, base: &Path) -> Result<()> {
-        let before = self.config.weights_file().map(str::to_owned);
+        let file =
+            |config: &Config| config.weights_file().or(config.model_file()).map(str::to_owned);
+        let before = file(&self.config);
         self.config.set(key, value).map_err(Error::input)?;
         self.named.extend(self.config.param(key).map(|param| param.name));
-        let new = self.config.weights_file().filter(|&file| Some(file) != before.as_deref());
+        let new = file(&self.config).filter(|file| Some(file) != before.as_ref());
         let Some(path) = new.map(|file| base.join(file)) else { return Ok(()) };
-        // The message names the weights file, so that the place can be the line that asks for it.
-        let bytes = files::read(&path, MAX_WEIGHTS_BYTES).map_err(Error::input)?;
-        let unusable = |cause| Error::input(format!("{}: {cause}", path.display()));
-        let weights: Weights = oteai_core::spelling::text(&bytes).parse().map_err(unusable)?;
+        // The message names the file, so that the place can be the line that asks for it.
+        let read = |limit| files::read(&path, limit).map_err(Error::input);
+        let unusable = |cause: &dyn Display| Error::input(format!("{}: {cause}", path.display()));
+        if self.config.kind() == Kind::Net {
+            let bytes = read(Network::MAX_BYTES)?;
+            self.config = self
+                .config
+                .clone()
+                .with_network(Network::read(&bytes).map_err(|it| unusable(&it))?);
+            self.checksum = sha256(&bytes[..]).ok();
+        } else {
+            let bytes = read(MAX_WEIGHTS_BYTES)?;
+            let weights = oteai_core::spelling::text(&bytes).parse::<Weights>();
+            self.config.set_weights(Arc::new(weights.map_err(|it| unusable(&it))?));
+            self.checksum = Some(format!("{:012x}", checksum(&String::from_utf8_lossy(&bytes))));
+        }
         let absolute = path.canonicalize().unwrap_or(path);
-        self.config.set(key, &absolute.to_string_lossy()).map_err(Error::input)?;
-        self.config.set_weights(Arc::new(weights));
-        self.checksum = Some(format!("{:012x}", checksum(&String::from_utf8_lossy(&bytes))));
-        Ok(())
+        self.config.set(key, &absolute.to_string_lossy()).map_err(Error::input)
     }
 }
 

@@ -32,7 +32,7 @@ impl Configured {
             name: agent.name.clone(),
             values: agent.params.iter().map(value).collect(),
             named: Vec::new(),
-            search: agent.is_search().then(|| Builtin::new(Kind::Mcts)),
+            search: agent.base().map(Builtin::new),
             config: None,
             agent: Some(agent),
         }
@@ -63,11 +63,14 @@ impl Configured {
                 agent: None,
                 values: given.clone(),
                 named: Vec::new(),
-                search: table.keys().contains(&"playouts").then(|| Builtin::new(Kind::Mcts)),
+                search: [("playouts", Kind::Mcts), ("visits", Kind::Net)].into_iter().find_map(
+                    |(key, kind)| table.keys().contains(&key).then(|| Builtin::new(kind)),
+                ),
                 config: None,
             },
             None => {
-                let error = table.error(KEY, format!("`{name}` is an agent written in Rust"));
+                let error =
+                    table.error(KEY, format!("`{name}` is an agent written in Rust or Python"));
                 return Err(error.hint("only the program that it is part of can play it"));
             }
         };
@@ -122,7 +125,7 @@ impl Configured {
 
     fn finish(mut self) -> Arc<dyn Recipe> {
         self.config = self.search.as_ref().map(|search| match self.agent.as_deref() {
-            Some(Agent { make: Make::Search(make), .. }) => {
+            Some(Agent { make: Make::Search(_, make), .. }) => {
                 make(search.config.clone(), &self.values)
             }
             _ => search.config.clone(),
@@ -135,7 +138,7 @@ impl Recipe for Configured {
     fn build(&self, _: &Launch) -> Box<dyn Player> {
         match &self.agent.as_ref().expect("an archived experiment is never played").make {
             Make::Player(make) => make(&self.values),
-            Make::Search(_) => Box::new(Bot::new(self.config.clone().expect("it is a search"), 0)),
+            Make::Search(..) => Box::new(Bot::new(self.config.clone().expect("it is a search"), 0)),
         }
     }
 

@@ -27,6 +27,10 @@ impl Recipe for GtpSpec {
         Box::new(host(self, launch))
     }
 
+    fn host(&self, launch: &Launch) -> Option<Host> {
+        Some(host(self, launch))
+    }
+
     fn try_out(
         &self,
         launch: &Launch,

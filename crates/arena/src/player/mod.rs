@@ -5,12 +5,14 @@
 //!   line in `kinds!`.
 //! - `agent`, `configured`: a user's own kind of player, and one player of that kind.
 //! - `custom`: a user's own player that has no parameters.
+//! - `student`: any built-in search, as it plays itself.
 
 mod agent;
 mod configured;
 mod custom;
 mod recipe;
 mod spec;
+pub(crate) mod student;
 
 pub use agent::Agent;
 pub(crate) use recipe::{Launch, PlayerKind, Setting};
@@ -27,6 +29,6 @@ macro_rules! kinds {
 }
 
 kinds! {
-    builtin: RANDOM, HEURISTIC, MCTS;
+    builtin: RANDOM, HEURISTIC, MCTS, NET;
     gtp: KIND;
 }

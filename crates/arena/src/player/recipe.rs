@@ -10,6 +10,7 @@ use oteai_mcts::params::{Param, Range};
 
 use crate::common::settings::{Section, Table, Value};
 use crate::game::{Fault, Introduction, Odds, Player, Start};
+use crate::gtp::host::Host;
 use crate::{Error, Result};
 
 /// A kind of player, and its two spellings.
@@ -123,6 +124,11 @@ pub(crate) trait Recipe: Debug + Send + Sync {
     /// The player that continues a stored one, if a parameter that the user leaves unsaid was
     /// added since with a default that plays otherwise.
     fn inherit(&self, _stored: &dyn Recipe) -> Option<Arc<dyn Recipe>> {
+        None
+    }
+
+    /// The player as a host of an engine, if it is a GTP program.
+    fn host(&self, _launch: &Launch) -> Option<Host> {
         None
     }
 

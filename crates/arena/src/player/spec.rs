@@ -5,6 +5,7 @@ use std::{fmt, path::Path, str::FromStr, sync::Arc};
 use super::configured::Configured;
 use super::custom::{self, Custom};
 use super::recipe::{Launch, PlayerKind, Recipe};
+use super::student::{Lessons, Mix};
 use super::{Agent, KINDS, agent};
 use crate::common::settings::Section;
 use crate::game::Named;
@@ -50,6 +51,14 @@ impl PlayerSpec {
 
     pub(crate) fn renamed(&self, name: &str) -> Self {
         Self { name: name.into(), recipe: self.recipe.clone() }
+    }
+
+    /// The same player as it plays itself, searching by `config`.
+    pub(crate) fn as_student(&self, config: oteai_mcts::Config, mix: Mix) -> Self {
+        Self {
+            name: self.name.clone(),
+            recipe: Arc::new(Lessons { player: self.recipe.clone(), config, mix }),
+        }
     }
 
     /// The same name, with parameters set or placeholders filled.

@@ -11,6 +11,7 @@ mod handicap;
 mod incidents;
 pub(crate) mod page;
 mod ratings;
+mod selfplay;
 mod sprt;
 mod summary;
 mod tune;

@@ -77,6 +77,9 @@ impl Runner {
     }
 
     pub(crate) fn run(&self, experiment: &Experiment) -> Result<Ending> {
+        if experiment.plan.keeps_positions() && self.out.is_none() {
+            return Err(Error::input("self-play needs a folder for its data").hint("add --out DIR"));
+        }
         // A book that cannot be read should leave no folder behind.
         let mut referee = None;
         if [&self.base, &self.out].into_iter().flatten().all(|folder| !Folder::is_one(folder)) {
@@ -113,6 +116,10 @@ impl Runner {
         let pool =
             Pool { workers, referee: &referee, folder: self.out.as_deref(), stop: &self.stop };
         let error = pool.play(&mut source, writer.as_mut(), &mut Progress::new(self.verbose)).err();
+        // After a write that failed, the last game may have its positions and no row.
+        let is_sound = error.as_ref().is_none_or(Error::is_interrupted);
+        let error =
+            writer.as_mut().filter(|_| is_sound).and_then(|writer| writer.pack().err()).or(error);
         if self.verbose && source.new > 0 {
             let (games, time) = (counted(source.new, "game"), start.elapsed());
             note(format_args!(
@@ -124,7 +131,7 @@ impl Runner {
 
         stamps.warn_of_changes();
         source.queue.watch.finish().iter().for_each(warn);
-        let (findings, summary) = source.queue.results();
+        let (findings, summary) = source.queue.results(self.out.as_deref());
         let in_haste = error.is_some() && source.queue.played > MAX_GAMES_OF_A_HASTY_REPORT;
         let mut reported = Ok(());
         if let Some(out) = self.out.as_deref().filter(|_| self.base.is_none() && !in_haste) {
@@ -232,6 +239,6 @@ pub(crate) fn continue_in(folder: &Path, experiment: &Experiment) -> Result<Expe
 /// Writes a folder's page from the games in it. Gives the paths of the page and of any charts.
 pub(crate) fn report(folder: &Folder, svg_folder: Option<&Path>) -> Result<Vec<PathBuf>> {
     let queue = Queue::load(&folder.experiment, Some(&folder.path), &AtomicBool::new(false))?;
-    let (findings, summary) = queue.results();
+    let (findings, summary) = queue.results(Some(&folder.path));
     page::write_with_charts(folder, &findings, &summary, svg_folder)
 }

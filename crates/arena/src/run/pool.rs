@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::progress::Progress;
 use super::source::Source;
 use super::worker::{Finished, Worker};
-use crate::game::record::{GameRecord, Reason, Winner};
+use crate::game::record::{Reason, Winner};
 use crate::game::referee::Referee;
 use crate::schedule::GameSetup;
 use crate::store::{Singles, Writer};
@@ -92,7 +92,7 @@ impl Pool<'_> {
         let mut next = shared.next_game(shared.lock());
         while let Some(setup) = next {
             let played = worker.play(self.referee, &setup);
-            if played.as_ref().is_ok_and(|(record, _)| record.reason == Reason::Crash) {
+            if played.as_ref().is_ok_and(|game| game.record.reason == Reason::Crash) {
                 // A signal to the whole job may reach an engine first. That is not its loss.
                 std::thread::sleep(TICK);
             }
@@ -103,7 +103,7 @@ impl Pool<'_> {
             if let Some(played) =
                 played.filter(|_| desk.error.as_ref().is_none_or(Error::is_interrupted))
             {
-                let stored = played.and_then(|(record, sgf)| desk.take_in(record, sgf));
+                let stored = played.and_then(|game| desk.take_in(game));
                 stored.unwrap_or_else(|error| shared.fail(&mut desk, error));
             }
             shared.game_ended.notify_all();
@@ -127,13 +127,13 @@ impl<'a> Shared<'a> {
     }
 
     /// Writes a game's SGF now if that needs no lock, and otherwise leaves it for the desk.
-    fn file_sgf(&self, (record, mut sgf): Finished) -> Result<Finished> {
-        if let (Some(singles), Some(text)) = (&self.singles, &sgf)
-            && singles.add(record.game, text)?
+    fn file_sgf(&self, mut game: Finished) -> Result<Finished> {
+        if let (Some(singles), Some(text)) = (&self.singles, &game.sgf)
+            && singles.add(game.record.game, text)?
         {
-            sgf = None;
+            game.sgf = None;
         }
-        Ok((record, sgf))
+        Ok(game)
     }
 
     fn next_game(&self, mut desk: MutexGuard<Desk>) -> Option<GameSetup> {
@@ -176,9 +176,9 @@ impl<'a> Shared<'a> {
 }
 
 impl Desk<'_> {
-    fn take_in(&mut self, record: GameRecord, sgf: Option<String>) -> Result<()> {
+    fn take_in(&mut self, Finished { record, sgf, positions }: Finished) -> Result<()> {
         if let Some(writer) = &mut self.writer {
-            writer.add(&record, sgf.as_deref())?;
+            writer.add(&record, sgf.as_deref(), positions.as_ref())?;
         }
         let mut watched = self.source.queue.watch.observe(&record);
         let panicked = (record.winner, record.reason) == (Winner::Void, Reason::Crash);

@@ -85,10 +85,10 @@ impl Queue {
         stop: &AtomicBool,
     ) -> Result<()> {
         let mut rows = Folder::rows_of(folder, experiment)?;
-        let mut sum = 0u64;
+        let (mut sum, results) = (0u64, experiment.plan.result_columns());
         for record in &mut rows {
             let record = record?;
-            sum = sum.wrapping_add(record.key());
+            sum = sum.wrapping_add(record.key(results));
             self.schedule.record(&record);
             self.watch.recall(&record);
             check(stop)?;
@@ -98,7 +98,7 @@ impl Queue {
         self.played = ids.len();
         let expected = || {
             let games = experiment.fixed_games().filter(|setup| ids.contains(setup.id));
-            games.take(ids.len() as usize).map(|setup| (setup.id, setup.key()))
+            games.take(ids.len() as usize).map(|setup| (setup.id, setup.key(results)))
         };
         if expected().fold(0u64, |sum, (_, hash)| sum.wrapping_add(hash)) == sum {
             return Ok(());
@@ -106,7 +106,7 @@ impl Queue {
         let expected: HashMap<u64, u64> = expected().collect();
         let mut rows = Folder::rows_of(folder, experiment)?;
         while let Some(record) = rows.next().transpose()? {
-            if expected.get(&record.game) != Some(&record.key()) {
+            if expected.get(&record.game) != Some(&record.key(results)) {
                 return Err(rows.locate(stranger(record.game)));
             }
         }
@@ -172,8 +172,11 @@ impl Queue {
     }
 
     /// What the games so far show.
-    pub(crate) fn results(&self) -> (Findings, Summary) {
-        let findings = self.schedule.findings();
+    pub(crate) fn results(&self, folder: Option<&Path>) -> (Findings, Summary) {
+        let mut findings = self.schedule.findings();
+        if let (Findings::SelfPlayed(found), Some(folder)) = (&mut findings, folder) {
+            found.files = crate::store::data_files(folder);
+        }
         let summary = Summary::of(&findings, &self.watch.incidents);
         (findings, summary)
     }
@@ -204,7 +207,7 @@ impl Replay {
         loop {
             if let Some((record, line)) = self.early.remove(&setup.id) {
                 let error = || stranger(setup.id).at_line(self.rows.path(), line);
-                return if setup.key() == record.key() { Ok(record) } else { Err(error()) };
+                return if setup.key(0) == record.key(0) { Ok(record) } else { Err(error()) };
             }
             let Some(record) = self.rows.next().transpose()? else {
                 return Err(changed_meanwhile(self.rows.path()));

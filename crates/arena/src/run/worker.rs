@@ -8,6 +8,7 @@ use oteai_core::Game;
 
 use crate::Result;
 use crate::experiment::Experiment;
+use crate::game::positions::Positions;
 use crate::game::record::{GameRecord, Reason, Winner};
 use crate::game::referee::Referee;
 use crate::game::{Introduction, Player};
@@ -17,8 +18,12 @@ use crate::schedule::GameSetup;
 /// Each kept player may hold a search tree or a process, so a large field cannot all be kept.
 const KEPT_PLAYERS: usize = 16;
 
-/// A game's record, and its SGF if that has yet to be stored.
-pub(super) type Finished = (GameRecord, Option<String>);
+pub(super) struct Finished {
+    pub(super) record: GameRecord,
+    /// If it has yet to be stored.
+    pub(super) sgf: Option<String>,
+    pub(super) positions: Option<Positions>,
+}
 
 pub(super) struct Worker<'a> {
     number: usize,
@@ -72,13 +77,18 @@ impl<'a> Worker<'a> {
             let played = referee.play(setup, &mut *black, &mut *white, self.stop)?;
             self.kept.extend([(setup.black.clone(), black), (setup.white.clone(), white)]);
             self.kept.drain(..self.kept.len().saturating_sub(KEPT_PLAYERS));
-            Ok((played.record, Some(played.sgf)))
+            Ok(Finished {
+                record: played.record,
+                sgf: Some(played.sgf),
+                positions: played.positions,
+            })
         });
         catch_unwind(game).unwrap_or_else(|panic| {
             let text = panic.downcast_ref::<String>().map(String::as_str);
             let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
             let note = format!("panic: {}", text.replace(char::is_control, " "));
-            Ok((GameRecord { note, ..setup.record(Winner::Void, Reason::Crash) }, None))
+            let record = GameRecord { note, ..setup.record(Winner::Void, Reason::Crash) };
+            Ok(Finished { record, sgf: None, positions: None })
         })
     }
 }

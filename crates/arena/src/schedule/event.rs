@@ -49,6 +49,7 @@ impl Event {
             seed: derive_seed(self.seed, id),
             opening: id / 2,
             extra: Vec::new(),
+            notebook: None,
         }
     }
 

@@ -29,4 +29,5 @@ kinds! {
     sprt,
     handicap,
     tune,
+    selfplay,
 }

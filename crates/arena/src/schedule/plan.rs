@@ -3,7 +3,7 @@
 use std::fmt::{self, Debug};
 use std::sync::Arc;
 
-use super::{Event, handicap, sprt, tune};
+use super::{Event, handicap, selfplay, sprt, tune};
 use crate::Result;
 use crate::common::settings::{Section, Table};
 use crate::common::terminal::counted;
@@ -35,6 +35,16 @@ pub(crate) trait Plan: Debug + Send + Sync {
     /// The columns that it adds to games.csv. `GameSetup::extra` holds their cells.
     fn columns(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// How many of those, at the end, are filled in by the game itself.
+    fn result_columns(&self) -> usize {
+        0
+    }
+
+    /// Whether the run folder has training data.
+    fn keeps_positions(&self) -> bool {
+        false
     }
 
     /// The plan that continues a `stored` table, if a default has changed since that was written.
@@ -120,6 +130,7 @@ pub(crate) enum Findings {
     Gaps(handicap::Gaps),
     Komis(handicap::Komis),
     Tuned(tune::Tuned),
+    SelfPlayed(selfplay::SelfPlayed),
 }
 
 impl Findings {

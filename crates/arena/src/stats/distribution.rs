@@ -1,6 +1,6 @@
 //! The few probability distributions that intervals and tests need, and a root finder.
 
-use statrs::distribution::{ChiSquared, ContinuousCDF, Normal, StudentsT};
+use statrs::distribution::{Beta, ChiSquared, ContinuousCDF, Normal, StudentsT};
 
 /// Standard errors on each side of a 95% interval.
 pub(crate) const Z95: f64 = 1.959_963_984_540_054;
@@ -20,6 +20,14 @@ pub(crate) fn student_95(freedom: f64) -> f64 {
     // Beyond this it no longer differs, and takes ever longer to find.
     let distribution = StudentsT::new(0.0, 1.0, freedom.min(1e4));
     distribution.map_or(f64::INFINITY, |distribution| distribution.inverse_cdf(0.975))
+}
+
+/// The exact 95% interval of a share (Clopper and Pearson's), if there was any trial.
+pub(crate) fn share_interval(hits: u64, trials: u64) -> Option<[f64; 2]> {
+    let least = |hits: u64| {
+        Beta::new(hits as f64, (trials - hits + 1) as f64).map_or(0.0, |it| it.inverse_cdf(0.025))
+    };
+    (trials > 0).then(|| [least(hits), 1.0 - least(trials - hits)])
 }
 
 /// Where `holds` stops being true on the way from `from` to `to`, to within `tolerance`.

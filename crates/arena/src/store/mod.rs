@@ -5,6 +5,7 @@
 //! - `row`, `rows`: one line of games.csv, and the reader that tells a torn end from damage.
 //! - `rounds`: what an adaptive run has decided.
 //! - `archive`: the SGF records.
+//! - `data`: the training data of self-play.
 //! - `provenance`: the programs and files that played the games.
 //! - `ids`: a compact set of game ids.
 //! - `import`: results from anywhere, to be rated together.
@@ -13,6 +14,7 @@
 //! kill leaves after the last whole row is cut off when the run resumes.
 
 mod archive;
+mod data;
 mod folder;
 mod ids;
 pub(crate) mod import;
@@ -23,6 +25,7 @@ mod rows;
 mod writer;
 
 pub(crate) use archive::{Library, Singles};
+pub(crate) use data::{Data, data_files};
 pub(crate) use folder::Folder;
 pub(crate) use ids::IdSet;
 pub(crate) use provenance::{Changes, Origin, Provenance};

@@ -66,7 +66,9 @@ impl Origin {
     /// What can be known of a player without starting it.
     pub(crate) fn of(spec: &PlayerSpec, size: Size) -> Origin {
         let config = spec.recipe().config();
-        let built_in = config.filter(|it| it.kind() != Kind::Random && it.weights_file().is_none());
+        let built_in = config.filter(|it| {
+            matches!(it.kind(), Kind::Heuristic | Kind::Mcts) && it.weights_file().is_none()
+        });
         // A program may be ours to run but not to read.
         let checksum = |(word, path)| Some((word, File::open(path).and_then(sha256).ok()?));
         Origin {

@@ -7,12 +7,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::archive::Archive;
+use super::data::{DATA, Data};
 use super::rounds::RoundLog;
 use super::rows::End;
-use super::{EXPERIMENT, Folder, GAMES, PROVENANCE, Provenance, RESUMABLE, ROUNDS, Singles, row};
+use super::{
+    EXPERIMENT, Folder, GAMES, IdSet, PROVENANCE, Provenance, RESUMABLE, ROUNDS, Singles, row,
+};
 use crate::common::settings::Draft;
 use crate::common::terminal::warn;
 use crate::experiment::Experiment;
+use crate::game::positions::Positions;
 use crate::game::record::GameRecord;
 use crate::schedule::Round;
 use crate::{Error, Result};
@@ -78,6 +82,12 @@ impl Claim {
     ) -> Result<Writer> {
         let text = experiment.to_text();
         let is_new = end.ids.len() == 0 && !Folder::has_begun(&self.path, &text);
+        if is_new && experiment.plan.keeps_positions() && !super::data_files(&self.path).is_empty()
+        {
+            return Err(Error::input("this folder holds training data, but none of its games")
+                .at(self.path.display())
+                .hint("give another --out"));
+        }
         for (name, text) in
             [(PLAYED, &text), (EXPERIMENT, &text), (PROVENANCE, &provenance.to_text())]
         {
@@ -110,6 +120,11 @@ impl Claim {
         let (bytes, games) = open().map_err(|cause| Error::writing(&path, cause))?;
         Ok(Writer {
             archive: Archive::open(&self.path, &end.ids)?,
+            data: experiment
+                .plan
+                .keeps_positions()
+                .then(|| Data::open(&self.path, |game| end.ids.contains(game)))
+                .transpose()?,
             rounds: RoundLog::new(&self.path),
             games,
             bytes,
@@ -158,6 +173,7 @@ impl Folder {
     /// Frees the space of a folder whose games are all stored elsewhere, as far as it can.
     pub(crate) fn remove_games(path: &Path) {
         let _ = fs::remove_dir_all(path.join("sgf"));
+        let _ = fs::remove_dir_all(path.join(DATA));
         for name in [GAMES, EXPERIMENT, PROVENANCE, ROUNDS, PLAYED, LOCK] {
             let _ = fs::remove_file(path.join(name));
         }
@@ -183,12 +199,21 @@ pub(crate) struct Writer {
     bytes: u64,
     layout: row::Layout,
     archive: Archive,
+    data: Option<Data>,
     rounds: RoundLog,
 }
 
 impl Writer {
     /// Stores a game. Once this returns, the game survives any end of the process.
-    pub(crate) fn add(&mut self, record: &GameRecord, sgf: Option<&str>) -> Result<()> {
+    pub(crate) fn add(
+        &mut self,
+        record: &GameRecord,
+        sgf: Option<&str>,
+        positions: Option<&Positions>,
+    ) -> Result<()> {
+        if let Some((data, positions)) = self.data.as_mut().zip(positions) {
+            data.add(record.game, positions)?;
+        }
         if let Some(sgf) = sgf {
             self.archive.add(record.game, sgf)?;
         }
@@ -199,7 +224,17 @@ impl Writer {
             return Err(self.failed(cause).hint(RESUMABLE));
         }
         self.bytes += line.len() as u64;
-        Ok(())
+        if self.data.as_ref().is_some_and(Data::is_due) { self.pack() } else { Ok(()) }
+    }
+
+    /// Puts all the training data so far into the files that users read.
+    pub(crate) fn pack(&mut self) -> Result<()> {
+        self.data.as_mut().map_or(Ok(()), Data::pack)
+    }
+
+    /// Copies the training data of these games of another folder. Their rows must follow.
+    pub(crate) fn copy_positions(&mut self, source: &Path, games: &IdSet) -> Result<()> {
+        self.data.as_mut().map_or(Ok(()), |data| data.copy(source, games))
     }
 
     pub(crate) fn add_rounds(&mut self, rounds: &[Round]) -> Result<()> {

@@ -1,9 +1,19 @@
-//! Judging the leaves of the tree. `playouts` has the two built-in evaluators.
+//! Judging the leaves of the tree. `playouts` has two built-in evaluators, and `model` has the
+//! network's. `inputs` is what a network sees, and `observed` keeps that up through a game.
 
+mod inputs;
+mod model;
+mod observed;
 mod playouts;
+#[cfg(test)]
+mod tests;
 
 use oteai_core::{Bitset, Color, Game, Point};
 
+pub use inputs::Inputs;
+pub(crate) use model::Modelled;
+pub use model::{Model, Network, NetworkError, Prediction};
+pub use observed::Observed;
 pub(crate) use playouts::{Light, Rollouts};
 
 use crate::playout::{Playout, PlayoutPolicy, play_out};
@@ -59,6 +69,11 @@ pub trait Evaluator: Send {
     /// value. They are then asked for only once a leaf has had `expand_after` visits.
     fn priors(&mut self, _position: &Position) -> Option<&[(Spot, f32)]> {
         None
+    }
+
+    /// The running total of seconds that other threads have spent on its leaves.
+    fn outside_seconds(&self) -> f64 {
+        0.0
     }
 }
 

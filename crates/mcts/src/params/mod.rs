@@ -9,8 +9,8 @@ mod table;
 mod value;
 
 pub use declare::Parameters;
-pub(crate) use table::Settings;
 pub use table::table;
+pub(crate) use table::{Settings, table_of};
 pub(crate) use value::Auto;
 pub use value::{Kernel, Kind, ParamError, Policy, Select, Value};
 

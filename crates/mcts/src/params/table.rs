@@ -1,13 +1,51 @@
 //! The entries. Each becomes a row of [`table`] and a typed field of [`Settings`].
 
-use super::Kind::{Heuristic, Mcts};
+use std::sync::LazyLock;
+
+use super::Kind::{self, Heuristic, Mcts, Net};
 use super::Range::{self, Choice, File, Switch};
 use super::rungs::{self, Rung};
 use super::{Auto, Kernel, Param, Parameters, Policy, Select};
 
-/// Every parameter of the built-in players.
+/// Every parameter of the built-in players. Some have another default in `net`:
+/// [`Config::params`](crate::Config::params) gives one player's.
 pub fn table() -> &'static [Param] {
     Settings::TABLE
+}
+
+/// Where `net` differs from the table's defaults. It has no say in the last.
+const NET_DEFAULTS: [(&str, &str); 7] = [
+    ("select", "puct"),
+    ("prior_power", "1"),
+    ("puct_c", "0.8"),
+    ("gumbel_scale", "1"),
+    ("resign_below", "0.03"),
+    ("margin_weight", "0.1"),
+    ("dynamic_komi", "0"),
+];
+
+/// The table with one kind's defaults.
+pub(crate) fn table_of(kind: Kind) -> &'static [Param] {
+    static NET: LazyLock<Vec<Param>> = LazyLock::new(|| {
+        let for_net = |param: &Param| match NET_DEFAULTS.iter().find(|it| it.0 == param.name) {
+            Some(&(_, default)) if default != param.default && param.kinds.contains(&Net) => {
+                Param { default, earlier: default, kinds: &[Net], ..*param }
+            }
+            _ => *param,
+        };
+        table().iter().map(for_net).collect()
+    });
+    if kind == Net { &NET } else { table() }
+}
+
+impl Settings {
+    pub(crate) fn of(kind: Kind) -> Settings {
+        let mut settings = Settings::default();
+        for (name, value) in NET_DEFAULTS.into_iter().filter(|_| kind == Net) {
+            settings.set(name, value).expect("a default is in range");
+        }
+        settings
+    }
 }
 
 crate::parameters! {
@@ -15,18 +53,24 @@ crate::parameters! {
     pub(crate) struct Settings {
         /// The most playouts a move; auto is 3000 unless `seconds` or a clock sets the budget
         playouts: Auto<u32> = "auto", Range::int(1, 100_000_000), of [Mcts];
-        /// The most time a move; with `playouts` too, whichever runs out first
-        seconds: Auto<f32> = "auto", Range::real(0.0001, 86_400.0), of [Mcts];
+        /// The most positions that the network judges a move; 1 is its bare policy, and auto is 400 unless `seconds` or a clock sets the budget
+        visits: Auto<u32> = "auto", Range::int(1, 100_000_000), of [Net];
+        /// The network: a safetensors file from `python -m oteai.train`
+        model: String = "", File, of [Net];
+        /// Whether the network sees each position turned or mirrored at random, which also varies its games
+        symmetry: bool = "true", Switch, of [Net];
+        /// The most time a move; with `playouts` or `visits` too, whichever runs out first
+        seconds: Auto<f32> = "auto", Range::real(0.0001, 86_400.0), of [Mcts, Net];
         /// Plays with the playouts that give this rank on 19x19, if the rest keep their defaults
         rank: Rung = "none", Choice(rungs::NAMES), of [Mcts];
         /// Threads that share one tree; with more than one, games are not repeatable
-        threads: u32 = "1", Range::int(1, 1024), of [Mcts];
+        threads: u32 = "1", Range::int(1, 1024), of [Mcts, Net];
         /// Megabytes for the tree, which stops growing there
-        memory: u32 = "512", Range::int(1, 1_048_576), of [Mcts];
+        memory: u32 = "512", Range::int(1, 1_048_576), of [Mcts, Net];
         /// Uniform playouts in vector lanes, or playouts that know tactics and shape
         policy: Policy = "pattern", Choice(Policy::NAMES), of [Mcts];
-        /// The instruction set of light playouts; it changes their speed, never their result
-        kernel: Kernel = "auto", Choice(Kernel::NAMES), of [Mcts];
+        /// The instruction set of light playouts or the network; it changes their speed, never their result
+        kernel: Kernel = "auto", Choice(Kernel::NAMES), of [Mcts, Net];
         /// The most light playouts under way at once, which keep the lanes full; hundreds are faster, but blunt a search
         batch: u32 = "96", Range::int(1, 4096), of [Mcts];
         /// A file from `oteai learn`, in place of the built-in weights
@@ -35,49 +79,49 @@ crate::parameters! {
         temperature: f32 = "0.3", Range::real(0.0, 100.0), of [Heuristic];
 
         /// Whether to resign a lost game
-        resign: bool = "true", Switch, of [Mcts];
+        resign: bool = "true", Switch, of [Mcts, Net];
         /// The win rate under which it resigns
-        resign_below: f32 = "0.08", Range::real(0.0, 0.5), of [Mcts];
+        resign_below: f32 = "0.08", Range::real(0.0, 0.5), of [Mcts, Net];
         /// Whether to keep the part of the tree that the game went into
-        reuse: bool = "true", Switch, of [Mcts];
+        reuse: bool = "true", Switch, of [Mcts, Net];
         /// Whether to stop once the rest of the budget cannot change the move, or the game is as good as won
-        stop_early: bool = "true", Switch, of [Mcts];
+        stop_early: bool = "true", Switch, of [Mcts, Net];
         /// Points a handicap stone is taken to be worth at the start; 0 turns dynamic komi off
         dynamic_komi: f32 = "6", Range::real(0.0, 20.0), of [Mcts];
         /// The share of a playout's reward that comes from its margin
-        margin_weight: f32 = "0.05", Range::CHANCE, of [Mcts];
+        margin_weight: f32 = "0.05", Range::CHANCE, of [Mcts, Net];
         /// How far it plays for points, not for the win, until the middle game ends; auto is part of dynamic komi from 15x15 up
         points_first: Auto<f32> = "auto", Range::CHANCE, of [Mcts];
 
         /// The rule that chooses the move to try next
-        select: Select = "rave", Choice(Select::NAMES), of [Mcts];
+        select: Select = "rave", Choice(Select::NAMES), of [Mcts, Net];
         /// 0 plays the best move, 1 draws a move in proportion to its visits, more tends to any visited move
-        move_temperature: f32 = "0", Range::real(0.0, 100.0), of [Mcts];
+        move_temperature: f32 = "0", Range::real(0.0, 100.0), of [Mcts, Net];
         /// The moves of a game, of both sides, that `move_temperature` lasts for; auto is all
-        temperature_moves: Auto<u32> = "auto", Range::int(0, 10_000), of [Mcts];
+        temperature_moves: Auto<u32> = "auto", Range::int(0, 10_000), of [Mcts, Net];
         /// The share of the root's priors that is replaced by Dirichlet noise
-        root_noise: f32 = "0", Range::CHANCE, of [Mcts];
+        root_noise: f32 = "0", Range::CHANCE, of [Mcts, Net];
         /// That noise's alpha, summed over the moves: less puts it on fewer moves
-        noise_alpha: f32 = "10.83", Range::real(0.1, 1000.0), of [Mcts];
+        noise_alpha: f32 = "10.83", Range::real(0.1, 1000.0), of [Mcts, Net];
         /// uct: the weight of a move's uncertainty
-        uct_c: f32 = "0.4", Range::real(0.0, 10.0), of [Mcts];
+        uct_c: f32 = "0.4", Range::real(0.0, 10.0), of [Mcts, Net];
         /// puct: the weight of a move's prior
-        puct_c: f32 = "0.8", Range::real(0.0, 20.0), of [Mcts];
+        puct_c: f32 = "0.8", Range::real(0.0, 20.0), of [Mcts, Net];
         /// puct: how far below the position's value an unvisited move starts
-        first_play: f32 = "0.1", Range::real(-1.0, 1.0), of [Mcts];
+        first_play: f32 = "0.1", Range::real(-1.0, 1.0), of [Mcts, Net];
         /// gumbel: the root's moves that the halving starts with
-        gumbel_moves: u32 = "16", Range::int(1, 362), of [Mcts];
+        gumbel_moves: u32 = "16", Range::int(1, 362), of [Mcts, Net];
         /// gumbel: the weight of a move's value against its prior
-        gumbel_scale: f32 = "1", Range::real(0.0, 10.0), of [Mcts];
+        gumbel_scale: f32 = "1", Range::real(0.0, 10.0), of [Mcts, Net];
         /// gumbel: 1 samples the root's moves by their priors, 0 takes the likeliest
-        gumbel_noise: f32 = "0", Range::real(0.0, 10.0), of [Mcts];
+        gumbel_noise: f32 = "0", Range::real(0.0, 10.0), of [Mcts, Net];
 
         /// How strongly the search tries moves in proportion to their priors
         exploration: f32 = "0.1757", Range::real(0.0, 10.0), of [Mcts];
         /// A bonus for likely moves that fades as they are visited
         prior_bias: f32 = "0.313", Range::real(0.0, 10.0), of [Mcts];
         /// The exponent of the priors: 0 makes them flat
-        prior_power: f32 = "1.395", Range::real(0.0, 3.0), of [Mcts];
+        prior_power: f32 = "1.395", Range::real(0.0, 3.0), of [Mcts, Net];
         /// The visits at which a move's own results weigh as much as its RAVE results; 0 turns RAVE off
         rave: f32 = "127.2", Range::real(0.0, 100_000.0), of [Mcts];
         /// Playouts at the position's own value that each move's RAVE results start with

@@ -114,6 +114,8 @@ pub enum Kind {
     Heuristic,
     /// Monte Carlo tree search.
     Mcts,
+    /// The same search, with a network in place of playouts.
+    Net,
 }
 
 /// How a playout chooses its moves.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use oteai_core::Size;
 
-use crate::eval::{Evaluator, Light, Rollouts};
+use crate::eval::{Evaluator, Light, Model, Modelled, Network, Rollouts};
 use crate::features::Weights;
 use crate::params::{self, Kind, Param, ParamError, Parameters, Policy, Settings};
 use crate::playout::{PatternPolicy, PlayoutPolicy};
@@ -60,7 +60,7 @@ impl Config {
     pub fn new(kind: Kind) -> Config {
         Config {
             kind,
-            settings: Settings::default(),
+            settings: Settings::of(kind),
             weights: None,
             selection: None,
             evaluator: None,
@@ -85,6 +85,29 @@ impl Config {
         Config { evaluator: Maker::new(move |_, size| Box::new(make(size)) as _), ..self }
     }
 
+    /// Judges leaves by your own model, which is shown what Oteai's networks are. Each thread gets its own.
+    #[must_use]
+    pub fn with_model<M: Model + 'static>(
+        self,
+        make: impl Fn(&Config, Size) -> M + Send + Sync + 'static,
+    ) -> Config {
+        let evaluator = Maker::new(move |config, size| {
+            Box::new(Modelled::new(make(config, size), size, config.settings.symmetry)) as _
+        });
+        Config { evaluator, ..self }
+    }
+
+    /// Judges leaves by a network. `net` cannot search until it has one, or a model of yours.
+    #[must_use]
+    pub fn with_network(self, network: Network) -> Config {
+        self.with_model(move |config, size| network.model(size, config.settings.kernel))
+    }
+
+    /// The `model` parameter, if given. This crate opens no file: read it and call [`Config::with_network`].
+    pub fn model_file(&self) -> Option<&str> {
+        Some(self.settings.model.as_str()).filter(|path| !path.is_empty())
+    }
+
     /// Plays playouts by your own policy, in place of the one that `policy` names.
     #[must_use]
     pub fn with_playout_policy<P: PlayoutPolicy + 'static>(
@@ -107,6 +130,9 @@ impl Config {
     pub(crate) fn evaluator(&self, size: Size) -> Box<dyn Evaluator> {
         match &self.evaluator {
             Some(Maker(make)) => make.0(self, size),
+            None if self.kind == Kind::Net => {
+                panic!("`net` has no network: see `Config::with_network`")
+            }
             None if self.is_light() => Box::new(Light::new(self, size)),
             None => Box::new(Rollouts::new(self, PatternPolicy::new(self, size))),
         }
@@ -123,7 +149,7 @@ impl Config {
 
     /// This player's parameters, in the order of the table.
     pub fn params(&self) -> impl Iterator<Item = &'static Param> + Clone + '_ {
-        params::table().iter().filter(|param| param.kinds.contains(&self.kind))
+        params::table_of(self.kind).iter().filter(|param| param.kinds.contains(&self.kind))
     }
 
     /// The entry of one of this player's parameters.
@@ -179,8 +205,13 @@ mod tests {
 
     #[test]
     fn every_default_reads_back_as_written() {
-        for param in params::table() {
-            let mut config = Config::new(param.kinds[0]);
+        for (mut config, param) in
+            [Kind::Heuristic, Kind::Mcts, Kind::Net].into_iter().flat_map(|kind| {
+                let params: Vec<&Param> = Config::new(kind).params().collect();
+                params.into_iter().map(move |param| (Config::new(kind), param))
+            })
+        {
+            assert_eq!(config.get(param.name).unwrap(), param.default);
             config.set(param.name, param.default).unwrap();
             assert_eq!(config.get(param.name).unwrap(), param.default);
         }

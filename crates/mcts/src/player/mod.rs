@@ -20,7 +20,7 @@ use crate::search::{Listener, Search, Verdict};
 /// Fewer playouts than this can all lose by chance.
 const PLAYOUTS_TO_RESIGN: u64 = 30;
 
-/// A built-in player: `random`, `heuristic` or `mcts`.
+/// A built-in player: `random`, `heuristic`, `mcts` or `net`.
 ///
 /// With a playout budget and one thread, its moves depend on the seed and the game alone.
 pub struct Bot {
@@ -73,7 +73,7 @@ impl Bot {
                 request.cleanup,
             )
             .into(),
-            Kind::Mcts => {
+            Kind::Mcts | Kind::Net => {
                 let listener = Listener::every(interval, report);
                 let verdict =
                     self.search.choose(&self.config, game, request, &mut self.random, listener);
@@ -98,8 +98,13 @@ impl Bot {
     pub fn search(&mut self, game: &Game, request: &Request) -> Analysis {
         let verdict =
             self.search.choose(&self.config, game, request, &mut self.random, Listener::AtTheEnd);
+        let decision = self.decide(game, request, &verdict);
         Analysis {
-            decision: self.decide(game, request, &verdict),
+            decision,
+            move_if_playing_on: match decision.action {
+                Action::Move(mv) => mv,
+                Action::Resign => ownership::finish(game, verdict.ranked, request.cleanup),
+            },
             win_rate: verdict.win_rate.into(),
             score: verdict.score.into(),
             ownership: Ownership::from_search(game.board(), &verdict.ownership),
@@ -132,8 +137,9 @@ impl Bot {
         let hopeless = verdict.win_rate < settings.resign_below
             && verdict.value < 2.0 * settings.resign_below + settings.margin_weight;
         let streak = &mut self.hopeless[game.to_play().index()];
-        *streak =
-            if hopeless && verdict.sample.playouts >= PLAYOUTS_TO_RESIGN { *streak + 1 } else { 0 };
+        let is_sure =
+            verdict.sample.playouts >= PLAYOUTS_TO_RESIGN || self.config.kind() == Kind::Net;
+        *streak = if hopeless && is_sure { *streak + 1 } else { 0 };
         let gives_stones = game.handicap() >= 2 && game.to_play() == Color::White;
         let earliest = game.size().points() * if gives_stones { 6 } else { 3 } / 10;
         settings.resign

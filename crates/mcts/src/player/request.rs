@@ -18,6 +18,8 @@ pub struct Request {
     pub stop: Option<Arc<AtomicBool>>,
     /// Whether dead stones must be captured before passing.
     pub cleanup: bool,
+    /// For a quick search: the share of its budget to spend, under 1. It then adds no `root_noise`.
+    pub share_of_budget: Option<f64>,
 }
 
 /// What is on a player's clock. Start from the default and set what applies.
@@ -53,7 +55,7 @@ pub struct Decision {
     pub action: Action,
     /// Its own chance of winning, if it has an opinion.
     pub win_rate: Option<f64>,
-    /// The playouts that it spent.
+    /// The playouts that it spent, or the positions that its network judged.
     pub playouts: u64,
 }
 
@@ -98,6 +100,8 @@ pub struct Candidate {
 pub struct Analysis {
     /// What the player would do.
     pub decision: Decision,
+    /// The move of that decision; or, if it is to resign, the move that it would play otherwise.
+    pub move_if_playing_on: Move,
     /// Every move of the root, best first, and the pass among them. With playouts, a move that
     /// fills an own eye is not one.
     pub moves: Vec<Candidate>,

@@ -4,11 +4,12 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::tree::{Access, MOST_VISITS, Node};
-use crate::params::Settings;
-use crate::player::{Request, TimeLeft};
+use crate::params::Kind;
+use crate::player::{Config, Request, TimeLeft};
 use crate::position::Position;
 
 const DEFAULT_PLAYOUTS: u32 = 3000;
+const DEFAULT_VISITS: u32 = 400;
 /// Playouts between looks at the clock and the tree.
 const CHECK_EVERY: u32 = 8;
 /// With a mean reward above this, an eighth of the budget is enough.
@@ -20,7 +21,11 @@ pub(super) struct Budget<'a> {
     playouts: u32,
     time: Option<Duration>,
     pub(super) stop_early: bool,
+    /// Whether it is a part of the usual budget, and so too small to explore with.
+    pub(super) is_quick: bool,
     stop: Option<&'a AtomicBool>,
+    /// A power of two.
+    check_every: u32,
     began: Instant,
     started: AtomicU32,
     spent: AtomicBool,
@@ -33,21 +38,31 @@ pub(super) struct Budget<'a> {
 impl<'a> Budget<'a> {
     /// The budget for choosing a move.
     pub(super) fn for_move(
-        settings: &Settings,
+        config: &Config,
         request: &'a Request,
         position: &Position,
         began: Instant,
     ) -> Budget<'a> {
+        let settings = &config.settings;
         let from_clock = request.clock.as_ref().map(|clock| share_of_clock(clock, position));
         let time =
             settings.seconds.0.map(Duration::from_secs_f32).into_iter().chain(from_clock).min();
         let for_rank = settings.rank.0.map(|(_, playouts)| playouts);
-        let playouts =
-            for_rank.or(settings.playouts.0).or(time.is_none().then_some(DEFAULT_PLAYOUTS));
+        let (given, default) = match config.kind() {
+            Kind::Net => (settings.visits.0, DEFAULT_VISITS),
+            _ => (for_rank.or(settings.playouts.0), DEFAULT_PLAYOUTS),
+        };
+        let playouts = given.or(time.is_none().then_some(default));
+        let share = request.share_of_budget.filter(|share| (0.0..1.0).contains(share));
+        let part = |playouts: u32| {
+            share.map_or(playouts, |it| (f64::from(playouts) * it).ceil().max(1.0) as u32)
+        };
         let endless = Budget::until_stopped(request);
         Budget {
-            playouts: playouts.unwrap_or(endless.playouts),
-            time,
+            playouts: playouts.map_or(endless.playouts, part),
+            time: time.map(|time| share.map_or(time, |it| time.mul_f64(it))),
+            is_quick: share.is_some(),
+            check_every: if config.kind() == Kind::Net { 1 } else { CHECK_EVERY },
             stop_early: settings.stop_early,
             began,
             ..endless
@@ -59,6 +74,8 @@ impl<'a> Budget<'a> {
             playouts: MOST_VISITS / 2,
             time: None,
             stop_early: false,
+            is_quick: false,
+            check_every: CHECK_EVERY,
             stop: request.stop.as_deref(),
             began: Instant::now(),
             started: AtomicU32::new(0),
@@ -88,7 +105,9 @@ impl<'a> Budget<'a> {
         }
         let started = access.count(&self.started);
         let spent = started >= self.playouts
-            || (started > 0 && started.is_multiple_of(CHECK_EVERY) && self.is_over(started, root));
+            || (started > 0
+                && started & (self.check_every - 1) == 0
+                && self.is_over(started, root));
         if spent {
             self.spent.store(true, Relaxed);
         }

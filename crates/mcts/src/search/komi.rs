@@ -58,7 +58,7 @@ fn outcome(margin: f32) -> f32 {
 }
 
 /// The area lead at which the game is drawn.
-fn area_komi(game: &Game) -> f32 {
+pub(crate) fn area_komi(game: &Game) -> f32 {
     let komi =
         game.komi().points() as f32 + game.rules().handicap_compensation(game.handicap()) as f32;
     if !game.rules().counts_territory() {

@@ -20,6 +20,7 @@ use std::time::{Duration, Instant};
 
 use oteai_core::{Board, Color, Game, Move, Size};
 
+pub(crate) use komi::area_komi;
 pub use select::{Needs, Selection};
 pub use tree::{Edge, Node};
 pub(crate) use verdict::Verdict;
@@ -113,7 +114,7 @@ impl Search {
         listener: Listener,
     ) -> Verdict {
         let (began, position) = (Instant::now(), Position::from_game(game));
-        let budget = Budget::for_move(&config.settings, request, &position, began);
+        let budget = Budget::for_move(config, request, &position, began);
         let verdict = self.run(config, game, &position, budget, random, listener);
         self.komi[game.to_play().index()].adapt(game, &config.settings, verdict.value);
         verdict
@@ -163,7 +164,9 @@ impl Search {
         let own = first.look_at_root(&task, &mut dice);
         first.moves.retain(|(spot, _)| game.check(game.to_play(), spot.to_move()).is_ok());
         first.weigh_moves(&task, usize::MAX);
-        add_noise(&mut first.moves, settings, &mut dice);
+        if !budget.is_quick {
+            add_noise(&mut first.moves, settings, &mut dice);
+        }
         let estimate = own.as_ref().map(|own| task.goal.reward(own, game.to_play()));
         let mut root = Node::new(&first.moves, estimate);
         if let Some(old) = self.kept.take().and_then(|kept| kept.follow(game)) {

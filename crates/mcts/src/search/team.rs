@@ -49,7 +49,10 @@ impl Team {
 
     /// The CPU time that the helpers have spent in all searches.
     pub(super) fn helper_time(&self) -> Duration {
+        let outside =
+            self.workers.iter().map(|worker| worker.evaluator.outside_seconds()).sum::<f64>();
         Duration::from_nanos(self.helper_nanos.load(Relaxed))
+            + Duration::try_from_secs_f64(outside).unwrap_or_default()
     }
 }
 

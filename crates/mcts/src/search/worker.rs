@@ -57,7 +57,7 @@ type Path<'a> = Vec<(&'a Node, usize)>;
 
 /// What a thread keeps from move to move.
 pub(super) struct Worker {
-    evaluator: Box<dyn Evaluator>,
+    pub(super) evaluator: Box<dyn Evaluator>,
     position: Position,
     line: Vec<Spot>,
     evaluation: Evaluation,

@@ -14,14 +14,15 @@ mod stopwatch;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 pub(crate) use conditions::{ConditionFlags, Conditions};
 use oteai_core::{Color, Game, Outcome, Rules, Score, Size, Victory, handicap, sgf};
 
 use crate::common::seeds::derive_seed;
+use crate::game::positions::Positions;
 use crate::game::record::{GameRecord, Reason, Winner};
 use crate::game::time::{Clock, TimeControl};
 use crate::game::vertices;
@@ -39,6 +40,8 @@ pub(crate) const DEAD_STONES: &str = "Dead stones: ";
 pub(crate) struct Played {
     pub(crate) record: GameRecord,
     pub(crate) sgf: String,
+    /// The training data of a self-play game.
+    pub(crate) positions: Option<Positions>,
 }
 
 /// One for a run, shared by its workers.
@@ -91,7 +94,17 @@ impl Referee {
         let Conditions { time, timeout, .. } = self.conditions;
         let seed = derive_seed(game_seed, color.index() as u64);
         let (stop, trouble) = (Arc::clone(stop), Arc::default());
-        Start { color, seed, time, timeout: timeout.0, stop, game: None, handicap, trouble }
+        Start {
+            color,
+            seed,
+            time,
+            timeout: timeout.0,
+            stop,
+            game: None,
+            handicap,
+            trouble,
+            notebook: None,
+        }
     }
 
     /// Plays the game. An error ends the run, and nothing is stored: `Error::interrupted` on `stop`.
@@ -114,8 +127,10 @@ impl Referee {
         };
         let mut record = setup.record(Winner::Void, Reason::Score);
         record.started = Some(SystemTime::now());
+        let notebook = setup.notebook.clone().map(|empty| Arc::new(Mutex::new(empty)));
         let starts = Color::BOTH.map(|color| Start {
             game: Some(setup.id),
+            notebook: notebook.clone(),
             ..self.start(color, setup.seed, setup.handicap, stop)
         });
         let counted =
@@ -124,7 +139,15 @@ impl Referee {
         if stop.load(Ordering::Relaxed) {
             return Err(Error::interrupted());
         }
-        let played = write_down(setup, conditions.time, bout, counted, record);
+        let score = counted.as_ref().ok().cloned();
+        let mut played = write_down(setup, conditions.time, &mut bout, counted, record);
+        if let Some(Ok(mut notebook)) = notebook.as_deref().map(Mutex::lock) {
+            played.positions = std::mem::take(&mut *notebook).close(
+                &bout.game,
+                score.as_ref(),
+                &mut played.record,
+            );
+        }
         for start in &starts {
             if let Some(trouble) = start.trouble.get() {
                 let cause = format!(
@@ -166,7 +189,7 @@ impl Referee {
 fn write_down(
     setup: &Setup<impl Named>,
     time: Option<TimeControl>,
-    mut bout: Bout,
+    bout: &mut Bout,
     ending: Step<Score>,
     mut record: GameRecord,
 ) -> Played {
@@ -215,7 +238,7 @@ fn write_down(
         info.comment = Some(record.note.clone());
     }
     bout.notes.resize(bout.game.moves().len(), sgf::Note::default());
-    Played { sgf: sgf::write(&bout.game, &info, &bout.notes), record }
+    Played { sgf: sgf::write(&bout.game, &info, &bout.notes), record, positions: None }
 }
 
 /// An FNV-1a hash of the set-up stones and the moves. Stored runs hold these: never change it.

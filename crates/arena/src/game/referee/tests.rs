@@ -72,6 +72,7 @@ fn hall(keys: &str, rules: Rules) -> Result<Hall> {
         seed: 1,
         opening: 0,
         extra: Vec::new(),
+        notebook: None,
     };
     Ok(Hall {
         referee: Referee::new(
@@ -144,7 +145,7 @@ fn each_ending_has_its_winner_reason_and_result() {
         ("time = '1s/move'\nlag = 0", "D4", "dawdle", Winner::Black, Reason::Time, "RE[B+T]"),
         ("move_limit = 3", "D4 D5", "C3 C4", Winner::Void, Reason::MoveLimit, "RE[Void]"),
     ] {
-        let Played { record, sgf } = play(keys, black, white);
+        let Played { record, sgf, .. } = play(keys, black, white);
         assert_eq!((record.winner, record.reason, record.margin), (winner, reason, None));
         assert_eq!(record.note.is_empty(), reason == Reason::Resign, "{}", record.note);
         assert!(sgf.contains(result), "{sgf}");

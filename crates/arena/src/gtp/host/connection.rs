@@ -75,6 +75,17 @@ impl Connection {
         patience: Duration,
         stop: &Arc<AtomicBool>,
     ) -> Result<Response, Breakdown> {
+        self.tell(line, patience, stop)?;
+        self.listen(line)
+    }
+
+    /// Sends one line, whose answer is due within `patience`.
+    pub(super) fn tell(
+        &mut self,
+        line: &str,
+        patience: Duration,
+        stop: &Arc<AtomicBool>,
+    ) -> Result<(), Breakdown> {
         self.logs.traffic.lines(">", line);
         let output = self.output.get_mut();
         (output.deadline, output.stop) = (Instant::now() + patience, Some(Arc::clone(stop)));
@@ -83,7 +94,7 @@ impl Connection {
         if self.send(line).is_err_and(|error| error.kind() == ErrorKind::WouldBlock) {
             return Err(Breakdown::Broken("does not read its input".into()));
         }
-        self.listen(line)
+        Ok(())
     }
 
     /// Waits for the answer to a line that has been sent.

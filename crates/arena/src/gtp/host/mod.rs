@@ -8,7 +8,9 @@
 //! - `known`, `caveats`: the ways of particular engines, and what an engine cannot be told.
 //! - `connection`, with `log`: one command and its answer, within a deadline.
 //! - `process`: the engine's processes, their CPU time, and their end.
+//! - `analysis`: an engine's opinion of a position, as training data.
 
+mod analysis;
 mod caveats;
 mod connection;
 mod dialect;
@@ -20,6 +22,7 @@ mod process;
 mod session;
 mod spec;
 
+pub(crate) use analysis::Analyser;
 pub(crate) use log::Logs;
 pub(crate) use player::Host;
 pub(crate) use spec::GtpSpec;

@@ -58,6 +58,15 @@ impl Host {
         self.table.as_ref().map(introduce).unwrap_or_default()
     }
 
+    /// Does `work` with an engine that has this game's position on its board.
+    pub(super) fn at_position<T>(
+        &mut self,
+        game: &Game,
+        work: impl FnOnce(&mut Session) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        self.with_engine(game, |table| table.catch_up(game).and_then(|()| work(&mut table.session)))
+    }
+
     /// Does `work` with the engine, starting one if there is none. Any fault ends the engine.
     fn with_engine<T>(
         &mut self,
@@ -293,7 +302,7 @@ impl Drop for Host {
     }
 }
 
-fn letter(color: Color) -> char {
+pub(super) fn letter(color: Color) -> char {
     color.letter().to_ascii_lowercase()
 }
 
@@ -301,7 +310,7 @@ fn play(color: Color, mv: Move) -> String {
     format!("play {} {mv}", letter(color))
 }
 
-fn nonsense(line: &str, answer: &str) -> Fault {
+pub(super) fn nonsense(line: &str, answer: &str) -> Fault {
     crash(format!("answered `{line}` with `{}`", excerpt(answer)))
 }
 

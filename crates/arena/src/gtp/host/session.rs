@@ -166,6 +166,17 @@ impl Session {
         answer.map_err(|why| self.blame(why, &line, allowance))
     }
 
+    /// Sends a command that answers until the next one comes, and ends it after `time`.
+    pub(super) fn listen_for(&mut self, line: &str, time: Duration) -> Result<String, Fault> {
+        let (connection, Start { timeout, stop, .. }) = (&mut self.connection, &self.start);
+        let answer = connection.tell(line, *timeout, stop).and_then(|()| {
+            std::thread::sleep(time);
+            let answer = connection.ask("name", *timeout, stop)?;
+            connection.listen("name").map(|_| answer)
+        });
+        answer.map_err(|why| self.blame(why, line, None))?.map_err(|why| refusal(line, &why))
+    }
+
     fn blame(&self, breakdown: Breakdown, line: &str, allowance: Option<Duration>) -> Fault {
         let (line, timeout) = (excerpt(line), Span(self.start.timeout));
         match breakdown {

@@ -109,6 +109,7 @@ fn terms(sources: &Sources) -> Vec<String> {
         "sprt" => "Sequential test",
         "handicap" => "Handicap search",
         "tune" => "Tuning run",
+        "selfplay" => "Self-play",
         _ if experiment.players.len() == 2 => "Match",
         _ => "Tournament",
     };

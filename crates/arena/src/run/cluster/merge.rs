@@ -89,16 +89,17 @@ pub(super) fn copy(
     let (is_fixed, mut decisions) = (queue.schedule.is_fixed(), queue.decisions);
     let (mut ids, mut copied) = (queue.stored.ids, Copied::default());
     for path in sources {
-        // Rows first: a run that is still going has by then indexed the SGF of each.
-        let rows = Folder::rows_of(path, experiment)?;
+        // Rows first: a run that is still going has by then stored the SGF and the positions of each.
+        let finished = Folder::rows_of(path, experiment)?.finish()?.ids;
+        writer.copy_positions(path, &finished)?;
         let mut news = Vec::new();
         read_rounds(path, |round| news.extend(decisions.recall(round.clone()).then_some(round)))?;
         writer.add_rounds(&news)?;
         let mut library = Library::open(path, |game| !ids.contains(game))?;
-        for record in rows {
+        for record in Folder::rows_of(path, experiment)?.take(finished.len() as usize) {
             let record = record?;
             if ids.insert(record.game) {
-                writer.add(&record, library.get(record.game).as_deref())?;
+                writer.add(&record, library.get(record.game).as_deref(), None)?;
                 copied.added += 1;
             } else {
                 copied.duplicates += 1;
@@ -109,6 +110,7 @@ pub(super) fn copy(
         // The next round is decided here, once, for all the shards that will play it.
         writer.add_rounds(&Queue::load(experiment, Some(&out), &never)?.decisions.take_fresh())?;
     }
+    writer.pack()?;
     writer.syncer()?()?;
     Ok((writer, copied))
 }
@@ -123,8 +125,8 @@ fn refuse_forks<'a>(
     for path in folders {
         let mut rows = Folder::rows_of(path, experiment)?;
         while let Some(record) = rows.next().transpose()? {
-            let (key, first) = *keys.entry(record.game).or_insert((record.key(), path));
-            if key != record.key() {
+            let (key, first) = *keys.entry(record.game).or_insert((record.key(0), path));
+            if key != record.key(0) {
                 let cause =
                     format!("game {} was set up differently in {}", record.game, first.display());
                 return Err(rows
@@ -140,7 +142,7 @@ fn refuse_forks<'a>(
 pub(super) fn conclude(out: &Path, copied: &Copied) -> Result<(Summary, bool)> {
     let folder = Folder::open(out)?;
     let mut queue = Queue::load(&folder.experiment, Some(out), &AtomicBool::new(false))?;
-    let (findings, mut summary) = queue.results();
+    let (findings, mut summary) = queue.results(Some(out));
     page::write(&folder, &findings, &summary)?;
 
     let mut listed: Vec<u64> =

@@ -14,3 +14,6 @@ mod slurm;
 pub(crate) use dispatch::{Dispatch, gather};
 pub(crate) use merge::merge;
 pub(crate) use options::Options;
+
+/// The words that start this program, where its executable is an interpreter's.
+pub(crate) static PROGRAM: std::sync::OnceLock<Vec<String>> = std::sync::OnceLock::new();

@@ -13,7 +13,7 @@ use crate::store::{Changes, SHARDS, SLURM};
 use crate::{Error, Result};
 
 pub(super) struct Scripts<'a> {
-    program: String,
+    program: Vec<String>,
     out: String,
     shards: u64,
     threads: Option<usize>,
@@ -57,7 +57,10 @@ impl<'a> Scripts<'a> {
             path.to_str().map(str::to_owned).ok_or_else(unfit)
         };
         Ok(Self {
-            program: text(std::env::current_exe())?,
+            program: super::PROGRAM
+                .get()
+                .cloned()
+                .map_or_else(|| text(std::env::current_exe()).map(|it| vec![it]), Ok)?,
             out: text(std::path::absolute(out))?,
             shards,
             threads,
@@ -67,7 +70,10 @@ impl<'a> Scripts<'a> {
     }
 
     fn script(&self, name: &str, comment: &str, arguments: &str) -> Script {
-        let (program, out) = (quote(&self.program), quote(&self.out));
+        let (program, out) = (
+            self.program.iter().map(|it| quote(it)).collect::<Vec<_>>().join(" "),
+            quote(&self.out),
+        );
         let allow = if self.changes == Changes::Allow { "--allow-changes " } else { "" };
         Script {
             path: Path::new(&self.out).join(SLURM).join(name),

@@ -37,6 +37,7 @@ fn misses(command: &str) -> (String, Vec<(Rules, f64, Vec<String>)>) {
             game: None,
             handicap: 4,
             trouble,
+            notebook: None,
         };
         host.start(&empty, &start).unwrap();
         let introduction = host.introduction(&empty, Odds::Fixed);

@@ -1,0 +1,93 @@
+//! `oteai convert`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use oteai_core::Rules;
+use serde_json::json;
+
+use super::flags::stop_on_signals;
+use super::output::{print, print_json};
+use crate::common::terminal::counted;
+use crate::gtp::host::Analyser;
+use crate::tools::convert::{Conversion, Converted, Tuition, records_under};
+use crate::{Error, Result, Span};
+
+/// Turn game records into training data, with their own moves or a teacher's opinions
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  oteai convert games/ --out data/played
+  oteai convert games/ --teacher 'gtp:katago gtp -config gtp.cfg -model b6.bin.gz' --out data/taught")]
+pub(super) struct Args {
+    /// SGF files, folders of them, or run folders
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// The folder for the data; if it holds part of this conversion, that continues
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The rules of the records that name none
+    #[arg(long, default_value = "chinese")]
+    rules: Rules,
+    /// Who judges each position: `mcts`, `net` or a GTP engine [default: the move that was played]
+    #[arg(long, value_name = "SPEC")]
+    teacher: Option<String>,
+    /// How a GTP engine is asked [default: the first of these that it knows]
+    #[arg(long, requires = "teacher")]
+    command: Option<Analyser>,
+    /// How long an engine searches each position, with kata-analyze or lz-analyze
+    #[arg(long, value_name = "TIME", default_value = "0.5s", requires = "teacher")]
+    time: Span,
+    /// Games converted at once, each by its own teacher [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+    /// Print one JSON document and nothing else
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let player = args
+        .teacher
+        .map(|spec| spec.parse())
+        .transpose()
+        .map_err(|error: Error| error.at("--teacher"))?;
+    let time = args.time.0.max(Duration::from_millis(10));
+    let conversion = Conversion {
+        files: records_under(&args.paths)?,
+        rules: args.rules,
+        tuition: player.map(|player| Tuition { player, analyser: args.command, time }),
+        threads: args.threads.map_or_else(
+            || std::thread::available_parallelism().map_or(1, usize::from),
+            usize::from,
+        ),
+        out: args.out,
+        stop: Default::default(),
+    };
+    stop_on_signals(&conversion.stop)?;
+    let style = ProgressStyle::with_template("{human_pos} positions in {elapsed}")
+        .expect("the template is valid");
+    let progress = ProgressBar::no_length().with_style(style);
+    let converted = conversion.run(&progress);
+    progress.finish_and_clear();
+    let Converted { games, positions, skipped, files } =
+        converted.map_err(|error| match error.is_interrupted() {
+            true => error.hint("the finished games are kept: the same command continues"),
+            false => error,
+        })?;
+    if games == 0 {
+        return Err(Error::input("there is no game to convert")
+            .hint("a game needs legal moves and a result"));
+    }
+    if args.json {
+        return print_json(
+            &json!({ "games": games, "positions": positions, "skipped": skipped, "files": files }),
+        );
+    }
+    let (positions, games, data) =
+        (counted(positions, "position"), counted(games, "game"), conversion.out.join("data"));
+    let skipped =
+        if skipped > 0 { format!(" Skipped {}.", counted(skipped, "game")) } else { String::new() };
+    print(format_args!("{} has {positions} from {games}.{skipped}", data.display()))
+}

@@ -1,0 +1,93 @@
+//! A built-in search as it plays itself: it explores, and writes its searches down.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use oteai_core::{Game, Point};
+use oteai_mcts::{Action, Analysis, Bot, Config, Decision, Inputs, Request};
+
+use super::recipe::{Launch, Recipe};
+use crate::common::seeds::share_of;
+use crate::common::settings::Table;
+use crate::game::notebook::Notebook;
+use crate::game::positions::{End, Turn};
+use crate::game::{Fault, Player, Start};
+
+/// How a self-play game's searches are mixed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mix {
+    /// The share of the moves that get the whole budget, and become training data.
+    pub(crate) full_share: f64,
+    /// The share of the budget that the others get.
+    pub(crate) quick_budget: f64,
+}
+
+#[derive(Debug)]
+pub(super) struct Lessons {
+    pub(super) player: Arc<dyn Recipe>,
+    pub(super) config: Config,
+    pub(super) mix: Mix,
+}
+
+impl Recipe for Lessons {
+    fn build(&self, _: &Launch) -> Box<dyn Player> {
+        let bot = Bot::new(self.config.clone(), 0);
+        Box::new(Student { bot, mix: self.mix, seed: 0, notebook: Arc::default() })
+    }
+
+    fn spec(&self) -> String {
+        self.player.spec()
+    }
+
+    fn to_table(&self) -> Table {
+        self.player.to_table()
+    }
+}
+
+struct Student {
+    bot: Bot,
+    mix: Mix,
+    seed: u64,
+    notebook: Arc<Mutex<Notebook>>,
+}
+
+impl Player for Student {
+    fn start(&mut self, game: &Game, start: &Start) -> Result<(), Fault> {
+        (self.seed, self.notebook) = (start.seed, start.notebook.clone().unwrap_or_default());
+        self.bot.start(game, start)
+    }
+
+    fn place_handicap(&mut self, game: &Game, stones: u32) -> Result<Option<Vec<Point>>, Fault> {
+        Player::place_handicap(&mut self.bot, game, stones)
+    }
+
+    fn choose(&mut self, game: &Game, request: &Request) -> Result<Decision, Fault> {
+        let is_full = share_of(self.seed, game.moves().len() as u64) < self.mix.full_share;
+        let mut request = request.clone();
+        request.share_of_budget = (!is_full).then_some(self.mix.quick_budget);
+        let analysis = self.bot.search(game, &request);
+        let mut notebook = self.notebook.lock().unwrap_or_else(PoisonError::into_inner);
+        notebook.turns.extend(is_full.then(|| searched(game, &analysis)));
+        let mut decision = analysis.decision;
+        if decision.action == Action::Resign {
+            notebook.gave_up.get_or_insert(game.to_play());
+            notebook.expected = Some(End::expected(game, &analysis));
+            if !notebook.may_resign {
+                decision.action = Action::Move(analysis.move_if_playing_on);
+            }
+        }
+        Ok(decision)
+    }
+
+    fn cpu_seconds(&mut self) -> Option<f64> {
+        self.bot.cpu_seconds()
+    }
+}
+
+/// A position, with what a search found in it.
+pub(crate) fn searched(game: &Game, analysis: &Analysis) -> Turn {
+    let mut turn = Turn { value: 2.0 * analysis.win_rate as f32 - 1.0, ..Turn::of(game) };
+    for candidate in &analysis.moves {
+        turn.policy[Inputs::index(game.size(), candidate.mv)] = candidate.policy as f32;
+    }
+    turn
+}

@@ -1,0 +1,200 @@
+//! A network as an evaluator: ours, or any other that takes the same inputs.
+
+use std::sync::Arc;
+
+use oteai_core::{Color, Point, Size};
+use oteai_net::{Instructions, Runner};
+
+use super::inputs::{Inputs, has_passed};
+use super::{Evaluation, Evaluator, Leaf};
+use crate::math::exp;
+use crate::params::Kernel;
+use crate::position::Spot;
+
+/// Judges a position by its [`Inputs`]. Give one to [`Config::with_model`](crate::Config::with_model).
+///
+/// It is less work to write than an [`Evaluator`]: the search turns the board, keeps the legal moves
+/// and counts finished games.
+pub trait Model: Send {
+    /// Fills in the prediction. It may leave the ownership empty.
+    fn predict(&mut self, inputs: &Inputs, prediction: &mut Prediction);
+
+    /// The running total of seconds that other threads have spent on its predictions.
+    fn outside_seconds(&self) -> f64 {
+        0.0
+    }
+}
+
+/// What a [`Model`] makes of a position, for the player to move.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Prediction {
+    /// The logarithm of each move's weight, in the order of [`Inputs::index`].
+    pub policy: Vec<f32>,
+    /// The expected outcome, from 1, a win, to -1.
+    pub value: f32,
+    /// The expected lead in points.
+    pub score: f32,
+    /// For each point, from 1, the mover's, to -1.
+    pub ownership: Vec<f32>,
+}
+
+/// A model file, ready to play. It is cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Network(Arc<oteai_net::Network>);
+
+/// Why some bytes are not a [`Network`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct NetworkError(String);
+
+impl Network {
+    /// The size of the largest model file.
+    pub const MAX_BYTES: usize = oteai_net::MAX_BYTES;
+
+    /// Reads the bytes of a model file.
+    pub fn read(bytes: &[u8]) -> Result<Network, NetworkError> {
+        let network =
+            oteai_net::Network::read(bytes).map_err(|cause| NetworkError(cause.to_string()))?;
+        let shape = network.shape();
+        match [shape.globals, shape.point_outputs, shape.whole_outputs] {
+            [Inputs::GLOBALS, 2, 3] => Ok(Network(Arc::new(network))),
+            [globals, points, whole] => Err(NetworkError(format!(
+                "this model has {globals} global inputs, {points} outputs at a point and {whole} for the board, \
+                 and a player needs {}, 2 and 3",
+                Inputs::GLOBALS
+            ))),
+        }
+    }
+
+    /// The network on boards of one size. Every kernel gives the same predictions.
+    pub fn model(&self, size: Size, kernel: Kernel) -> impl Model + use<> {
+        let instructions = match kernel {
+            Kernel::Avx2 => Some(Instructions::Avx2),
+            Kernel::Portable | Kernel::Scalar => Some(Instructions::Portable),
+            _ => None,
+        };
+        Running(Runner::new(self.0.clone(), size.get(), instructions), size)
+    }
+}
+
+struct Running(Runner, Size);
+
+impl Model for Running {
+    fn predict(&mut self, inputs: &Inputs, prediction: &mut Prediction) {
+        let tanh = |x: f32| 1.0 - 2.0 / (exp(2.0 * x) + 1.0);
+        let output = self.0.run(&inputs.planes, &inputs.globals);
+        prediction.policy.clone_from(&output.points[0]);
+        prediction.policy.push(output.whole[2]);
+        (prediction.value, prediction.score) =
+            (tanh(output.whole[0]), output.whole[1] * self.1.get() as f32);
+        prediction.ownership.clear();
+        prediction.ownership.extend(output.points[1].iter().map(|&it| tanh(it)));
+    }
+}
+
+pub(crate) struct Modelled<M> {
+    model: M,
+    /// For each way to turn the board that is in use, where it takes each point.
+    turns: Vec<Vec<u16>>,
+    inputs: Inputs,
+    turned: Inputs,
+    prediction: Prediction,
+    result: Evaluation,
+}
+
+impl<M> Modelled<M> {
+    pub(crate) fn new(model: M, size: Size, symmetry: bool) -> Self {
+        let (side, last) = (size.get(), size.get() - 1);
+        let turn = |way: usize| {
+            let place = |at: usize| {
+                let (a, b) =
+                    if way & 4 == 0 { (at / side, at % side) } else { (at % side, at / side) };
+                let flip =
+                    |line: usize, bit: usize| if way & bit == 0 { line } else { last - line };
+                (flip(a, 1) * side + flip(b, 2)) as u16
+            };
+            (0..size.points()).map(place).collect()
+        };
+        let (inputs, turned, prediction, result) = Default::default();
+        Modelled {
+            model,
+            turns: (0..if symmetry { 8 } else { 1 }).map(turn).collect(),
+            inputs,
+            turned,
+            prediction,
+            result,
+        }
+    }
+}
+
+impl<M: Model> Evaluator for Modelled<M> {
+    fn submit(&mut self, leaf: Leaf) {
+        let Modelled { model, turns, inputs, turned, prediction, result } = self;
+        let (position, size) = (leaf.position(), leaf.position().size());
+        let (passed, is_over) = match *leaf.line() {
+            [] => (has_passed(leaf.game()), false),
+            [last] => (last == Spot::PASS, last == Spot::PASS && has_passed(leaf.game())),
+            [.., before, last] => (last == Spot::PASS, [before, last] == [Spot::PASS; 2]),
+        };
+        result.clear();
+        if is_over {
+            return count(&leaf, result);
+        }
+        inputs.set(position, leaf.komi(), leaf.game().rules(), passed);
+        let turn = &turns[(leaf.seed() >> 32) as usize % turns.len()];
+        turned.clone_from(inputs);
+        inputs
+            .planes
+            .iter()
+            .zip(turn)
+            .for_each(|(&bits, &to)| turned.planes[usize::from(to)] = bits);
+        model.predict(turned, prediction);
+
+        let Prediction { policy, value, score, ownership } = prediction;
+        assert_eq!(
+            policy.len(),
+            size.points() + 1,
+            "a policy has a number for each point and the pass"
+        );
+        let toward_black = if position.to_play() == Color::Black { 1.0 } else { -1.0 };
+        (result.black_wins, result.score) =
+            (Some(0.5 + 0.5 * toward_black * *value), toward_black * *score);
+        let at = |point: Point| Inputs::index(size, point.into());
+        for &spot in position.empties() {
+            let index = at(spot.point());
+            if Inputs::is_move(position, spot, inputs.planes[index]) {
+                result.priors.push((spot, policy[usize::from(turn[index])]));
+            }
+        }
+        result.priors.push((Spot::PASS, policy[size.points()]));
+        if leaf.wants_ownership() && !ownership.is_empty() {
+            result.ownership.extend(
+                size.area()
+                    .iter()
+                    .map(|point| toward_black * ownership[usize::from(turn[at(point)])]),
+            );
+        }
+    }
+
+    fn collect(&mut self, evaluation: &mut Evaluation) {
+        std::mem::swap(evaluation, &mut self.result);
+    }
+
+    fn outside_seconds(&self) -> f64 {
+        self.model.outside_seconds()
+    }
+}
+
+/// Counts a finished game with every stone alive. So the search learns to capture before it passes.
+fn count(leaf: &Leaf, result: &mut Evaluation) {
+    let (area, stones) = (leaf.position().size().area(), leaf.position().stones());
+    let [black, white] = stones.map(|own| own.flood(own | (area - stones[0] - stones[1])));
+    result.score = black.len() as f32 - white.len() as f32 - leaf.komi();
+    if leaf.wants_ownership() {
+        result.ownership.extend(
+            area.iter()
+                .map(|point| f32::from(black.contains(point)) - f32::from(white.contains(point))),
+        );
+    }
+}

@@ -1,0 +1,169 @@
+//! Convolutions in integers.
+//!
+//! An activation is a float from 0 to 6, held as a byte from 0 to 127. A weight is a signed byte,
+//! with one scale for each output channel. `quantize` chooses those, `kernels` has the sums for
+//! each instruction set, and this file has the loop that they share.
+
+mod kernels;
+mod quantize;
+
+pub use kernels::Instructions;
+pub(crate) use kernels::{Kernel, Work};
+
+use crate::file::{ModelError, Tensors};
+
+/// Output channels are computed this many at a time, and every image is padded to a multiple.
+pub(crate) const LANES: usize = 16;
+/// The byte of the largest activation.
+const TOP: f32 = 127.0;
+/// What one step of an activation's byte is worth.
+pub(crate) const STEP: f32 = 6.0 / TOP;
+/// Points are computed this many at a time.
+const TILE: usize = 5;
+
+/// The weights of four input channels in each of 16 outputs.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(crate) struct Quad([[i8; 4]; LANES]);
+
+/// The channels of each point of a square, row by row, inside a frame of zeros.
+pub(crate) struct Image {
+    bytes: Vec<u8>,
+    pub(crate) side: usize,
+    channels: usize,
+    /// Each point's place in the framed square. The last is repeated, to fill a tile.
+    places: Vec<usize>,
+}
+
+impl Image {
+    pub(crate) fn new(side: usize, channels: usize) -> Image {
+        let (points, channels) = (side * side, channels.next_multiple_of(LANES));
+        let place = |point: usize| (point / side + 1) * (side + 2) + point % side + 1;
+        let places =
+            (0..points.next_multiple_of(TILE)).map(|it| place(it.min(points - 1))).collect();
+        Image { bytes: vec![0; (side + 2) * (side + 2) * channels], side, channels, places }
+    }
+
+    #[inline(always)]
+    pub(crate) fn points(&self) -> impl Iterator<Item = &[u8]> {
+        let places = &self.places[..self.side * self.side];
+        places.iter().map(|place| &self.bytes[place * self.channels..][..self.channels])
+    }
+
+    /// Sets each point's first channels to the bits of its number, lowest first.
+    #[inline(always)]
+    pub(crate) fn set_bits(&mut self, points: &[u16]) {
+        for (&bits, place) in points.iter().zip(&self.places) {
+            // One multiplication spreads seven bits over seven bytes.
+            let spread = |bits: u16| {
+                let bits = u64::from(bits);
+                ((bits & 0x7f) * 0x0000_0408_1020_4081 | (bits & 0x80) << 49)
+                    & 0x0101_0101_0101_0101
+            };
+            let bytes = u128::from(spread(bits)) | u128::from(spread(bits >> 8)) << 64;
+            self.bytes[place * self.channels..][..LANES].copy_from_slice(&bytes.to_le_bytes());
+        }
+    }
+}
+
+/// A convolution of `SIDE` by `SIDE` points.
+///
+/// A run is `QUADS` quads of one kernel row, whose inputs are adjacent bytes. The weights are
+/// scaled so that a run can be summed in 16 bits, which nearly doubles the speed of AVX2.
+pub(crate) struct Conv<const SIDE: usize, const QUADS: usize> {
+    /// By 16 outputs, then by kernel row, then along that row.
+    runs: Vec<[Quad; QUADS]>,
+    /// What one unit of each output's sum is worth, in steps of an activation.
+    scales: Vec<f32>,
+    pub(crate) bias: Vec<f32>,
+}
+
+pub(crate) type Conv3 = Conv<3, 12>;
+pub(crate) type Conv1 = Conv<1, 4>;
+
+/// Whether a result is added to what the output holds, as at the end of a residual block.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Write {
+    Replace,
+    Add,
+}
+
+impl<const SIDE: usize, const QUADS: usize> Conv<SIDE, QUADS> {
+    /// Reads a layer. One step of its input's bytes is worth `step`.
+    pub(crate) fn read(
+        file: &mut Tensors,
+        layer: &str,
+        [outputs, inputs]: [usize; 2],
+        step: f32,
+    ) -> Result<Self, ModelError> {
+        let weights = file.take(&format!("{layer}.weight"), &[outputs, inputs, SIDE, SIDE])?;
+        let mut bias = file.take(&format!("{layer}.bias"), &[outputs])?;
+        bias.resize(outputs.next_multiple_of(LANES), 0.0);
+        let padded = inputs.next_multiple_of(LANES);
+        let runs_an_output = SIDE * SIDE * padded / (4 * QUADS);
+        let mut runs = vec![[Quad([[0; 4]; LANES]); QUADS]; bias.len() / LANES * runs_an_output];
+        let mut scales = vec![0.0; bias.len()];
+        for (output, weights) in weights.chunks_exact(inputs * SIDE * SIDE).enumerate() {
+            let weight = |at: usize| weights.get(at % padded * SIDE * SIDE + at / padded).copied();
+            let row: Vec<f32> =
+                (0..SIDE * SIDE * padded).map(|at| weight(at).unwrap_or(0.0)).collect();
+            let (unit, whole) = quantize::quantize(&row, 4 * QUADS);
+            scales[output] = unit * step / STEP;
+            let quads = runs[output / LANES * runs_an_output..].as_flattened_mut();
+            for (quad, four) in quads.iter_mut().zip(whole.as_chunks().0) {
+                quad.0[output % LANES] = *four;
+            }
+        }
+        Ok(Conv { runs, scales, bias })
+    }
+
+    /// Convolves, adds `bias` in place of the layer's own, and clips to the range of an activation.
+    #[inline(always)]
+    pub(crate) fn apply(
+        &self,
+        kernel: impl Kernel,
+        input: &Image,
+        bias: &[f32],
+        write: Write,
+        output: &mut Image,
+    ) {
+        let runs_a_row = SIDE * input.channels / (4 * QUADS);
+        let (row_bytes, corner) = ((input.side + 2) * input.channels, SIDE / 2 * (input.side + 3));
+        let points = input.side * input.side;
+        for (group, runs) in self.runs.chunks_exact(SIDE * runs_a_row).enumerate() {
+            let scales = self.scales.as_chunks::<LANES>().0[group];
+            let bias = bias.as_chunks::<LANES>().0[group].map(|bias| bias * (1.0 / STEP));
+            for (tile, places) in input.places.as_chunks::<TILE>().0.iter().enumerate() {
+                let mut windows = [&input.bytes[..]; TILE];
+                let length = (SIDE - 1) * row_bytes + SIDE * input.channels;
+                for point in 0..TILE {
+                    windows[point] =
+                        &input.bytes[(places[point] - corner) * input.channels..][..length];
+                }
+                let mut sums = [[0; LANES]; TILE];
+                for row in 0..SIDE {
+                    for along in 0..runs_a_row {
+                        let start = row * row_bytes + along * 4 * QUADS;
+                        let mut inputs = [&[[0; 4]; QUADS]; TILE];
+                        for point in 0..TILE {
+                            let fours = windows[point][start..start + 4 * QUADS].as_chunks().0;
+                            inputs[point] = fours.try_into().expect("that is a run");
+                        }
+                        kernel.add_run(&runs[row * runs_a_row + along], inputs, &mut sums);
+                    }
+                }
+                for (sums, place) in sums.iter().zip(places).take(points - tile * TILE) {
+                    let bytes =
+                        output.bytes[place * output.channels + group * LANES..].first_chunk_mut();
+                    kernel.activate(
+                        sums,
+                        &scales,
+                        &bias,
+                        write,
+                        bytes.expect("channels are padded"),
+                    );
+                }
+            }
+        }
+    }
+}

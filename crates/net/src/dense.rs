@@ -1,0 +1,59 @@
+//! Global pooling, and fully connected layers.
+
+use crate::conv::{Image, LANES, STEP};
+use crate::file::{ModelError, Tensors};
+
+pub(crate) struct Dense {
+    /// For each input, its weight in each output.
+    weights: Vec<f32>,
+    outputs: usize,
+}
+
+impl Dense {
+    pub(crate) fn read(
+        file: &mut Tensors,
+        layer: &str,
+        [outputs, inputs]: [usize; 2],
+    ) -> Result<Dense, ModelError> {
+        let rows = file.take(&format!("{layer}.weight"), &[outputs, inputs])?;
+        let weights =
+            (0..rows.len()).map(|at| rows[at % outputs * inputs + at / outputs]).collect();
+        Ok(Dense { weights, outputs })
+    }
+
+    /// Adds the layer's result to the first of `sums`.
+    #[inline(always)]
+    pub(crate) fn add(&self, inputs: &[f32], sums: &mut [f32]) {
+        // Input by input, so that vectors change no sum's order.
+        for (&input, weights) in inputs.iter().zip(self.weights.chunks_exact(self.outputs)) {
+            for (sum, weight) in sums.iter_mut().zip(weights) {
+                *sum += input * weight;
+            }
+        }
+    }
+}
+
+/// Each channel's mean, then each one's mean times a measure of the board's size, then each one's
+/// maximum. The second lets one network count on every size (Wu, 2019).
+#[inline(always)]
+pub(crate) fn pool(image: &Image, channels: usize, pooled: &mut Vec<f32>) {
+    pooled.resize(3 * channels, 0.0);
+    let (share, size) =
+        (STEP / (image.side * image.side) as f32, (image.side as f32 - 14.0) / 10.0);
+    for first in (0..channels).step_by(LANES) {
+        let (mut sums, mut tops) = ([0u32; LANES], [0u8; LANES]);
+        for point in image.points() {
+            let values: &[u8; LANES] = point[first..].first_chunk().expect("channels are padded");
+            for lane in 0..LANES {
+                sums[lane] += u32::from(values[lane]);
+                tops[lane] = tops[lane].max(values[lane]);
+            }
+        }
+        for (lane, channel) in (first..channels.min(first + LANES)).enumerate() {
+            let mean = sums[lane] as f32 * share;
+            pooled[channel] = mean;
+            pooled[channels + channel] = mean * size;
+            pooled[2 * channels + channel] = f32::from(tops[lane]) * STEP;
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! A residual convolutional network, run in 8-bit integers. This crate knows no Go, and opens no file.
+//!
+//! Read a [`Network`] from the bytes of a model file, and give it to a [`Runner`] for each thread.
+//!
+//! | module | job |
+//! |---|---|
+//! | `file` | the tensors of a model file, and all that can be wrong with them |
+//! | `network` | the layers, and one pass through them |
+//! | `conv` | a convolution: its weights as integers, and a kernel for each instruction set |
+//! | `dense` | global pooling, and the few small layers that stay in floating point |
+//!
+//! Sums of integers are exact, and every floating-point operation is done in one fixed order. So
+//! all instruction sets give the same bits.
+
+mod conv;
+mod dense;
+mod file;
+mod network;
+#[cfg(test)]
+mod tests;
+
+pub use conv::Instructions;
+pub use file::{MAX_BYTES, ModelError};
+pub use network::{Network, Output, Runner, Shape};

@@ -1,0 +1,190 @@
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
+use safetensors::{Dtype, tensor::TensorView};
+
+use super::*;
+
+#[derive(Clone)]
+struct Model(BTreeMap<String, (Vec<usize>, Vec<f32>)>);
+
+impl Model {
+    fn random(blocks: usize, width: usize, head: usize, random: &mut Pcg64) -> Model {
+        let mut model = Model(BTreeMap::new());
+        let mut layer = |name: &str, shape: &[usize], has_bias: bool| {
+            let reach = (4.0 / shape[1..].iter().product::<usize>() as f32).sqrt();
+            let mut draw = |count| (0..count).map(|_| random.random_range(-reach..reach)).collect();
+            model
+                .0
+                .insert(format!("{name}.weight"), (shape.to_vec(), draw(shape.iter().product())));
+            model.0.extend(
+                has_bias.then(|| (format!("{name}.bias"), (vec![shape[0]], draw(shape[0])))),
+            );
+        };
+        layer("stem", &[width, 16, 3, 3], true);
+        layer("globals", &[width, 2], false);
+        for block in 0..blocks {
+            layer(&format!("blocks.{block}.first"), &[width, width, 3, 3], true);
+            layer(&format!("blocks.{block}.second"), &[width, width, 3, 3], true);
+            if block % 2 == 1 {
+                layer(&format!("blocks.{block}.pool"), &[width, 3 * width], false);
+            }
+        }
+        layer("head", &[head, width, 1, 1], true);
+        layer("head_pool", &[head, 3 * width], false);
+        layer("points", &[2, head, 1, 1], false);
+        layer("hidden", &[10, 3 * head], true);
+        layer("whole", &[3, 10], true);
+        model
+    }
+
+    fn bytes(&self, format: Option<&str>) -> Vec<u8> {
+        let data: Vec<Vec<u8>> = self
+            .0
+            .values()
+            .map(|it| it.1.iter().flat_map(|it| it.to_le_bytes()).collect())
+            .collect();
+        let views = self.0.iter().zip(&data).map(|((name, (shape, _)), data)| {
+            (name, TensorView::new(Dtype::F32, shape.clone(), data).unwrap())
+        });
+        let keys =
+            format.map(|format| HashMap::from([("oteai_format".to_owned(), format.to_owned())]));
+        safetensors::serialize(views, keys).unwrap()
+    }
+
+    fn network(&self) -> Arc<Network> {
+        Arc::new(Network::read(&self.bytes(Some("1"))).unwrap())
+    }
+
+    /// Any layer in plain floats. An image is a list of channels, and a vector is an image of one point.
+    fn layer(&self, name: &str, image: &[Vec<f32>]) -> Vec<Vec<f32>> {
+        let (shape, weights) = &self.0[&format!("{name}.weight")];
+        let (kernel, side) = (shape.get(2).copied().unwrap_or(1), image[0].len().isqrt());
+        let value = |output: usize, point: usize| {
+            let mut sum = self.0.get(&format!("{name}.bias")).map_or(0.0, |bias| bias.1[output]);
+            let per_output = shape[1] * kernel * kernel;
+            for (at, weight) in weights[output * per_output..][..per_output].iter().enumerate() {
+                let row = (point / side + at / kernel % kernel).wrapping_sub(kernel / 2);
+                let col = (point % side + at % kernel).wrapping_sub(kernel / 2);
+                if row < side && col < side {
+                    sum += weight * image[at / (kernel * kernel)][row * side + col];
+                }
+            }
+            sum
+        };
+        (0..shape[0])
+            .map(|output| (0..side * side).map(|point| value(output, point)).collect())
+            .collect()
+    }
+
+    fn run(&self, planes: &[u16], globals: &[f32]) -> Vec<f32> {
+        type Image = Vec<Vec<f32>>;
+        let clipped_sum = |a: Image, b: &Image| -> Image {
+            let channel = |(a, b): (Vec<f32>, &Vec<f32>)| {
+                a.iter().zip(b.iter().cycle()).map(|(a, b)| (a + b).clamp(0.0, 6.0)).collect()
+            };
+            a.into_iter().zip(b.iter().cycle()).map(channel).collect()
+        };
+        let pool = |image: &Image| -> Image {
+            let means = || image.iter().map(|it| it.iter().sum::<f32>() / it.len() as f32);
+            let size = (planes.len().isqrt() as f32 - 14.0) / 10.0;
+            let tops = image.iter().map(|it| it.iter().copied().fold(0.0, f32::max));
+            means().chain(means().map(|mean| mean * size)).chain(tops).map(|it| vec![it]).collect()
+        };
+        let input: Image =
+            (0..16).map(|bit| planes.iter().map(|it| f32::from(it >> bit & 1)).collect()).collect();
+        let globals: Image = globals.iter().map(|&it| vec![it]).collect();
+        let mut trunk = clipped_sum(self.layer("stem", &input), &self.layer("globals", &globals));
+        for block in
+            (0..).take_while(|block| self.0.contains_key(&format!("blocks.{block}.first.bias")))
+        {
+            let layer =
+                |name: &str, image: &Image| self.layer(&format!("blocks.{block}.{name}"), image);
+            let bias = if block % 2 == 1 { layer("pool", &pool(&trunk)) } else { vec![vec![0.0]] };
+            trunk =
+                clipped_sum(layer("second", &clipped_sum(layer("first", &trunk), &bias)), &trunk);
+        }
+        let head = clipped_sum(self.layer("head", &trunk), &self.layer("head_pool", &pool(&trunk)));
+        let hidden: Image =
+            self.layer("hidden", &pool(&head)).iter().map(|it| vec![it[0].max(0.0)]).collect();
+        [self.layer("points", &head).concat(), self.layer("whole", &hidden).concat()].concat()
+    }
+}
+
+/// The outputs of every instruction set, which must be the same.
+fn run(network: &Arc<Network>, planes: &[u16]) -> Vec<f32> {
+    let outputs = Instructions::available().into_iter().map(|instructions| {
+        let mut runner = Runner::new(network.clone(), planes.len().isqrt(), Some(instructions));
+        // An earlier input must leave no trace.
+        runner.run(
+            &vec![if instructions == Instructions::Portable { 0 } else { 0xffff }; planes.len()],
+            &[1.0, 1.0],
+        );
+        let output = runner.run(planes, &[0.5, -1.0]);
+        [output.points.concat(), output.whole.clone()].concat()
+    });
+    outputs.reduce(|a, b| if a == b { a } else { panic!("{a:?} is not {b:?}") }).unwrap()
+}
+
+#[test]
+fn every_shape_and_size_is_close_to_plain_floats() {
+    let mut random = Pcg64::seed_from_u64(1);
+    for (blocks, width, head, side) in
+        [(0, 16, 16, 2), (1, 7, 5, 3), (2, 32, 24, 9), (3, 40, 32, 7), (2, 16, 16, 19)]
+    {
+        let model = Model::random(blocks, width, head, &mut random);
+        let planes: Vec<u16> = (0..side * side).map(|_| random.random()).collect();
+        let (found, wanted) = (run(&model.network(), &planes), model.run(&planes, &[0.5, -1.0]));
+        let error: f32 = found.iter().zip(&wanted).map(|(a, b)| (a - b).powi(2)).sum();
+        let error = (error / wanted.iter().map(|it| it * it).sum::<f32>()).sqrt();
+        assert!(found.len() == wanted.len() && error < 0.1, "{blocks} by {width}: {error}");
+    }
+}
+
+#[test]
+fn the_largest_activations_and_weights_overflow_nothing() {
+    for weight in [1e-3, -1e-3, 1e6, -1e6, 0.0] {
+        let mut model = Model::random(1, 32, 16, &mut Pcg64::seed_from_u64(2));
+        for (name, value) in [
+            ("stem.bias", 1e6),
+            ("blocks.0.first.weight", weight),
+            ("blocks.0.second.weight", -2e-3),
+        ] {
+            model.0.get_mut(name).unwrap().1.fill(value);
+        }
+        for (found, wanted) in
+            run(&model.network(), &[1; 25]).iter().zip(model.run(&[1; 25], &[0.5, -1.0]))
+        {
+            assert!((found - wanted).abs() < 0.4, "{weight}: {found} for {wanted}");
+        }
+    }
+}
+
+#[test]
+fn a_damaged_or_foreign_file_is_refused_with_the_cause() {
+    let model = Model::random(1, 8, 8, &mut Pcg64::seed_from_u64(3));
+    let changed = |name: &str, tensor: Option<(Vec<usize>, Vec<f32>)>| {
+        let mut model = model.clone();
+        model.0.remove(name);
+        model.0.extend(tensor.map(|tensor| (name.to_owned(), tensor)));
+        model.bytes(Some("1"))
+    };
+    let whole = model.bytes(Some("1"));
+    for (bytes, words) in [
+        (Vec::new(), "not a safetensors file"),
+        (b"PK\x03\x04 a PyTorch checkpoint".to_vec(), "not a safetensors file"),
+        (whole[..whole.len() - 1].to_vec(), "cut short"),
+        (model.bytes(None), "not one of Oteai's models"),
+        (model.bytes(Some("2")), "has format 2"),
+        (changed("stem.bias", None), "no tensor `stem.bias`"),
+        (changed("stem.bias", Some((vec![4], vec![0.0; 4]))), "must have [8]"),
+        (changed("stem.bias", Some((vec![8], vec![f32::NAN; 8]))), "holds NaN"),
+        (changed("globals.weight", Some((vec![2000, 1], vec![0.0; 2000]))), "1024 channels"),
+        (changed("blocks.2.first.bias", Some((vec![8], vec![0.0; 8]))), "no place for"),
+    ] {
+        let error = Network::read(&bytes).unwrap_err().to_string();
+        assert!(error.contains(words), "{error}");
+    }
+}

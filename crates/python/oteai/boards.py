@@ -1,0 +1,64 @@
+"""Many games, stepped together."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._native import Game
+
+
+class Step(NamedTuple):
+    """The boards after a step. Each array's first axis is the board."""
+
+    planes: NDArray[np.uint8]
+    """What a network is shown of each point, for the player to move."""
+    globals: NDArray[np.float32]
+    """What it is shown of the komi and the rules."""
+    legal: NDArray[np.bool_]
+    """For each action: the points row by row from the top, and then the pass."""
+    to_play: NDArray[np.int8]
+    """1 for Black and -1 for White."""
+    reward: NDArray[np.float32]
+    """Where the game ended: 1, 0 or -1 for the player who made its last move."""
+    done: NDArray[np.bool_]
+    """Where the game ended. The first four arrays then show the next game's empty board."""
+
+
+class Boards:
+    """`count` games, each of which begins again as soon as it ends.
+
+    A game ends at two passes or after `move_limit` moves, by default two for each point. It is counted
+    with every stone alive, unless `remove_dead` asks for the referee's slower judgement.
+    """
+
+    state: Step
+    """The last step."""
+
+    def __init__(
+        self, count: int, size: int = 9, komi: float = 7.5, rules: str = "chinese", *,
+        move_limit: int | None = None, remove_dead: bool = False,
+    ) -> None:
+        self._boards = _native.Boards(count, size, komi, rules, move_limit, remove_dead)
+        self.reset()
+
+    def reset(self) -> Step:
+        """Begins every game again."""
+        self.state = Step(*self._boards.step(None))
+        return self.state
+
+    def step(self, actions: ArrayLike) -> Step:
+        """Plays one action on each board. If any is illegal, it raises ValueError and plays none."""
+        array = np.asarray(actions)
+        if array.ndim != 1 or array.dtype.kind not in "iu":
+            raise ValueError(f"the actions must be one integer for each board, not {array.dtype} of shape {array.shape}")
+        self.state = Step(*self._boards.step(array.astype(np.int64, copy=False)))
+        return self.state
+
+    def game(self, index: int) -> Game:
+        """A copy of the game on one board."""
+        return self._boards.game(range(len(self))[index])
+
+    def __len__(self) -> int:
+        return len(self.state.done)

@@ -1,0 +1,85 @@
+"""One game as a PettingZoo environment. It needs `pip install oteai[pettingzoo]`."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+from pettingzoo import AECEnv
+from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+
+from ._native import PLANES, Game
+
+Observation = dict[str, NDArray[np.int8]]
+
+
+class GoEnv(AECEnv[str, Observation, int | None]):
+    """The arguments and the ending are those of `Boards`. An illegal action raises ValueError.
+
+    An observation is the network's planes, last axis, as the player to move sees them.
+    """
+
+    metadata = {"name": "oteai_go_v0", "render_modes": ["ansi", "human"], "is_parallelizable": False}
+
+    def __init__(
+        self, size: int = 9, komi: float = 7.5, rules: str = "chinese", *, move_limit: int | None = None,
+        remove_dead: bool = False, render_mode: str | None = None,
+    ) -> None:
+        super().__init__()
+        self.game = Game(size, komi, rules)
+        self.render_mode, self._remove_dead = render_mode, remove_dead
+        self._move_limit = 2 * size * size if move_limit is None else move_limit
+        self.possible_agents = ["black_0", "white_0"]
+        shapes = {"observation": (size, size, PLANES), "action_mask": (size * size + 1,)}
+        self.observation_spaces = {
+            agent: spaces.Dict({key: spaces.Box(0, 1, shape, np.int8) for key, shape in shapes.items()}) for agent in self.possible_agents
+        }
+        self.action_spaces = {agent: spaces.Discrete(size * size + 1) for agent in self.possible_agents}
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        self.game = Game(self.game.size, self.game.komi, self.game.rules)
+        self.agents = list(self.possible_agents)
+        self.agent_selection = self.agents[0]
+        self.rewards, self._cumulative_rewards = dict.fromkeys(self.agents, 0.0), dict.fromkeys(self.agents, 0.0)
+        self.terminations, self.truncations = dict.fromkeys(self.agents, False), dict.fromkeys(self.agents, False)
+        self.infos = {agent: {} for agent in self.agents}
+
+    def observe(self, agent: str) -> Observation:
+        mask = np.zeros(self.game.size**2 + 1, np.int8)
+        if agent == self.agent_selection:
+            mask[[self.game.index(move) for move in self.game.legal_moves()]] = 1
+        return {"observation": self.game.inputs()[0].transpose(1, 2, 0).astype(np.int8), "action_mask": mask}
+
+    def step(self, action: int | None) -> None:
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+            return self._was_dead_step(action)
+        if action is None:
+            raise ValueError("the game goes on, so an action is needed")
+        self.game.play(action)
+        self.agent_selection = self.possible_agents[self.game.to_play == "W"]
+        if self.game.is_over or len(self.game.moves) >= self._move_limit:
+            black = float(np.sign(self.game.score(remove_dead=self._remove_dead)))
+            self.rewards = dict(zip(self.agents, [black, -black], strict=True))
+            self.terminations = dict.fromkeys(self.agents, True)
+            self._accumulate_rewards()
+        if self.render_mode == "human":
+            self.render()
+
+    def render(self) -> str | None:
+        if self.render_mode == "human":
+            print(self.game)
+        return str(self.game) if self.render_mode == "ansi" else None
+
+    def close(self) -> None:
+        pass
+
+
+def env(**settings: Any) -> AECEnv[str, Observation, int | None]:
+    """A `GoEnv` that refuses to be used before `reset`, as PettingZoo's own environments do."""
+    return OrderEnforcingWrapper(GoEnv(**settings))

@@ -1,0 +1,43 @@
+"""A model file, run by Oteai's own 8-bit inference."""
+
+import os
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+
+
+class Prediction(NamedTuple):
+    """What a model makes of some positions, for the player to move."""
+
+    policy: NDArray[np.float32]
+    """The logarithm of each move's weight: the points row by row from the top, and then the pass."""
+    value: NDArray[np.float32]
+    """The expected outcome, from 1 to -1."""
+    score: NDArray[np.float32]
+    """The expected lead in points."""
+    ownership: NDArray[np.float32]
+    """For each point, from 1, the mover's, to -1."""
+
+
+class Network:
+    """The network in a model file. Call it with a batch of planes and globals."""
+
+    def __init__(self, path: str | os.PathLike[str], kernel: str = "auto") -> None:
+        self._kernel = kernel
+        with open(path, "rb") as file:
+            data = file.read(_native.Network.MAX_BYTES + 1)
+        try:
+            self._network = _native.Network(data)
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from None
+
+    def __call__(self, planes: ArrayLike, globals: ArrayLike) -> Prediction:
+        planes, globals = np.ascontiguousarray(planes, np.uint8), np.ascontiguousarray(globals, np.float32)
+        if (planes.ndim, globals.ndim) != (4, 2):
+            raise ValueError(f"the arrays must have 4 and 2 axes, the first for the position, not {planes.ndim} and {globals.ndim}")
+        policy, value, score, ownership = self._network.evaluate(planes, globals, self._kernel)
+        side = planes.shape[-1]
+        return Prediction(policy.reshape(-1, side * side + 1), value, score, ownership.reshape(-1, side, side))

@@ -1,0 +1,107 @@
+"""Python objects as players, and Python models in Oteai's search."""
+
+import inspect
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Protocol, SupportsIndex, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._native import Game
+
+Evaluator: TypeAlias = Callable[[NDArray[np.uint8], NDArray[np.float32]], Sequence[Any]]
+
+
+class Player(Protocol):
+    """Anything with `choose`. It may also have `start(game, color, seed)`, called before each game."""
+
+    def choose(self, game: Game, /) -> str | SupportsIndex:
+        """A vertex such as "D4", "pass", "resign", or an index in a policy."""
+        ...
+
+
+class Search:
+    """Oteai's search, with a model of yours in place of its network.
+
+    `evaluator(planes, globals)` gets the leaves of many games as one batch. It returns the policy's
+    logits and the value, and optionally the score and the ownership, as in `Prediction`.
+    `params` are those of `net`, such as `visits`.
+    """
+
+    def __init__(self, evaluator: Evaluator, **params: str | float | bool) -> None:
+        if not callable(evaluator):
+            raise TypeError(f"an evaluator must be callable, and {evaluator!r} is not")
+        if "model" in params:
+            raise ValueError("a Search has its evaluator in place of a `model`")
+        self.evaluator, self.params = evaluator, params
+
+
+Entrant: TypeAlias = str | Search | Player | type[Player] | Callable[[Game], str | SupportsIndex]
+Entrants: TypeAlias = Sequence[Entrant] | Mapping[str, Entrant]
+
+
+class Desk:
+    """Gives each of a call's Python players a spec, and answers for them while the games are played."""
+
+    def __init__(self) -> None:
+        self.kinds: list[tuple[str, bool]] = []
+        self._guests: list[Any] = []
+        self._copies: dict[int, Any] = {}
+
+    def specs(self, players: Entrants | Entrant) -> list[str]:
+        if isinstance(players, Mapping):
+            return [self._spec(player, name) for name, player in players.items()]
+        several = isinstance(players, Sequence) and not isinstance(players, str)
+        return [self._spec(player, None) for player in (players if several else [players])]  # type: ignore[union-attr]
+
+    def _spec(self, player: Any, name: str | None) -> str:
+        if isinstance(player, str):
+            return player if name is None else f"{name}={player}"
+        is_model = isinstance(player, Search)
+        if not (is_model or callable(player) or hasattr(player, "choose")):
+            raise TypeError(f"{player!r} is no player: give a spec, a Search, a function or an object with `choose`")
+        source = player.evaluator if is_model else player
+        word = re.sub(r"[^A-Za-z0-9_]", "", getattr(source, "__name__", type(source).__name__)) or "player"
+        taken = {kind.lower() for kind, _ in self.kinds}
+        word = next(it for it in (word, *(f"{word}-{n + 2}" for n in range(len(taken)))) if f"py-{it}".lower() not in taken)
+        self.kinds.append((f"py-{word}", is_model))
+        self._guests.append(player)
+        params = ",".join(f"{key}={value}" for key, value in player.params.items()) if is_model else ""
+        return f"{word if name is None else name}=py-{word}:{params}"
+
+    def threads(self) -> int | None:
+        """How many games to play at once, unless that is one a core."""
+        if any(not isinstance(guest, Search) and not inspect.isclass(guest) for guest in self._guests):
+            return 1
+        return 32 if any(is_model for _, is_model in self.kinds) else None
+
+    def start(self, guest: int, copy: int, game: Game, color: str, seed: int) -> None:
+        if copy not in self._copies:
+            player = self._guests[guest]
+            self._copies[copy] = player() if inspect.isclass(player) else player
+        if hasattr(self._copies[copy], "start"):
+            self._copies[copy].start(game, color, seed)
+
+    def choose(self, guest: int, copy: int, game: Game) -> object:
+        player = self._copies[copy]
+        return getattr(player, "choose", player)(game)
+
+    def predict(self, guest: int, planes: NDArray[np.uint8], globals: NDArray[np.float32]) -> list[NDArray[np.float32]]:
+        """The four parts of a prediction, checked and flat."""
+        count, points = len(planes), planes.shape[-1] ** 2
+        answer = self._guests[guest].evaluator(planes, globals)
+        if not isinstance(answer, tuple | list) or not 2 <= len(answer) <= 4:
+            raise TypeError("an evaluator must return (policy, value), and optionally the score and the ownership")
+        flat = [np.zeros(0, np.float32), np.zeros(0, np.float32), np.zeros(count, np.float32), np.zeros(0, np.float32)]
+        limits = [("policy", points + 1, 1e30), ("value", 1, 1.0), ("score", 1, 1e4), ("ownership", points, 1.0)]
+        for at, (part, (name, each, most)) in enumerate(zip(answer, limits, strict=False)):
+            array = np.asarray(part.detach().float().cpu() if hasattr(part, "detach") else part, np.float32)
+            if array.shape[:1] != (count,) or array.size != count * each:
+                raise ValueError(f"the evaluator's {name} has the shape {array.shape}, and must have ({count}, {each})")
+            # Minus infinity is the usual way to mask a move.
+            array = np.maximum(array, -most) if name == "policy" else array
+            if not (np.abs(array) <= most * 1.001).all():
+                raise ValueError(f"the evaluator's {name} has a NaN, or a number outside -{most:g} to {most:g}")
+            flat[at] = np.clip(array, -most, most).ravel()
+        return flat

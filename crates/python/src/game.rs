@@ -1,0 +1,221 @@
+//! One game, and SGF.
+
+use numpy::{PyArray1, PyArray2, PyArray3, PyArrayMethods};
+use oteai_core::diagram::{Coordinates, Diagram};
+use oteai_core::{Bitset, Color, Move, score, sgf};
+use oteai_mcts::{Inputs, ownership};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+
+use crate::{bad, parse};
+
+/// A game of Go. A move is a vertex such as "D4", "pass", or its index in a policy.
+#[pyclass(module = "oteai", skip_from_py_object)]
+#[derive(Clone)]
+pub(crate) struct Game {
+    game: oteai_core::Game,
+    info: sgf::GameInfo,
+}
+
+impl From<oteai_core::Game> for Game {
+    fn from(game: oteai_core::Game) -> Game {
+        Game { game, info: sgf::GameInfo::default() }
+    }
+}
+
+fn letter(color: Color) -> &'static str {
+    if color == Color::Black { "B" } else { "W" }
+}
+
+pub(crate) fn read_move(game: &oteai_core::Game, value: &Bound<PyAny>) -> PyResult<Move> {
+    if let Ok(text) = value.extract::<String>() {
+        return parse(text);
+    }
+    let index: i64 = value.extract().map_err(|_| {
+        PyTypeError::new_err(format!("a move is a vertex such as 'D4' or an index, not {value:?}"))
+    })?;
+    let found = usize::try_from(index).ok().and_then(|index| Inputs::move_at(game.size(), index));
+    found.ok_or_else(|| {
+        bad(format!("a move's index is from 0 to {}, not {index}", game.size().points()))
+    })
+}
+
+/// Black's lead. Without `remove_dead`, every stone counts as alive.
+pub(crate) fn margin(game: &oteai_core::Game, remove_dead: bool) -> f64 {
+    if remove_dead { ownership::count(game) } else { score::count(game, Bitset::EMPTY) }.margin()
+}
+
+#[pymethods]
+impl Game {
+    #[new]
+    #[pyo3(signature = (size = 9, komi = None, rules = "chinese", handicap = 0))]
+    fn new(size: i64, komi: Option<f64>, rules: &str, handicap: u32) -> PyResult<Game> {
+        let komi = parse(komi.unwrap_or(if handicap > 0 { 0.5 } else { 7.5 }))?;
+        Ok(oteai_core::Game::with_handicap(parse(size)?, parse(rules)?, komi, handicap)
+            .map_err(bad)?
+            .into())
+    }
+
+    #[getter]
+    fn size(&self) -> usize {
+        self.game.size().get()
+    }
+
+    #[getter]
+    fn komi(&self) -> f64 {
+        self.game.komi().points()
+    }
+
+    #[getter]
+    fn rules(&self) -> &'static str {
+        self.game.rules().name()
+    }
+
+    #[getter]
+    fn handicap(&self) -> u32 {
+        self.game.handicap()
+    }
+
+    /// "B" or "W".
+    #[getter]
+    fn to_play(&self) -> &'static str {
+        letter(self.game.to_play())
+    }
+
+    /// Each move's colour and vertex.
+    #[getter]
+    fn moves(&self) -> Vec<(&'static str, String)> {
+        self.game.moves().iter().map(|&(color, mv)| (letter(color), mv.to_string())).collect()
+    }
+
+    /// Whether the last two moves were passes.
+    #[getter]
+    fn is_over(&self) -> bool {
+        self.game.is_over()
+    }
+
+    /// What its SGF record said: the players' names and the result, such as "B+R".
+    #[getter]
+    fn black(&self) -> Option<&str> {
+        self.info.black.as_deref()
+    }
+
+    #[getter]
+    fn white(&self) -> Option<&str> {
+        self.info.white.as_deref()
+    }
+
+    #[getter]
+    fn result(&self) -> Option<String> {
+        self.info.result.map(|result| result.to_string())
+    }
+
+    /// The stones, row by row from the top: 1 is Black, -1 is White and 0 is empty.
+    fn board<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i8>>> {
+        let size = self.game.size();
+        let points = (0..size.points()).filter_map(|at| Inputs::move_at(size, at)?.point());
+        let stones = points.map(|point| {
+            self.game.board().get(point).map_or(0, |it| if it == Color::Black { 1 } else { -1 })
+        });
+        PyArray1::from_iter(py, stones).reshape([size.get(); 2])
+    }
+
+    /// The planes and the globals that a network is shown.
+    fn inputs<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Bound<'py, PyArray3<u8>>, Bound<'py, PyArray1<f32>>)> {
+        let (inputs, side) = (Inputs::of(&self.game), self.size());
+        let mut planes = vec![0; Inputs::PLANES * side * side];
+        inputs.unpack(&mut planes);
+        Ok((
+            PyArray1::from_vec(py, planes).reshape([Inputs::PLANES, side, side])?,
+            PyArray1::from_slice(py, &inputs.globals),
+        ))
+    }
+
+    /// The legal moves of the side to play. The pass is last.
+    fn legal_moves(&self) -> Vec<String> {
+        let points = self.game.legal_points(self.game.to_play()).iter();
+        points.map(Move::Play).chain([Move::Pass]).map(|mv| mv.to_string()).collect()
+    }
+
+    /// A move's index in a policy: the points row by row from the top, and then the pass.
+    fn index(&self, r#move: &Bound<PyAny>) -> PyResult<usize> {
+        match read_move(&self.game, r#move)? {
+            Move::Play(point) if !self.game.size().contains(point) => {
+                Err(bad(format!("{point} is off the board")))
+            }
+            mv => Ok(Inputs::index(self.game.size(), mv)),
+        }
+    }
+
+    /// A move's vertex.
+    fn vertex(&self, r#move: &Bound<PyAny>) -> PyResult<String> {
+        Ok(read_move(&self.game, r#move)?.to_string())
+    }
+
+    /// Plays for the side to move. An illegal move raises ValueError, and changes nothing.
+    fn play(&mut self, r#move: &Bound<PyAny>) -> PyResult<()> {
+        let mv = read_move(&self.game, r#move)?;
+        self.game
+            .play(self.game.to_play(), mv)
+            .map_err(|why| bad(format!("{mv} is illegal: {why}")))?;
+        self.info.result = None;
+        Ok(())
+    }
+
+    /// Takes back the last move.
+    fn undo(&mut self) -> PyResult<()> {
+        self.game.undo().ok_or_else(|| bad("there is no move to take back"))?;
+        self.info.result = None;
+        Ok(())
+    }
+
+    /// Black's lead in points, as the referee counts it. Without `remove_dead`, every stone is alive.
+    #[pyo3(signature = (*, remove_dead = true))]
+    fn score(&self, py: Python, remove_dead: bool) -> f64 {
+        py.detach(|| margin(&self.game, remove_dead))
+    }
+
+    /// The text of an SGF file.
+    fn to_sgf(&self) -> String {
+        sgf::write(&self.game, &self.info, &[])
+    }
+
+    fn copy(&self) -> Game {
+        self.clone()
+    }
+
+    fn __copy__(&self) -> Game {
+        self.clone()
+    }
+
+    fn __deepcopy__(&self, _memo: &Bound<PyAny>) -> Game {
+        self.clone()
+    }
+
+    fn __str__(&self) -> String {
+        Diagram::of(&self.game, Coordinates::Gtp).to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        let (size, moves) = (self.size(), self.game.moves().len());
+        format!("<oteai.Game on {size}x{size} after {moves} moves, {} to play>", self.to_play())
+    }
+}
+
+/// For each game of an SGF file: the game at the end of its main line, or else what is wrong with it.
+#[pyfunction]
+pub(crate) fn read_sgf(py: Python, data: &[u8]) -> Vec<(Option<Game>, String)> {
+    let game = |record: Result<sgf::Record, sgf::SgfError>| {
+        let record = record.map_err(|why| why.to_string())?;
+        Ok(Game { game: record.replay().map_err(|why| why.to_string())?, info: record.info })
+    };
+    py.detach(|| {
+        sgf::read_all(data)
+            .map(game)
+            .map(|it| it.map_or_else(|why| (None, why), |game| (Some(game), String::new())))
+            .collect()
+    })
+}

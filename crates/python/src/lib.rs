@@ -1,0 +1,49 @@
+//! `oteai._native`: the Rust half of the Python package. `oteai/_native.pyi` has its types.
+//!
+//! | module | job |
+//! |---|---|
+//! | `game` | one game, and SGF |
+//! | `boards` | many games, stepped together |
+//! | `network` | a model file, evaluated on arrays |
+//! | `call` | running a command, while Python's players and models answer on the caller's thread |
+//! | `guests` | those players and models, as the search and the referee see them |
+
+mod boards;
+mod call;
+mod game;
+mod guests;
+mod network;
+
+use std::ffi::OsString;
+use std::fmt::Display;
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+fn bad(cause: impl Display) -> PyErr {
+    PyValueError::new_err(cause.to_string())
+}
+
+/// Reads a value as the command would read its text.
+fn parse<T: std::str::FromStr<Err: Display>>(value: impl Display) -> PyResult<T> {
+    value.to_string().parse().map_err(bad)
+}
+
+/// Runs the `oteai` command, and gives its exit status.
+#[pyfunction]
+fn main(py: Python, program: Vec<String>, args: Vec<OsString>) -> u8 {
+    py.detach(|| oteai_arena::main_as(program, args))
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{boards::Boards, call::call, game::Game, game::read_sgf, main, network::Network};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const PLANES: usize = oteai_mcts::Inputs::PLANES;
+    #[pymodule_export]
+    const GLOBALS: usize = oteai_mcts::Inputs::GLOBALS;
+}
