@@ -14,11 +14,12 @@ pub fn table() -> &'static [Param] {
 }
 
 /// Where `net` differs from the table's defaults. It has no say in the last.
-const NET_DEFAULTS: [(&str, &str); 7] = [
+const NET_DEFAULTS: [(&str, &str); 8] = [
     ("select", "puct"),
     ("prior_power", "1"),
     ("puct_c", "0.8"),
-    ("gumbel_scale", "1"),
+    ("gumbel_moves", "16"),
+    ("gumbel_scale", "0.3"),
     ("resign_below", "0.03"),
     ("margin_weight", "0.1"),
     ("dynamic_komi", "0"),
@@ -104,15 +105,15 @@ crate::parameters! {
         /// That noise's alpha, summed over the moves: less puts it on fewer moves
         noise_alpha: f32 = "10.83", Range::real(0.1, 1000.0), of [Mcts, Net];
         /// uct: the weight of a move's uncertainty
-        uct_c: f32 = "0.4", Range::real(0.0, 10.0), of [Mcts, Net];
+        uct_c: f32 = "0.14", Range::real(0.0, 10.0), of [Mcts, Net];
         /// puct: the weight of a move's prior
-        puct_c: f32 = "0.8", Range::real(0.0, 20.0), of [Mcts, Net];
+        puct_c: f32 = "1.26", Range::real(0.0, 20.0), of [Mcts, Net];
         /// puct: how far below the position's value an unvisited move starts
-        first_play: f32 = "0.1", Range::real(-1.0, 1.0), of [Mcts, Net];
+        first_play: f32 = "0.13", Range::real(-1.0, 1.0), of [Mcts, Net];
         /// gumbel: the root's moves that the halving starts with
-        gumbel_moves: u32 = "16", Range::int(1, 362), of [Mcts, Net];
+        gumbel_moves: u32 = "8", Range::int(1, 362), of [Mcts, Net];
         /// gumbel: the weight of a move's value against its prior
-        gumbel_scale: f32 = "1", Range::real(0.0, 10.0), of [Mcts, Net];
+        gumbel_scale: f32 = "0.125", Range::real(0.0, 10.0), of [Mcts, Net];
         /// gumbel: 1 samples the root's moves by their priors, 0 takes the likeliest
         gumbel_noise: f32 = "0", Range::real(0.0, 10.0), of [Mcts, Net];
 

@@ -1,0 +1,131 @@
+"""The losses, the optimiser and the checkpoint."""
+
+import copy
+import dataclasses
+import io
+import math
+import pickle
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from .data import Arrays, Batch, to_batch
+from .folder import replace
+from .model import Model, Shape
+
+FORMAT = 1
+WEIGHTS = {"policy": 1.0, "value": 1.0, "score": 0.3, "ownership": 1.5}
+WARM_UP = 30
+MOMENTUM = 0.9
+DECAY = 0.03
+# Adam's rate, as a share of Muon's.
+ADAM_SHARE = 0.3
+
+
+def losses(model: Model, batch: Batch) -> dict[str, Tensor]:
+    """Each head's mean loss, and how often the best move is guessed. A target of NaN counts as no loss."""
+    policy, value, score, ownership = model(batch.planes, batch.globals)
+    stones = functional.pad((batch.planes[:, 1] + batch.planes[:, 2]).flatten(1), (0, 1))
+    policy = policy - 1e4 * stones
+
+    def two_way(logit: Tensor, target: Tensor) -> Tensor:
+        # tanh(x) is to an outcome what sigmoid(2x) is to a chance.
+        each = functional.binary_cross_entropy_with_logits(2 * logit, (target.nan_to_num() + 1) / 2, reduction="none")
+        return (each * target.isfinite()).mean()
+
+    # One game's outcome is shared by all its positions, and is soon learned by heart. The search's value is not.
+    expected = torch.where(batch.value.isfinite(), (batch.outcome + batch.value) / 2, batch.outcome)
+    misses = functional.smooth_l1_loss(score, batch.score.nan_to_num() / ownership.shape[-1], reduction="none")
+    return {
+        "policy": functional.cross_entropy(policy, batch.policy),
+        "value": two_way(value, expected),
+        "score": (misses * batch.score.isfinite()).mean(),
+        "ownership": two_way(ownership, batch.ownership),
+        "guessed": (policy.argmax(1) == batch.policy.argmax(1)).float().mean(),
+    }
+
+
+def _orthogonal(matrix: Tensor) -> Tensor:
+    """Nearly the same matrix with all its singular values 1, by Muon's iteration (Jordan and others, 2024)."""
+    matrix = matrix / (matrix.norm() + 1e-7)
+    for _ in range(5):
+        square = matrix @ matrix.T
+        matrix = 3.4445 * matrix + (2.0315 * square @ square - 4.7750 * square) @ matrix
+    return matrix
+
+
+class Learner:
+    """A model as it learns, and a running average of it, which plays better."""
+
+    def __init__(self, shape: Shape, device: torch.device, seed: int) -> None:
+        torch.manual_seed(seed)
+        self.device, self.steps = device, 0
+        self.model = Model(shape).to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.average: Model = copy.deepcopy(self.model).eval().requires_grad_(False)
+        named = dict(self.model.named_parameters())
+        # Muon learns from fewer positions than Adam, but only suits the hidden layers.
+        self._matrices = [named.pop(name) for name in list(named) if named[name].ndim > 1 and not name.startswith(("points", "whole", "globals"))]
+        self._momenta = [torch.zeros_like(matrix) for matrix in self._matrices]
+        self._adam = torch.optim.AdamW(named.values(), weight_decay=DECAY)
+
+    def step(self, arrays: Arrays, rate: float) -> dict[str, float]:
+        self.steps += 1
+        rate *= min(1.0, self.steps / WARM_UP)
+        found = losses(self.model, to_batch(arrays, self.device))
+        figures = dict(zip(found, torch.stack(list(found.values())).tolist(), strict=True))
+        if not math.isfinite(sum(figures.values())):
+            raise RuntimeError("the loss is no longer a number: the data is damaged, or --rate is too high")
+        self.model.zero_grad()
+        torch.stack([weight * found[name] for name, weight in WEIGHTS.items()]).sum().backward()  # type: ignore[no-untyped-call]
+        self._adam.param_groups[0]["lr"] = rate * ADAM_SHARE
+        self._adam.step()
+        with torch.no_grad():
+            for matrix, momentum in zip(self._matrices, self._momenta, strict=True):
+                ahead = momentum.mul_(MOMENTUM).add_(matrix.grad) * MOMENTUM + matrix.grad
+                matrix.mul_(1 - rate * DECAY).sub_(rate * _orthogonal(ahead.flatten(1)).view(matrix.shape))
+            # The average reaches back over a twentieth of the steps so far.
+            share = 1 / min(1 + self.steps / 20, 500)
+            for mean, now in zip(self.average.state_dict().values(), self.model.state_dict().values(), strict=True):
+                if mean.is_floating_point():
+                    mean.lerp_(now, share)
+        return figures
+
+    @torch.no_grad()
+    def judge(self, arrays: Arrays) -> dict[str, float]:
+        return {name: it.item() for name, it in losses(self.average, to_batch(arrays, self.device)).items()}
+
+    def save(self, path: Path, progress: dict[str, Any]) -> None:
+        state = {
+            "format": FORMAT, "shape": dataclasses.asdict(self.model.shape), "steps": self.steps, "model": self.model.state_dict(),
+            "average": self.average.state_dict(), "momenta": self._momenta, "adam": self._adam.state_dict(), "progress": progress,
+        }
+        torch.save(state, data := io.BytesIO())
+        replace(path, data.getvalue())
+
+    @staticmethod
+    def load(path: Path, device: torch.device) -> tuple["Learner", dict[str, Any]]:
+        """A learner, and the `progress` that was saved with it."""
+        try:
+            state = torch.load(path, map_location=device, weights_only=True)
+            version = state["format"]
+        except (RuntimeError, EOFError, LookupError, TypeError, pickle.UnpicklingError):
+            raise ValueError(f"{path}: this is not a checkpoint of Oteai's, or it is damaged") from None
+        if version != FORMAT:
+            raise ValueError(f"{path}: this checkpoint has format {version}, which needs a newer release")
+        learner = Learner(Shape(**state["shape"]), device, 0)
+        learner.steps, learner._momenta = state["steps"], state["momenta"]
+        learner.model.load_state_dict(state["model"])
+        learner.average.load_state_dict(state["average"])
+        learner._adam.load_state_dict(state["adam"])
+        return learner, state["progress"]
+
+
+def describe(figures: dict[str, float]) -> str:
+    return ", ".join(f"{name} {figures[name]:.3f}" for name in WEIGHTS) + f", guessed {figures['guessed']:.1%}"
+
+
+def mean_of(steps: list[dict[str, float]]) -> dict[str, float]:
+    return {name: sum(step[name] for step in steps) / len(steps) for name in steps[0]}

@@ -1,0 +1,113 @@
+"""The network in PyTorch, and its file. docs/networks.md has the same as formulas."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import safetensors.torch
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from .._native import GLOBALS, PLANES
+from ..network import Network
+from .folder import replace
+
+
+@dataclass(frozen=True)
+class Shape:
+    blocks: int = 4
+    width: int = 32
+    head: int = 32
+    hidden: int = 64
+
+
+def pool(image: Tensor) -> Tensor:
+    """Each channel's mean, its mean times a measure of the board's size, and its maximum."""
+    mean = image.mean((2, 3))
+    top = functional.max_pool2d(image, image.shape[-1]).flatten(1)
+    return torch.cat([mean, mean * ((image.shape[-1] - 14) / 10), top], 1)
+
+
+class Conv(nn.Conv2d):
+    """While it learns, batch normalisation stands in for its bias."""
+
+    def __init__(self, inputs: int, outputs: int, side: int, learning: bool) -> None:
+        super().__init__(inputs, outputs, side, padding=side // 2, bias=not learning)
+        self.norm = nn.BatchNorm2d(outputs) if learning else None
+
+    def forward(self, image: Tensor, more: Tensor | None = None) -> Tensor:
+        """`more` is added before the result is clipped to the range that Oteai's bytes cover."""
+        image = super().forward(image)
+        image = image if self.norm is None else self.norm(image)
+        if more is not None:
+            image = image + (more if more.ndim == 4 else more[:, :, None, None])
+        return functional.relu6(image)
+
+
+class Block(nn.Module):
+    def __init__(self, width: int, pools: bool, learning: bool) -> None:
+        super().__init__()
+        self.first, self.second = Conv(width, width, 3, learning), Conv(width, width, 3, learning)
+        self.pool = nn.Linear(3 * width, width, bias=False) if pools else None
+        if self.second.norm is not None:
+            # A deep network starts as a shallow one.
+            nn.init.constant_(self.second.norm.weight, 0.3)
+
+    def forward(self, trunk: Tensor) -> Tensor:
+        middle = self.first.forward(trunk, None if self.pool is None else self.pool(pool(trunk)))
+        return self.second.forward(middle, trunk)
+
+
+class Model(nn.Module):
+    """Takes planes and globals. Gives the policy's logits, and the value, score and ownership before
+    `predict` squashes and scales them."""
+
+    def __init__(self, shape: Shape, learning: bool = True) -> None:
+        super().__init__()
+        self.shape = shape
+        self.stem = Conv(PLANES, shape.width, 3, learning)
+        self.globals = nn.Linear(GLOBALS, shape.width, bias=False)
+        self.blocks = nn.Sequential(*(Block(shape.width, n % 2 == 1, learning) for n in range(shape.blocks)))
+        self.head = Conv(shape.width, shape.head, 1, learning)
+        self.head_pool = nn.Linear(3 * shape.width, shape.head, bias=False)
+        self.points = nn.Conv2d(shape.head, 2, 1, bias=False)
+        self.hidden = nn.Linear(3 * shape.head, shape.hidden)
+        self.whole = nn.Linear(shape.hidden, 3)
+
+    def forward(self, planes: Tensor, globals: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        trunk = self.blocks(self.stem(planes, self.globals(globals)))
+        head = self.head(trunk, self.head_pool(pool(trunk)))
+        points, whole = self.points(head), self.whole(functional.relu(self.hidden(pool(head))))
+        return torch.cat([points[:, 0].flatten(1), whole[:, 2:]], 1), whole[:, 0], whole[:, 1], points[:, 1]
+
+    @torch.no_grad()
+    def predict(self, planes: object, globals: object) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """An evaluator for `oteai.Search`, in floats. Call `eval()` first."""
+        image, numbers = (torch.as_tensor(it).to(self.whole.weight) for it in (planes, globals))
+        policy, value, score, ownership = self(image, numbers)
+        return policy, value.tanh(), score * image.shape[-1], ownership.tanh()
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the file that `net:model=FILE` plays, with the normalisation folded into the weights."""
+        tensors = {name: it for name, it in self.state_dict().items() if ".norm." not in name}
+        for name, conv in self.named_modules():
+            if isinstance(conv, Conv) and conv.norm is not None:
+                fused = nn.utils.fuse_conv_bn_weights(
+                    conv.weight, None, conv.norm.get_buffer("running_mean"), conv.norm.get_buffer("running_var"),
+                    conv.norm.eps, conv.norm.weight, conv.norm.bias,
+                )
+                tensors[f"{name}.weight"], tensors[f"{name}.bias"] = fused
+        tensors = {name: it.detach().float().cpu().flatten().clone().view(it.shape) for name, it in tensors.items()}
+        replace(Path(path), safetensors.torch.save(tensors, {"oteai_format": "1"}))
+
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> "Model":
+        """A model file in floats. It has no normalisation, so it suits playing rather than learning."""
+        Network(path)  # Its errors name the cause.
+        tensors = safetensors.torch.load_file(path)
+        blocks = sum(name.endswith(".first.weight") for name in tensors)
+        width, head, hidden = (len(tensors[f"{name}.bias"]) for name in ["stem", "head", "hidden"])
+        model = Model(Shape(blocks, width, head, hidden), learning=False)
+        model.load_state_dict(tensors)
+        return model.eval()
