@@ -1,6 +1,6 @@
 """Many games, stepped together."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,9 +13,9 @@ class Step(NamedTuple):
     """The boards after a step. Each array's first axis is the board."""
 
     planes: NDArray[np.uint8]
-    """What a network is shown of each point, for the player to move."""
+    """The observation of each point, for the player to move."""
     globals: NDArray[np.float32]
-    """What it is shown of the komi and the rules."""
+    """What a network is shown of the komi and the rules. Without `planes="network"` it has no columns."""
     legal: NDArray[np.bool_]
     """For each action: the points row by row from the top, and then the pass."""
     to_play: NDArray[np.int8]
@@ -31,6 +31,9 @@ class Boards:
 
     A game ends at two passes or after `move_limit` moves, by default two for each point. It is counted
     with every stone alive, unless `remove_dead` asks for the referee's slower judgement.
+
+    With `planes="stones"` there are four: own stones, enemy stones, empty points, and whether the mover
+    is Black. `planes="network"` gives the inputs of Oteai's networks, which take far longer to work out.
     """
 
     state: Step
@@ -38,9 +41,11 @@ class Boards:
 
     def __init__(
         self, count: int, size: int = 9, komi: float = 7.5, rules: str = "chinese", *,
-        move_limit: int | None = None, remove_dead: bool = False,
+        planes: Literal["stones", "network"] = "stones", move_limit: int | None = None, remove_dead: bool = False,
     ) -> None:
-        self._boards = _native.Boards(count, size, komi, rules, move_limit, remove_dead)
+        if planes not in ("stones", "network"):
+            raise ValueError(f"`planes` is 'stones' or 'network', not {planes!r}")
+        self._boards = _native.Boards(count, size, komi, rules, move_limit, remove_dead, planes == "network")
         self.reset()
 
     def reset(self) -> Step:

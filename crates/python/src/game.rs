@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use crate::{bad, parse};
 
 /// A game of Go. A move is a vertex such as "D4", "pass", or its index in a policy.
-#[pyclass(module = "oteai", skip_from_py_object)]
+#[pyclass(module = "oteai")]
 #[derive(Clone)]
 pub(crate) struct Game {
     game: oteai_core::Game,
@@ -196,7 +196,7 @@ impl Game {
     }
 
     fn __str__(&self) -> String {
-        Diagram::of(&self.game, Coordinates::Gtp).to_string()
+        Diagram::of(&self.game, Coordinates::GTP).to_string()
     }
 
     fn __repr__(&self) -> String {

@@ -1,0 +1,83 @@
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas
+import pytest
+import safetensors.numpy
+import torch
+
+import oteai
+from oteai.train import data
+from oteai.train.learner import Learner
+from oteai.train.model import Model
+
+CPU = torch.device("cpu")
+
+
+@pytest.mark.parametrize("size", [5, 9, 19])
+def test_inference_agrees_with_pytorch_and_not_with_the_kernel_or_the_batch(trained, size):
+    boards, random = oteai.Boards(16, size, planes="network"), np.random.default_rng(1)
+    for _ in range(size * size // 2):
+        boards.step((random.random(boards.state.legal.shape) * boards.state.legal).argmax(1))
+    inputs, path = boards.state[:2], trained / "model.safetensors"
+    ours = oteai.Network(path)(*inputs)
+    learned = Learner.load(trained / "checkpoint.pt", CPU)[0].average.predict(*inputs)
+    for found, wanted, loaded in zip(ours, learned, Model.load(path).predict(*inputs), strict=True):
+        assert torch.allclose(wanted, loaded, atol=1e-2)
+        assert np.linalg.norm(found - wanted.numpy()) < 0.06 * np.linalg.norm(wanted.numpy())
+    for kernel in ["avx512", "avx2", "portable"]:
+        alone = oteai.Network(path, kernel)(inputs[0][3:4], inputs[1][3:4])
+        assert all(np.array_equal(one[0], many[3]) for one, many in zip(alone, ours, strict=True))
+
+
+def test_the_network_has_learned(trained):
+    result = oteai.match({"net": f"net:model={trained}/model.safetensors,visits=1", "dice": "random"}, size=5, komi=0.5, games=40)
+    assert (result.players[0].name, result.players[0].wins >= 34) == ("net", True)
+
+
+def test_a_batch_turns_its_targets_with_its_planes(trained):
+    arrays = data.read(next(trained.glob("games/data/*.npz")))
+    arrays = {name: array[[7] * 8] for name, array in arrays.items()}
+    own = (arrays["planes"] >> 1 & 1).astype(np.float16)
+    arrays["ownership"], arrays["policy"][:, :-1] = own, own.reshape(8, -1)
+    batch = data.to_batch(arrays, CPU)
+    assert len(batch.planes.unique(dim=0)) == 8
+    assert torch.equal(batch.planes[:, 1], batch.ownership) and torch.equal(batch.ownership.flatten(1), batch.policy[:, :-1])
+
+
+def test_bad_files_are_named(python, trained):
+    whole = (trained / "model.safetensors").read_bytes()
+    Path("cut.safetensors").write_bytes(whole[:-9])
+    safetensors.numpy.save_file({"embedding": np.zeros(3)}, "other.safetensors")
+    with open("huge.safetensors", "wb") as file:
+        file.truncate(1 << 30)
+    for name, words in [("cut", "cut short"), ("other", "not one of Oteai's"), ("huge", "256 MiB")]:
+        assert words in python(f"oteai match net:model={name}.safetensors random", status=2).stderr
+    assert "model=FILE" in python("oteai match net random", status=2).stderr
+    Path("my.safetensors").write_bytes(whole)
+    oteai.match(["net:model=my.safetensors,visits=2", "random"], size=5, games=2, out="run")
+    Path("my.safetensors").write_bytes(whole[:-4] + bytes(4))
+    assert "checksum" in python("oteai match net:model=my.safetensors,visits=2 random --size 5 --out run", status=2).stderr
+    np.savez("other.npz", format=[1], x=[1])
+    for path in [Path("other.npz"), Path("cut.safetensors")]:
+        with pytest.raises(ValueError, match=f"{path}: this is not Oteai's training data"):
+            data.read(path)
+
+
+def test_the_loop_goes_on_after_a_kill_as_if_there_had_been_none(python):
+    words = "oteai.train zero --size 5 --games 12 --visits 8 --blocks 2 --width 16 --batch 32 --threads 1"
+    words += " --rating-games 4 --rating-visits 4 --against random heuristic --generations 4 --out"
+    python(f"{words} whole")
+    process = subprocess.Popen([sys.executable, "-m", *words.split(), "killed"])
+    while process.poll() is None and not Path("killed/selfplay/00003/games.csv").exists():
+        time.sleep(0.002)
+    process.kill()
+    process.wait()
+    assert "generation-4 won" in python("oteai.train zero --out killed --generations 4 --threads 1").stdout
+    assert Path("killed/model.safetensors").read_bytes() == Path("whole/model.safetensors").read_bytes()
+    assert list(pandas.read_csv("killed/generations.csv").generation) == [1, 2, 3, 4]
+    assert "CPU hours" in Path("killed/elo.svg").read_text()
+    assert "--width was 16" in python("oteai.train zero --out killed --width 32", status=2).stderr
