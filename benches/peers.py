@@ -73,14 +73,29 @@ def inference(path: str, size: int, folder: Path) -> None:
 
     theirs: dict[str, Job] = {}
     for batch in [1, 8, 64]:
-        feeds = [{"planes": planes[at : at + batch].astype(np.float32), "globals": globals[at : at + batch]} for at in range(0, 256, batch)]
+        feeds = [
+            {"planes": planes[at : at + batch].astype(np.float32), "globals": globals[at : at + batch]}
+            for at in range(0, 256, batch)
+        ]
         files = {"float": folder / "float.onnx"}
         example = tuple(map(torch.from_numpy, feeds[0].values()))
-        torch.onnx.export(Model.load(path), example, files["float"], input_names=list(feeds[0]), external_data=False, verbose=False)
+        torch.onnx.export(
+            Model.load(path),
+            example,
+            files["float"],
+            input_names=list(feeds[0]),
+            external_data=False,
+            verbose=False,
+        )
         for form in quantization.QuantFormat:
             files[f"8-bit {form.name}"] = file = folder / f"{form.name}.onnx"
             quantization.quantize_static(
-                files["float"], file, Samples(feeds), form, per_channel=True, activation_type=quantization.QuantType.QUInt8
+                files["float"],
+                file,
+                Samples(feeds),
+                form,
+                per_channel=True,
+                activation_type=quantization.QuantType.QUInt8,
             )
         for name, file in files.items():
             session = onnxruntime.InferenceSession(file, options)
@@ -141,7 +156,11 @@ def boards(size: int) -> None:
     compare(
         f"Steps a second on {size}x{size}, with observations and legal moves",
         {"Boards(1024)": ours(1024, "stones"), "Boards(256, planes='network')": ours(256, "network")},
-        {"OpenSpiel": in_open_spiel, "pgx, batch 16": lambda: in_pgx(16), "pgx, batch 64": lambda: in_pgx(64)},
+        {
+            "OpenSpiel": in_open_spiel,
+            "pgx, batch 16": lambda: in_pgx(16),
+            "pgx, batch 64": lambda: in_pgx(64),
+        },
     )
 
 
@@ -159,14 +178,18 @@ def selfplay(path: str, folder: Path) -> None:
         weight = weights[f"{name}.weight"]
         if weight.ndim == 2:
             return x @ weight.T + weights.get(f"{name}.bias", 0)
-        return jax.lax.conv_general_dilated(x, weight.T, (1, 1), "SAME", dimension_numbers=("NHWC", "HWIO", "NHWC")) + weights.get(f"{name}.bias", 0)
+        return jax.lax.conv_general_dilated(
+            x, weight.T, (1, 1), "SAME", dimension_numbers=("NHWC", "HWIO", "NHWC")
+        ) + weights.get(f"{name}.bias", 0)
 
     def pool(x: Any) -> Any:
         return jnp.concatenate([x.mean((1, 2)), -0.5 * x.mean((1, 2)), x.max((1, 2))], 1)
 
     def forward(state: Any) -> tuple[Any, Any]:
         x = jax.nn.relu6(layer("stem", state.observation[..., :16].astype(jnp.float32)))
-        for block in (name.removesuffix(".first.bias") for name in sorted(weights) if name.endswith("first.bias")):
+        for block in (
+            name.removesuffix(".first.bias") for name in sorted(weights) if name.endswith("first.bias")
+        ):
             bias = layer(f"{block}.pool", pool(x))[:, None, None] if f"{block}.pool.weight" in weights else 0
             x = jax.nn.relu6(x + layer(f"{block}.second", jax.nn.relu6(layer(f"{block}.first", x) + bias)))
         x = jax.nn.relu6(layer("head", x) + layer("head_pool", pool(x))[:, None, None])
@@ -178,7 +201,9 @@ def selfplay(path: str, folder: Path) -> None:
         after = jax.vmap(env.step)(state, action)
         (logits, value), goes_on = forward(after), ~after.terminated
         reward = after.rewards[jnp.arange(len(action)), state.current_player]
-        return mctx.RecurrentFnOutput(reward=reward, discount=-1.0 * goes_on, prior_logits=logits, value=value * goes_on), after
+        return mctx.RecurrentFnOutput(
+            reward=reward, discount=-1.0 * goes_on, prior_logits=logits, value=value * goes_on
+        ), after
 
     @jax.jit
     def move(state: Any, key: Any) -> Any:
@@ -196,10 +221,17 @@ def selfplay(path: str, folder: Path) -> None:
 
     def ours() -> tuple[int, float]:
         began, spec = time.perf_counter(), f"net:model={path},visits={VISITS},select=gumbel"
-        return oteai.selfplay(spec, games=20, threads=1, out=tempfile.mkdtemp(dir=folder)).positions, time.perf_counter() - began
+        return oteai.selfplay(
+            spec, games=20, threads=1, out=tempfile.mkdtemp(dir=folder)
+        ).positions, time.perf_counter() - began
 
     peers = {f"pgx and mctx, batch {count}": lambda count=count: theirs(count) for count in [16, 64, 256]}
-    compare(f"Self-play moves a second on 9x9, at {VISITS} visits", {"Oteai, with its files written": ours}, peers, turns=3)
+    compare(
+        f"Self-play moves a second on 9x9, at {VISITS} visits",
+        {"Oteai, with its files written": ours},
+        peers,
+        turns=3,
+    )
 
 
 def main() -> None:

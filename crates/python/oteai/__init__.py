@@ -21,6 +21,25 @@ from .sgf import parse_sgf, read_sgf
 __version__ = VERSION
 
 __all__ = [
-    "GLOBALS", "PLANES", "Boards", "Game", "HandicapResult", "Network", "Player", "Prediction", "Ratings", "Result",
-    "Search", "SelfPlayResult", "Step", "TuneResult", "handicap", "match", "parse_sgf", "rate", "read_sgf", "selfplay", "tune",
+    "GLOBALS",
+    "PLANES",
+    "Boards",
+    "Game",
+    "HandicapResult",
+    "Network",
+    "Player",
+    "Prediction",
+    "Ratings",
+    "Result",
+    "Search",
+    "SelfPlayResult",
+    "Step",
+    "TuneResult",
+    "handicap",
+    "match",
+    "parse_sgf",
+    "rate",
+    "read_sgf",
+    "selfplay",
+    "tune",
 ]

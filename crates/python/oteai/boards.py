@@ -40,8 +40,15 @@ class Boards:
     """The last step."""
 
     def __init__(
-        self, count: int, size: int = 9, komi: float = 7.5, rules: str = "chinese", *,
-        planes: Literal["stones", "network"] = "stones", move_limit: int | None = None, remove_dead: bool = False,
+        self,
+        count: int,
+        size: int = 9,
+        komi: float = 7.5,
+        rules: str = "chinese",
+        *,
+        planes: Literal["stones", "network"] = "stones",
+        move_limit: int | None = None,
+        remove_dead: bool = False,
     ) -> None:
         if planes not in ("stones", "network"):
             raise ValueError(f"`planes` is 'stones' or 'network', not {planes!r}")
@@ -57,7 +64,9 @@ class Boards:
         """Plays one action on each board. If any is illegal, it raises ValueError and plays none."""
         array = np.asarray(actions)
         if array.ndim != 1 or array.dtype.kind not in "iu":
-            raise ValueError(f"the actions must be one integer for each board, not {array.dtype} of shape {array.shape}")
+            raise ValueError(
+                f"the actions must be one integer for each board, not {array.dtype} of shape {array.shape}"
+            )
         self.state = Step(*self._boards.step(array.astype(np.int64, copy=False)))
         return self.state
 

@@ -65,10 +65,21 @@ def _items(values: Mapping[str, object] | Iterable[str] | None) -> list[str]:
     return [values] if isinstance(values, str) else list(values or [])
 
 
-def _run(kind: type[_R], words: list[str], desk: Desk, folders: Sequence[_Path], threads: int = 1, progress: bool = False) -> _R:
+def _run(
+    kind: type[_R],
+    words: list[str],
+    desk: Desk,
+    folders: Sequence[_Path],
+    threads: int = 1,
+    progress: bool = False,
+) -> _R:
     document, text, exception = _native.call(words, desk.kinds, desk, threads, progress)
     files = [Path(folder, "games.csv") for folder in folders]
-    result = kind(json.loads(document), text, [file.read_bytes() for file in files] if all(map(Path.is_file, files)) else [])
+    result = kind(
+        json.loads(document),
+        text,
+        [file.read_bytes() for file in files] if all(map(Path.is_file, files)) else [],
+    )
     if exception is not None:
         exception.partial = result  # type: ignore[attr-defined]
         raise exception
@@ -85,8 +96,14 @@ def _play(kind: type[_R], command: str, desk: Desk, specs: list[str], flags: dic
 
 
 def match(
-    players: Entrants, *, gauntlet: bool = False, sprt: tuple[float, float] | str | None = None,
-    alpha: float | None = None, beta: float | None = None, round: int | None = None, **flags: Unpack[Play],
+    players: Entrants,
+    *,
+    gauntlet: bool = False,
+    sprt: tuple[float, float] | str | None = None,
+    alpha: float | None = None,
+    beta: float | None = None,
+    round: int | None = None,
+    **flags: Unpack[Play],
 ) -> Ratings:
     """Plays a match or a round robin, and rates the players. A dictionary gives them names."""
     desk, own = Desk(), dict(gauntlet=gauntlet, sprt=_joined(sprt), alpha=alpha, beta=beta, round=round)
@@ -94,54 +111,107 @@ def match(
 
 
 def rate(
-    paths: _Path | Iterable[_Path], *, anchor: Mapping[str, float | str] | Iterable[str] | None = None,
-    alias: Mapping[str, str] | Iterable[str] | None = None, elo_per_rank: float | None = None, ranks_per_stone: float | None = None,
+    paths: _Path | Iterable[_Path],
+    *,
+    anchor: Mapping[str, float | str] | Iterable[str] | None = None,
+    alias: Mapping[str, str] | Iterable[str] | None = None,
+    elo_per_rank: float | None = None,
+    ranks_per_stone: float | None = None,
 ) -> Ratings:
     """Rates the players of run folders, CSV files and SGF files."""
     names = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    own = dict(anchor=_items(anchor), alias=_items(alias), elo_per_rank=elo_per_rank, ranks_per_stone=ranks_per_stone)
+    own = dict(
+        anchor=_items(anchor), alias=_items(alias), elo_per_rank=elo_per_rank, ranks_per_stone=ranks_per_stone
+    )
     return _run(Ratings, ["rate", *_words(own), "--", *names], Desk(), names)
 
 
 def handicap(
-    players: Entrants, *, precision: float | None = None, grid: Iterable[int] | str | None = None, fair_komi: bool = False,
-    anchor: Mapping[str, str] | str | None = None, ranks_per_stone: float | None = None, no_check: bool = False,
-    round: int | None = None, **flags: Unpack[Play],
+    players: Entrants,
+    *,
+    precision: float | None = None,
+    grid: Iterable[int] | str | None = None,
+    fair_komi: bool = False,
+    anchor: Mapping[str, str] | str | None = None,
+    ranks_per_stone: float | None = None,
+    no_check: bool = False,
+    round: int | None = None,
+    **flags: Unpack[Play],
 ) -> HandicapResult:
     """Finds the stones between players, or one player's fair komi."""
     desk = Desk()
     own = dict(
-        precision=precision, grid=_joined(grid), fair_komi=fair_komi, anchor=_items(anchor), ranks_per_stone=ranks_per_stone, no_check=no_check, round=round,
+        precision=precision,
+        grid=_joined(grid),
+        fair_komi=fair_komi,
+        anchor=_items(anchor),
+        ranks_per_stone=ranks_per_stone,
+        no_check=no_check,
+        round=round,
     )
     return _play(HandicapResult, "handicap", desk, desk.specs(players), {**own, **flags})
 
 
 def tune(
-    player: Entrant, *, param: Mapping[str, str] | Iterable[str], opponent: Entrants | Entrant = (), duel: bool = False,
-    no_duel: bool = False, method: str | None = None, steps: int | None = None, target: str | None = None,
-    start: Mapping[str, float | str] | Iterable[str] | None = None, confirm: int | None = None, round: int | None = None, **flags: Unpack[Play],
+    player: Entrant,
+    *,
+    param: Mapping[str, str] | Iterable[str],
+    opponent: Entrants | Entrant = (),
+    duel: bool = False,
+    no_duel: bool = False,
+    method: str | None = None,
+    steps: int | None = None,
+    target: str | None = None,
+    start: Mapping[str, float | str] | Iterable[str] | None = None,
+    confirm: int | None = None,
+    round: int | None = None,
+    **flags: Unpack[Play],
 ) -> TuneResult:
     """Finds the parameter values that win most, as in `param={"exploration": "0..1"}`."""
     desk = Desk()
     specs = desk.specs(player)
     own = dict(
-        param=_items(param), opponent=desk.specs(opponent), duel=duel, no_duel=no_duel, method=method, steps=steps, target=target,
-        start=_items(start), confirm=confirm, round=round,
+        param=_items(param),
+        opponent=desk.specs(opponent),
+        duel=duel,
+        no_duel=no_duel,
+        method=method,
+        steps=steps,
+        target=target,
+        start=_items(start),
+        confirm=confirm,
+        round=round,
     )
     return _play(TuneResult, "tune", desk, specs, {**own, **flags})
 
 
 def selfplay(
-    player: Entrant, *, noise: float | None = None, temperature: float | None = None, temperature_moves: int | None = None,
-    full_share: float | None = None, quick_budget: float | None = None, play_out: float | None = None, komi_spread: float | None = None,
-    handicap_share: float | None = None, max_handicap: int | None = None, **flags: Unpack[Play],
+    player: Entrant,
+    *,
+    noise: float | None = None,
+    temperature: float | None = None,
+    temperature_moves: int | None = None,
+    full_share: float | None = None,
+    quick_budget: float | None = None,
+    play_out: float | None = None,
+    komi_spread: float | None = None,
+    handicap_share: float | None = None,
+    max_handicap: int | None = None,
+    **flags: Unpack[Play],
 ) -> SelfPlayResult:
     """Lets a search play itself, and keeps its positions in the folder `out`."""
     if not flags.get("out"):
         raise ValueError("self-play needs a folder for its data: give `out`")
     desk = Desk()
     own = dict(
-        noise=noise, temperature=temperature, temperature_moves=temperature_moves, full_share=full_share, quick_budget=quick_budget,
-        play_out=play_out, komi_spread=komi_spread, handicap_share=handicap_share, max_handicap=max_handicap,
+        noise=noise,
+        temperature=temperature,
+        temperature_moves=temperature_moves,
+        full_share=full_share,
+        quick_budget=quick_budget,
+        play_out=play_out,
+        komi_spread=komi_spread,
+        handicap_share=handicap_share,
+        max_handicap=max_handicap,
     )
     return _play(SelfPlayResult, "selfplay", desk, desk.specs(player), {**own, **flags})

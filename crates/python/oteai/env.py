@@ -22,8 +22,14 @@ class GoEnv(AECEnv[str, Observation, int | None]):
     metadata = {"name": "oteai_go_v0", "render_modes": ["ansi", "human"], "is_parallelizable": False}
 
     def __init__(
-        self, size: int = 9, komi: float = 7.5, rules: str = "chinese", *, move_limit: int | None = None,
-        remove_dead: bool = False, render_mode: str | None = None,
+        self,
+        size: int = 9,
+        komi: float = 7.5,
+        rules: str = "chinese",
+        *,
+        move_limit: int | None = None,
+        remove_dead: bool = False,
+        render_mode: str | None = None,
     ) -> None:
         super().__init__()
         self.game = Game(size, komi, rules)
@@ -32,7 +38,8 @@ class GoEnv(AECEnv[str, Observation, int | None]):
         self.possible_agents = ["black_0", "white_0"]
         shapes = {"observation": (size, size, PLANES), "action_mask": (size * size + 1,)}
         self.observation_spaces = {
-            agent: spaces.Dict({key: spaces.Box(0, 1, shape, np.int8) for key, shape in shapes.items()}) for agent in self.possible_agents
+            agent: spaces.Dict({key: spaces.Box(0, 1, shape, np.int8) for key, shape in shapes.items()})
+            for agent in self.possible_agents
         }
         self.action_spaces = {agent: spaces.Discrete(size * size + 1) for agent in self.possible_agents}
 
@@ -46,8 +53,14 @@ class GoEnv(AECEnv[str, Observation, int | None]):
         self.game = Game(self.game.size, self.game.komi, self.game.rules)
         self.agents = list(self.possible_agents)
         self.agent_selection = self.agents[0]
-        self.rewards, self._cumulative_rewards = dict.fromkeys(self.agents, 0.0), dict.fromkeys(self.agents, 0.0)
-        self.terminations, self.truncations = dict.fromkeys(self.agents, False), dict.fromkeys(self.agents, False)
+        self.rewards, self._cumulative_rewards = (
+            dict.fromkeys(self.agents, 0.0),
+            dict.fromkeys(self.agents, 0.0),
+        )
+        self.terminations, self.truncations = (
+            dict.fromkeys(self.agents, False),
+            dict.fromkeys(self.agents, False),
+        )
         self.infos = {agent: {} for agent in self.agents}
 
     def observe(self, agent: str) -> Observation:

@@ -37,7 +37,11 @@ class Network:
     def __call__(self, planes: ArrayLike, globals: ArrayLike) -> Prediction:
         planes, globals = np.ascontiguousarray(planes, np.uint8), np.ascontiguousarray(globals, np.float32)
         if (planes.ndim, globals.ndim) != (4, 2):
-            raise ValueError(f"the arrays must have 4 and 2 axes, the first for the position, not {planes.ndim} and {globals.ndim}")
+            raise ValueError(
+                f"the arrays must have 4 and 2 axes, the first for the position, not {planes.ndim} and {globals.ndim}"
+            )
         policy, value, score, ownership = self._network.evaluate(planes, globals, self._kernel)
         side = planes.shape[-1]
-        return Prediction(policy.reshape(-1, side * side + 1), value, score, ownership.reshape(-1, side, side))
+        return Prediction(
+            policy.reshape(-1, side * side + 1), value, score, ownership.reshape(-1, side, side)
+        )

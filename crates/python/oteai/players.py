@@ -60,11 +60,17 @@ class Desk:
             return player if name is None else f"{name}={player}"
         is_model = isinstance(player, Search)
         if not (is_model or callable(player) or hasattr(player, "choose")):
-            raise TypeError(f"{player!r} is no player: give a spec, a Search, a function or an object with `choose`")
+            raise TypeError(
+                f"{player!r} is no player: give a spec, a Search, a function or an object with `choose`"
+            )
         source = player.evaluator if is_model else player
         word = re.sub(r"[^A-Za-z0-9_]", "", getattr(source, "__name__", type(source).__name__)) or "player"
         taken = {kind.lower() for kind, _ in self.kinds}
-        word = next(it for it in (word, *(f"{word}-{n + 2}" for n in range(len(taken)))) if f"py-{it}".lower() not in taken)
+        word = next(
+            it
+            for it in (word, *(f"{word}-{n + 2}" for n in range(len(taken))))
+            if f"py-{it}".lower() not in taken
+        )
         self.kinds.append((f"py-{word}", is_model))
         self._guests.append(player)
         params = ",".join(f"{key}={value}" for key, value in player.params.items()) if is_model else ""
@@ -87,21 +93,39 @@ class Desk:
         player = self._copies[copy]
         return getattr(player, "choose", player)(game)
 
-    def predict(self, guest: int, planes: NDArray[np.uint8], globals: NDArray[np.float32]) -> list[NDArray[np.float32]]:
+    def predict(
+        self, guest: int, planes: NDArray[np.uint8], globals: NDArray[np.float32]
+    ) -> list[NDArray[np.float32]]:
         """The four parts of a prediction, checked and flat."""
         count, points = len(planes), planes.shape[-1] ** 2
         answer = self._guests[guest].evaluator(planes, globals)
         if not isinstance(answer, tuple | list) or not 2 <= len(answer) <= 4:
-            raise TypeError("an evaluator must return (policy, value), and optionally the score and the ownership")
-        flat = [np.zeros(0, np.float32), np.zeros(0, np.float32), np.zeros(count, np.float32), np.zeros(0, np.float32)]
-        limits = [("policy", points + 1, 1e30), ("value", 1, 1.0), ("score", 1, 1e4), ("ownership", points, 1.0)]
+            raise TypeError(
+                "an evaluator must return (policy, value), and optionally the score and the ownership"
+            )
+        flat = [
+            np.zeros(0, np.float32),
+            np.zeros(0, np.float32),
+            np.zeros(count, np.float32),
+            np.zeros(0, np.float32),
+        ]
+        limits = [
+            ("policy", points + 1, 1e30),
+            ("value", 1, 1.0),
+            ("score", 1, 1e4),
+            ("ownership", points, 1.0),
+        ]
         for at, (part, (name, each, most)) in enumerate(zip(answer, limits, strict=False)):
             array = np.asarray(part.detach().float().cpu() if hasattr(part, "detach") else part, np.float32)
             if array.shape[:1] != (count,) or array.size != count * each:
-                raise ValueError(f"the evaluator's {name} has the shape {array.shape}, and must have ({count}, {each})")
+                raise ValueError(
+                    f"the evaluator's {name} has the shape {array.shape}, and must have ({count}, {each})"
+                )
             # Minus infinity is the usual way to mask a move.
             array = np.maximum(array, -most) if name == "policy" else array
             if not (np.abs(array) <= most * 1.001).all():
-                raise ValueError(f"the evaluator's {name} has a NaN, or a number outside -{most:g} to {most:g}")
+                raise ValueError(
+                    f"the evaluator's {name} has a NaN, or a number outside -{most:g} to {most:g}"
+                )
             flat[at] = np.clip(array, -most, most).ravel()
         return flat

@@ -21,7 +21,9 @@ class Record:
         self.__dict__.update({key: _read(json.get(key), hints.get(key)) for key in [*json, *hints]})
 
     def __repr__(self) -> str:
-        simple = (f"{key}={value!r}" for key, value in vars(self).items() if isinstance(value, str | float | int))
+        simple = (
+            f"{key}={value!r}" for key, value in vars(self).items() if isinstance(value, str | float | int)
+        )
         return f"{type(self).__name__}({', '.join(simple)})"
 
 

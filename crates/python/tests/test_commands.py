@@ -21,7 +21,9 @@ def assert_typed(value, hint):
     if typing.get_origin(hint) is list:
         return [assert_typed(item, choices[0]) for item in value]
     if isinstance(value, oteai.results.Record):
-        return [assert_typed(getattr(value, name), it) for name, it in typing.get_type_hints(type(value)).items()]
+        return [
+            assert_typed(getattr(value, name), it) for name, it in typing.get_type_hints(type(value)).items()
+        ]
     kinds = (dict,) if typing.get_origin(hint) is dict else choices or (hint,)
     assert isinstance(value, (*kinds, int) if float in kinds else kinds), (value, hint)
 
@@ -45,7 +47,13 @@ def test_every_command_gives_the_types_that_it_declares():
         oteai.handicap(["heuristic", "random"], anchor={"random": "20k"}, **small),
         oteai.handicap(["heuristic"], fair_komi=True, **small),
         oteai.tune("heuristic", param={"temperature": "0..2"}, **small),
-        oteai.tune("heuristic", param={"temperature": "0..2"}, opponent="heuristic:temperature=1", target="-50elo", **small),
+        oteai.tune(
+            "heuristic",
+            param={"temperature": "0..2"},
+            opponent="heuristic:temperature=1",
+            target="-50elo",
+            **small,
+        ),
         oteai.selfplay("mcts:playouts=10", out="games", **small),
     ]:
         assert_typed(result, type(result))
@@ -90,11 +98,15 @@ def test_an_exception_is_raised_and_costs_only_the_games_under_way():
     with pytest.raises(KeyError, match="a bug") as raised:
         oteai.match([faulty, "heuristic"], size=5, games=8, out="run")
     assert (raised.value.partial.games, raised.value.partial.forfeits) == (4, 0)
-    assert oteai.match([Dice(), "heuristic"], size=5, games=8, out="run").to_pandas()[SAME].equals(whole[SAME])
+    assert (
+        oteai.match([Dice(), "heuristic"], size=5, games=8, out="run").to_pandas()[SAME].equals(whole[SAME])
+    )
 
 
 def test_a_function_can_resign_and_an_illegal_move_loses():
-    result = oteai.match({"meek": lambda game: "resign", "wild": lambda game: "T19", "plain": "random"}, size=5, games=2)
+    result = oteai.match(
+        {"meek": lambda game: "resign", "wild": lambda game: "T19", "plain": "random"}, size=5, games=2
+    )
     assert sorted(result.to_pandas().reason) == ["illegal"] * 3 + ["resign"] * 3
 
 
@@ -126,9 +138,14 @@ def test_an_evaluator_gets_batches_and_plays_as_the_same_network_does(trained):
 
 @pytest.mark.parametrize(
     ("answer", "words"),
-    [(lambda n: (np.zeros((n, 25)), np.zeros(n)), "policy has the shape"), (lambda n: (np.zeros((n, 26)), np.full(n, np.nan)), "value has a NaN")],
+    [
+        (lambda n: (np.zeros((n, 25)), np.zeros(n)), "policy has the shape"),
+        (lambda n: (np.zeros((n, 26)), np.full(n, np.nan)), "value has a NaN"),
+    ],
 )
 def test_an_evaluators_bad_answer_is_named_and_spoils_no_game(answer, words):
     with pytest.raises(ValueError, match=words) as raised:
-        oteai.match([oteai.Search(lambda planes, _: answer(len(planes)), visits=2), "random"], size=5, games=40)
+        oteai.match(
+            [oteai.Search(lambda planes, _: answer(len(planes)), visits=2), "random"], size=5, games=40
+        )
     assert raised.value.partial.games == 0

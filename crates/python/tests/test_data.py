@@ -23,7 +23,9 @@ def assert_same(a, b):
     assert a.keys() == b.keys() and all(np.array_equal(a[name], b[name]) for name in a)
 
 
-@pytest.mark.parametrize("player", ["mcts:playouts=60", "net:model={}/model.safetensors,visits=16,select=gumbel"])
+@pytest.mark.parametrize(
+    "player", ["mcts:playouts=60", "net:model={}/model.safetensors,visits=16,select=gumbel"]
+)
 def test_the_data_is_that_of_the_games(player, trained):
     aids = dict(komi_spread=3, handicap_share=0.3, play_out=0.5, full_share=0.5)
     result = oteai.selfplay(player.format(trained), size=7, games=40, out="run", **aids)
@@ -33,7 +35,10 @@ def test_the_data_is_that_of_the_games(player, trained):
     assert games.komi.nunique() > 5 and set(games.handicap) == {0, 2, 3} and 0 < result.resigned < 40
     played_out = games[~games.may_resign & games.gave_up.notna()]
     wrong = played_out.gave_up.eq(played_out.winner) | played_out.winner.eq("draw")
-    assert (result.false_resignations.checked, result.false_resignations.wrong) == (len(played_out), wrong.sum())
+    assert (result.false_resignations.checked, result.false_resignations.wrong) == (
+        len(played_out),
+        wrong.sum(),
+    )
     for row in games.itertuples():
         (game,) = oteai.read_sgf(f"run/sgf/{row.game}.sgf")
         for at in np.flatnonzero(data["game"] == row.game)[::-1]:
@@ -56,7 +61,9 @@ def test_kills_and_shards_lose_and_double_no_position(python):
     dice, rows = random.Random(1), Path("killed/games.csv")
     for _ in range(12):
         before = rows.stat().st_size if rows.exists() else 0
-        process = subprocess.Popen([sys.executable, "-m", *words.split(), "killed"], stderr=subprocess.DEVNULL)
+        process = subprocess.Popen(
+            [sys.executable, "-m", *words.split(), "killed"], stderr=subprocess.DEVNULL
+        )
         while process.poll() is None and (not rows.exists() or rows.stat().st_size == before):
             time.sleep(0.002)
         time.sleep(dice.random() * 0.05)
@@ -70,7 +77,10 @@ def test_kills_and_shards_lose_and_double_no_position(python):
     for shard in "12":
         python(f"{words} part{shard} --shard {shard}/2")
     for _ in range(2):
-        assert json.loads(python("oteai merge part1 part2 --out merged --json").stdout)["positions"] == whole["positions"]
+        assert (
+            json.loads(python("oteai merge part1 part2 --out merged --json").stdout)["positions"]
+            == whole["positions"]
+        )
     assert_same(load("merged"), load("whole"))
 
 
@@ -78,14 +88,23 @@ def test_records_convert_to_the_same_data(python, trained):
     games = oteai.selfplay("mcts:playouts=30", size=7, games=10, play_out=1, out="run").to_pandas()
     python("oteai convert run --out played")
     played, searched = load("played"), load("run")
-    assert_same(*({name: data[name] for name in data if name not in ["game", "policy", "value"]} for data in [played, searched]))
+    assert_same(
+        *(
+            {name: data[name] for name in data if name not in ["game", "policy", "value"]}
+            for data in [played, searched]
+        )
+    )
     (game,) = oteai.read_sgf("run/sgf/0.sgf")
-    assert played["policy"][: games.moves[0]].argmax(1).tolist() == [game.index(move) for _, move in game.moves]
+    assert played["policy"][: games.moves[0]].argmax(1).tolist() == [
+        game.index(move) for _, move in game.moves
+    ]
     python("oteai convert run --out played")
     assert len(load("played")["game"]) == games.moves.sum()
     assert "another teacher" in python("oteai convert run --out played --teacher mcts", status=2).stderr
 
-    python(f"oteai convert run --out taught --teacher net:model={trained}/model.safetensors,visits=1,symmetry=false")
+    python(
+        f"oteai convert run --out taught --teacher net:model={trained}/model.safetensors,visits=1,symmetry=false"
+    )
     taught = load("taught")
     said = oteai.Network(trained / "model.safetensors")(taught["planes"], taught["globals"])
     assert np.allclose(taught["score"], said.score) and np.allclose(taught["ownership"], said.ownership)
@@ -95,7 +114,18 @@ def test_records_convert_to_the_same_data(python, trained):
 def test_an_engine_teaches_by_its_analysis(python):
     Path("game.sgf").write_text("(;SZ[5]KM[7]RE[W+R];B[cc];W[bb])(;SZ[5];B[cc])")
     teacher = f"gtp:{sys.executable} -m oteai gtp mcts"
-    words = [sys.executable, "-m", "oteai", "convert", "game.sgf", "--time", "0.1s", "--teacher", teacher, "--out"]
+    words = [
+        sys.executable,
+        "-m",
+        "oteai",
+        "convert",
+        "game.sgf",
+        "--time",
+        "0.1s",
+        "--teacher",
+        teacher,
+        "--out",
+    ]
     ran = subprocess.run([*words, "taught", "--json"], capture_output=True, text=True)
     assert json.loads(ran.stdout)["skipped"] == 1 and "game 2" in ran.stderr
     data = load("taught")

@@ -46,14 +46,18 @@ def test_boards_agree_with_single_games(size, rules, planes):
         actions = (random.random(state.legal.shape) * state.legal * [*[1] * size**2, 0.3]).argmax(1)
         after = boards.step(actions)
         for at, game in enumerate(games):
-            assert np.flatnonzero(state.legal[at]).tolist() == sorted(map(game.index, game.legal_moves())), game.moves
+            assert np.flatnonzero(state.legal[at]).tolist() == sorted(map(game.index, game.legal_moves())), (
+                game.moves
+            )
             sign = 1 if game.to_play == "B" else -1
             board = sign * game.board()
             stones = [board == 1, board == -1, board == 0, np.full_like(board, sign == 1)]
             assert np.array_equal(state.planes[at], stones if planes == "stones" else game.inputs()[0])
             game.play(actions[at])
             assert (state.to_play[at], after.done[at]) == (sign, game.is_over or len(game.moves) == limit)
-            assert after.reward[at] == (np.sign(sign * game.score(remove_dead=False)) if after.done[at] else 0)
+            assert after.reward[at] == (
+                np.sign(sign * game.score(remove_dead=False)) if after.done[at] else 0
+            )
             if after.done[at]:
                 games[at], ended = oteai.Game(size, 1, rules), ended + 1
     assert ended and boards.game(-1).moves == games[-1].moves
@@ -62,7 +66,12 @@ def test_boards_agree_with_single_games(size, rules, planes):
 def test_an_illegal_action_changes_no_board():
     boards = oteai.Boards(2, size=5)
     boards.step([0, 1])
-    for actions, words in [([2, 1], "board 1.*occupied"), ([2, 26], "0 to 25"), ([2], "2 boards"), ([2.0, 3.0], "integer")]:
+    for actions, words in [
+        ([2, 1], "board 1.*occupied"),
+        ([2, 26], "0 to 25"),
+        ([2], "2 boards"),
+        ([2.0, 3.0], "integer"),
+    ]:
         with pytest.raises(ValueError, match=words):
             boards.step(actions)
     assert len(boards.game(0).moves) == 1

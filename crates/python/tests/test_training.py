@@ -34,7 +34,12 @@ def test_inference_agrees_with_pytorch_and_not_with_the_kernel_or_the_batch(trai
 
 
 def test_the_network_has_learned(trained):
-    result = oteai.match({"net": f"net:model={trained}/model.safetensors,visits=1", "dice": "random"}, size=5, komi=0.5, games=40)
+    result = oteai.match(
+        {"net": f"net:model={trained}/model.safetensors,visits=1", "dice": "random"},
+        size=5,
+        komi=0.5,
+        games=40,
+    )
     assert (result.players[0].name, result.players[0].wins >= 34) == ("net", True)
 
 
@@ -45,7 +50,9 @@ def test_a_batch_turns_its_targets_with_its_planes(trained):
     arrays["ownership"], arrays["policy"][:, :-1] = own, own.reshape(8, -1)
     batch = data.to_batch(arrays, CPU)
     assert len(batch.planes.unique(dim=0)) == 8
-    assert torch.equal(batch.planes[:, 1], batch.ownership) and torch.equal(batch.ownership.flatten(1), batch.policy[:, :-1])
+    assert torch.equal(batch.planes[:, 1], batch.ownership) and torch.equal(
+        batch.ownership.flatten(1), batch.policy[:, :-1]
+    )
 
 
 def test_bad_files_are_named(python, trained):
@@ -60,7 +67,10 @@ def test_bad_files_are_named(python, trained):
     Path("my.safetensors").write_bytes(whole)
     oteai.match(["net:model=my.safetensors,visits=2", "random"], size=5, games=2, out="run")
     Path("my.safetensors").write_bytes(whole[:-4] + bytes(4))
-    assert "checksum" in python("oteai match net:model=my.safetensors,visits=2 random --size 5 --out run", status=2).stderr
+    assert (
+        "checksum"
+        in python("oteai match net:model=my.safetensors,visits=2 random --size 5 --out run", status=2).stderr
+    )
     np.savez("other.npz", format=[1], x=[1])
     for path in [Path("other.npz"), Path("cut.safetensors")]:
         with pytest.raises(ValueError, match=f"{path}: this is not Oteai's training data"):

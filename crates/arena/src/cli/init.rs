@@ -10,12 +10,13 @@ use super::output;
 use crate::{Error, Result};
 
 /// Each kind's name and its experiment.
-const TEMPLATES: [(&str, &str); 5] = [
+const TEMPLATES: [(&str, &str); 6] = [
     ("tournament", include_str!("templates/tournament.toml")),
     ("sprt", include_str!("templates/sprt.toml")),
     ("handicap", include_str!("templates/handicap.toml")),
     ("tune", include_str!("templates/tune.toml")),
     ("calibrate", include_str!("templates/calibrate.toml")),
+    ("selfplay", include_str!("templates/selfplay.toml")),
 ];
 
 /// Write commented experiment files to start from

@@ -10,7 +10,10 @@ def main() -> int:
     try:
         from . import fit, zero
     except ModuleNotFoundError as error:
-        print(f"error: training needs {error.name}\n  install it with: pip install 'oteai[train]'", file=sys.stderr)
+        print(
+            f"error: training needs {error.name}\n  install it with: pip install 'oteai[train]'",
+            file=sys.stderr,
+        )
         return 2
     command, words = (zero, sys.argv[2:]) if sys.argv[1:2] == ["zero"] else (fit, sys.argv[1:])
     parser = command.parser()

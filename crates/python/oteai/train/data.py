@@ -31,10 +31,16 @@ def files_under(paths: Iterable[Path]) -> list[Path]:
     """The files named, and the .npz files in the folders named."""
     found: list[Path] = []
     for path in paths:
-        inside = (it for it in path.rglob("*.npz") if not any(part.startswith(".") for part in it.relative_to(path).parts))
+        inside = (
+            it
+            for it in path.rglob("*.npz")
+            if not any(part.startswith(".") for part in it.relative_to(path).parts)
+        )
         files = sorted(inside) if path.is_dir() else [path] * path.exists()
         if not files:
-            raise ValueError(f"{path}: there is no training data there; `oteai selfplay` and `oteai convert` make it")
+            raise ValueError(
+                f"{path}: there is no training data there; `oteai selfplay` and `oteai convert` make it"
+            )
         found += files
     return list(dict.fromkeys(file.resolve() for file in found))
 
@@ -47,7 +53,9 @@ def read(path: Path) -> Arrays:
                 raise ValueError(f"it has format {file['format'].max()}, which needs a newer release")
             arrays = {name: file[name] for name in [*Batch._fields, "game"]}
         count, side = len(arrays["game"]), arrays["planes"].shape[-1]
-        shapes = dict(planes=(PLANES, side, side), globals=(GLOBALS,), policy=(side * side + 1,), ownership=(side, side))
+        shapes = dict(
+            planes=(PLANES, side, side), globals=(GLOBALS,), policy=(side * side + 1,), ownership=(side, side)
+        )
         for name, array in arrays.items():
             if array.shape != (wanted := (count, *shapes.get(name, ()))):
                 raise ValueError(f"`{name}` has the shape {array.shape}, and must have {wanted}")
@@ -56,7 +64,11 @@ def read(path: Path) -> Arrays:
     bits = np.zeros((count, side, side), np.int16)
     for plane in range(PLANES):
         bits |= arrays["planes"][:, plane].astype(np.int16) << plane
-    return arrays | {"planes": bits} | {name: arrays[name].astype(np.float16) for name in ["policy", "ownership"]}
+    return (
+        arrays
+        | {"planes": bits}
+        | {name: arrays[name].astype(np.float16) for name in ["policy", "ownership"]}
+    )
 
 
 def _turned(image: Tensor, way: int) -> Tensor:
@@ -69,10 +81,14 @@ def to_batch(arrays: Arrays, device: torch.device) -> Batch:
     tensors = {name: torch.from_numpy(arrays[name]).to(device) for name in Batch._fields}
     bits, policy = tensors.pop("planes"), tensors.pop("policy").float()
     images = [bits, policy[:, :-1].reshape(bits.shape), tensors.pop("ownership").float()]
-    bits, points, ownership = (torch.cat([_turned(part, way) for way, part in enumerate(image.chunk(8))]) for image in images)
+    bits, points, ownership = (
+        torch.cat([_turned(part, way) for way, part in enumerate(image.chunk(8))]) for image in images
+    )
     planes = (bits[..., None] >> torch.arange(PLANES, dtype=torch.int16, device=device)) & 1
     return Batch(
-        planes=planes.float().permute(0, 3, 1, 2), policy=torch.cat([points.flatten(1), policy[:, -1:]], 1), ownership=ownership,
+        planes=planes.float().permute(0, 3, 1, 2),
+        policy=torch.cat([points.flatten(1), policy[:, -1:]], 1),
+        ownership=ownership,
         **{name: tensor.float() for name, tensor in tensors.items()},
     )
 

@@ -19,7 +19,10 @@ SECONDS_BETWEEN_SAVES = 60
 
 
 def parser() -> Parser:
-    parser = Parser("python -m oteai.train", "Train a network on data files. `python -m oteai.train zero` learns from self-play alone.")
+    parser = Parser(
+        "python -m oteai.train",
+        "Train a network on data files. `python -m oteai.train zero` learns from self-play alone.",
+    )
     parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help=".npz files, or folders of them")
     parser.setting("steps", within(int, 1, 1e9), 2000, "batches to learn from, in all")
     return parser
@@ -68,11 +71,15 @@ def run(parser: Parser, args: argparse.Namespace) -> None:
     learner, progress = begin(parser, args, [])
     done = progress.setdefault("steps", 0)
     stream = Stream(files, args.window, np.random.default_rng([args.seed, done]))
-    print(f"Learning from {len(files)} files on {learner.device}, from step {done} to {args.steps}.", flush=True)
+    print(
+        f"Learning from {len(files)} files on {learner.device}, from step {done} to {args.steps}.", flush=True
+    )
     recent, saved = [], time.monotonic()
     for step in range(done + 1, args.steps + 1):
         # The rate falls to nothing over the second half.
-        recent.append(learner.step(stream.draw(args.batch), args.rate * min(1, 2 * (1 - (step - 1) / args.steps))))
+        recent.append(
+            learner.step(stream.draw(args.batch), args.rate * min(1, 2 * (1 - (step - 1) / args.steps)))
+        )
         if step == args.steps or time.monotonic() - saved > SECONDS_BETWEEN_SAVES:
             learner.save(args.out / CHECKPOINT, progress | {"steps": step})
             learner.average.save(args.out / MODEL)

@@ -33,12 +33,16 @@ def losses(model: Model, batch: Batch) -> dict[str, Tensor]:
 
     def two_way(logit: Tensor, target: Tensor) -> Tensor:
         # tanh(x) is to an outcome what sigmoid(2x) is to a chance.
-        each = functional.binary_cross_entropy_with_logits(2 * logit, (target.nan_to_num() + 1) / 2, reduction="none")
+        each = functional.binary_cross_entropy_with_logits(
+            2 * logit, (target.nan_to_num() + 1) / 2, reduction="none"
+        )
         return (each * target.isfinite()).mean()
 
     # One game's outcome is shared by all its positions, and is soon learned by heart. The search's value is not.
     expected = torch.where(batch.value.isfinite(), (batch.outcome + batch.value) / 2, batch.outcome)
-    misses = functional.smooth_l1_loss(score, batch.score.nan_to_num() / ownership.shape[-1], reduction="none")
+    misses = functional.smooth_l1_loss(
+        score, batch.score.nan_to_num() / ownership.shape[-1], reduction="none"
+    )
     return {
         "policy": functional.cross_entropy(policy, batch.policy),
         "value": two_way(value, expected),
@@ -67,7 +71,11 @@ class Learner:
         self.average: Model = copy.deepcopy(self.model).eval().requires_grad_(False)
         named = dict(self.model.named_parameters())
         # Muon learns from fewer positions than Adam, but only suits the hidden layers.
-        self._matrices = [named.pop(name) for name in list(named) if named[name].ndim > 1 and not name.startswith(("points", "whole", "globals"))]
+        self._matrices = [
+            named.pop(name)
+            for name in list(named)
+            if named[name].ndim > 1 and not name.startswith(("points", "whole", "globals"))
+        ]
         self._momenta = [torch.zeros_like(matrix) for matrix in self._matrices]
         self._adam = torch.optim.AdamW(named.values(), weight_decay=DECAY)
 
@@ -88,7 +96,9 @@ class Learner:
                 matrix.mul_(1 - rate * DECAY).sub_(rate * _orthogonal(ahead.flatten(1)).view(matrix.shape))
             # The average reaches back over a twentieth of the steps so far.
             share = 1 / min(1 + self.steps / 20, 500)
-            for mean, now in zip(self.average.state_dict().values(), self.model.state_dict().values(), strict=True):
+            for mean, now in zip(
+                self.average.state_dict().values(), self.model.state_dict().values(), strict=True
+            ):
                 if mean.is_floating_point():
                     mean.lerp_(now, share)
         return figures
@@ -99,8 +109,14 @@ class Learner:
 
     def save(self, path: Path, progress: dict[str, Any]) -> None:
         state = {
-            "format": FORMAT, "shape": dataclasses.asdict(self.model.shape), "steps": self.steps, "model": self.model.state_dict(),
-            "average": self.average.state_dict(), "momenta": self._momenta, "adam": self._adam.state_dict(), "progress": progress,
+            "format": FORMAT,
+            "shape": dataclasses.asdict(self.model.shape),
+            "steps": self.steps,
+            "model": self.model.state_dict(),
+            "average": self.average.state_dict(),
+            "momenta": self._momenta,
+            "adam": self._adam.state_dict(),
+            "progress": progress,
         }
         torch.save(state, data := io.BytesIO())
         replace(path, data.getvalue())
@@ -124,7 +140,9 @@ class Learner:
 
 
 def describe(figures: dict[str, float]) -> str:
-    return ", ".join(f"{name} {figures[name]:.3f}" for name in WEIGHTS) + f", guessed {figures['guessed']:.1%}"
+    return (
+        ", ".join(f"{name} {figures[name]:.3f}" for name in WEIGHTS) + f", guessed {figures['guessed']:.1%}"
+    )
 
 
 def mean_of(steps: list[dict[str, float]]) -> dict[str, float]:

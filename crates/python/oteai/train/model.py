@@ -94,11 +94,18 @@ class Model(nn.Module):
         for name, conv in self.named_modules():
             if isinstance(conv, Conv) and conv.norm is not None:
                 fused = nn.utils.fuse_conv_bn_weights(
-                    conv.weight, None, conv.norm.get_buffer("running_mean"), conv.norm.get_buffer("running_var"),
-                    conv.norm.eps, conv.norm.weight, conv.norm.bias,
+                    conv.weight,
+                    None,
+                    conv.norm.get_buffer("running_mean"),
+                    conv.norm.get_buffer("running_var"),
+                    conv.norm.eps,
+                    conv.norm.weight,
+                    conv.norm.bias,
                 )
                 tensors[f"{name}.weight"], tensors[f"{name}.bias"] = fused
-        tensors = {name: it.detach().float().cpu().flatten().clone().view(it.shape) for name, it in tensors.items()}
+        tensors = {
+            name: it.detach().float().cpu().flatten().clone().view(it.shape) for name, it in tensors.items()
+        }
         replace(Path(path), safetensors.torch.save(tensors, {"oteai_format": "1"}))
 
     @staticmethod

@@ -29,7 +29,9 @@ class Parser(argparse.ArgumentParser):
     def __init__(self, program: str, description: str) -> None:
         super().__init__(program, description=description, allow_abbrev=False)
         self.usual: dict[str, Any] = {}
-        self.add_argument("--out", type=Path, required=True, help="the run's folder; if it holds a run, that continues")
+        self.add_argument(
+            "--out", type=Path, required=True, help="the run's folder; if it holds a run, that continues"
+        )
         self.add_argument("--threads", type=within(int, 1, 4096), help="cores to use [default: all]")
         self.add_argument("--device", help="PyTorch's device [default: a GPU if there is one]")
         self.add_argument("--init", type=Path, metavar="FILE", help=f"begin from another run's {CHECKPOINT}")
@@ -43,7 +45,9 @@ class Parser(argparse.ArgumentParser):
     def setting(self, name: str, kind: Callable[[str], Any], usual: Any, about: str, **more: Any) -> None:
         self.usual[name] = usual
         shown = " ".join(usual) if isinstance(usual, list) else usual
-        self.add_argument("--" + name.replace("_", "-"), type=kind, help=f"{about} [default: {shown}]", **more)
+        self.add_argument(
+            "--" + name.replace("_", "-"), type=kind, help=f"{about} [default: {shown}]", **more
+        )
 
 
 def _device(name: str | None) -> torch.device:
@@ -63,7 +67,9 @@ def begin(parser: Parser, args: argparse.Namespace, fixed: list[str]) -> tuple[L
     if path.exists():
         learner, progress = Learner.load(path, device)
         if progress["command"] != parser.prog:
-            raise ValueError(f"{args.out} holds a run of `{progress['command']}`: give another --out, and --init {path}")
+            raise ValueError(
+                f"{args.out} holds a run of `{progress['command']}`: give another --out, and --init {path}"
+            )
     elif (args.out / MODEL).exists():
         raise ValueError(f"{args.out} holds a model but no {CHECKPOINT} to go on from: give another --out")
     elif args.init:
@@ -73,7 +79,9 @@ def begin(parser: Parser, args: argparse.Namespace, fixed: list[str]) -> tuple[L
     for name, usual in parser.usual.items():
         given = getattr(args, name)
         if name in ["blocks", "width", *fixed] and given is not None and given != stored.get(name, given):
-            raise ValueError(f"--{name} was {stored[name]}, and cannot become {given}: leave it out, or start afresh")
+            raise ValueError(
+                f"--{name} was {stored[name]}, and cannot become {given}: leave it out, or start afresh"
+            )
         stored[name] = stored.get(name, usual) if given is None else given
         setattr(args, name, stored[name])
     return learner or Learner(Shape(args.blocks, args.width), device, args.seed), progress

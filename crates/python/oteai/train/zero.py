@@ -32,17 +32,29 @@ def parser() -> Parser:
     parser.add_argument("--generations", type=within(int, 1, 1e6), help="stop after this many in all")
     parser.setting("hours", within(float, 0, 1e6), 1.0, "stop after this many CPU hours in all")
     parser.setting("size", within(int, 2, 19), 9, "the board")
-    parser.setting("komi", within(float, -1000, 1000), 7.5, "the komi of rated games, and the middle one of self-play")
-    parser.setting("komi_spread", within(float, 0, 100), 2.0, "self-play's komi is drawn from this far either side")
+    parser.setting(
+        "komi", within(float, -1000, 1000), 7.5, "the komi of rated games, and the middle one of self-play"
+    )
+    parser.setting(
+        "komi_spread", within(float, 0, 100), 2.0, "self-play's komi is drawn from this far either side"
+    )
     parser.setting("handicap_share", within(float, 0, 1), 0.0, "the share of self-play games with a handicap")
     parser.setting("games", within(int, 1, 1e7), 60, "self-play games a generation")
     parser.setting("visits", within(int, 2, 1e6), 48, "visits a move in self-play")
-    parser.setting("full_share", within(float, 0.001, 1), 1.0, "the share of moves that get them all and become data")
-    parser.setting("reuse", within(float, 0.01, 1000), 3.0, "how often a position is learned from, on average")
-    parser.setting("rating_games", within(int, 2, 1e6), 20, "games against each opponent when a generation is rated")
+    parser.setting(
+        "full_share", within(float, 0.001, 1), 1.0, "the share of moves that get them all and become data"
+    )
+    parser.setting(
+        "reuse", within(float, 0.01, 1000), 3.0, "how often a position is learned from, on average"
+    )
+    parser.setting(
+        "rating_games", within(int, 2, 1e6), 20, "games against each opponent when a generation is rated"
+    )
     parser.setting("rating_visits", within(int, 1, 1e6), 100, "visits a move in those")
     usual = ["heuristic", "mcts:playouts=100", "mcts:playouts=1000"]
-    parser.setting("against", str, usual, "the fixed opponents; the first is 0 Elo", nargs="+", metavar="SPEC")
+    parser.setting(
+        "against", str, usual, "the fixed opponents; the first is 0 Elo", nargs="+", metavar="SPEC"
+    )
     return parser
 
 
@@ -54,12 +66,18 @@ def _cpu_seconds() -> float:
 class Loop:
     def __init__(self, parser: Parser, args: argparse.Namespace) -> None:
         if "," in str(args.out.resolve()):
-            raise ValueError(f"{args.out.resolve()}: a player's spec cannot name a file whose path has a comma")
-        self.learner, self.progress = begin(parser, args, ["size", "komi", "seed", "rating_visits", "against"])
+            raise ValueError(
+                f"{args.out.resolve()}: a player's spec cannot name a file whose path has a comma"
+            )
+        self.learner, self.progress = begin(
+            parser, args, ["size", "komi", "seed", "rating_visits", "against"]
+        )
         self.args, self.out = args, Path(args.out)
         self.log: list[dict[str, Any]] = self.progress.setdefault("log", [])
         self.rated: list[dict[str, Any]] = self.progress.setdefault("rated", [])
-        self.fixed = {spec.split("=")[0] if "=" in spec.split(":")[0] else spec: spec for spec in args.against}
+        self.fixed = {
+            spec.split("=")[0] if "=" in spec.split(":")[0] else spec: spec for spec in args.against
+        }
         self.board = commands.Play(size=args.size, komi=args.komi, threads=args.threads)
         self._cpu_before = self.progress.get("cpu_seconds", 0.0) - _cpu_seconds()
         self.window = Window(args.window)
@@ -91,7 +109,10 @@ class Loop:
     def generation(self) -> None:
         args, number, began = self.args, len(self.log) + 1, time.monotonic()
         # A generation that was cut short keeps the settings that it began with.
-        own = {name: getattr(args, name) for name in ["visits", "games", "komi_spread", "handicap_share", "full_share"]}
+        own = {
+            name: getattr(args, name)
+            for name in ["visits", "games", "komi_spread", "handicap_share", "full_share"]
+        }
         if self.games_folder(number).exists():
             own = self.progress.get("under_way", own)
         if own != self.progress.get("under_way"):
@@ -99,7 +120,14 @@ class Loop:
             self.save()
         own = dict(own)
         spec = f"net=net:model={self.out / MODEL},visits={own.pop('visits')},select=gumbel"
-        played = commands.selfplay(spec, seed=args.seed * 1_000_000 + number, out=self.games_folder(number), play_out=0.25, **own, **self.board)
+        played = commands.selfplay(
+            spec,
+            seed=args.seed * 1_000_000 + number,
+            out=self.games_folder(number),
+            play_out=0.25,
+            **own,
+            **self.board,
+        )
         for file in played.files:
             self.window.add(read(Path(file)))
         row = {"generation": number, "games": played.games, "positions": played.positions}
@@ -111,23 +139,41 @@ class Loop:
             rate = args.rate / math.sqrt(1 + self.learner.steps / 500)
             steps.append(self.learner.step(self.window.draw(args.batch, random, self.reach()), rate))
         figures, checks = mean_of(steps), played.false_resignations
-        row |= {"resignations_checked": checks.checked, "resignations_wrong": checks.wrong, "cpu_seconds": round(self.cpu_seconds())}
+        row |= {
+            "resignations_checked": checks.checked,
+            "resignations_wrong": checks.wrong,
+            "cpu_seconds": round(self.cpu_seconds()),
+        }
         self.log[-1] = row | {name: round(value, 4) for name, value in figures.items()}
         self.save()
         print(
             f"generation {number}: {played.positions} positions in {time.monotonic() - began:.0f} s; "
-            f"{describe(figures)}; {self.cpu_seconds() / 3600:.2f} CPU hours", flush=True,
+            f"{describe(figures)}; {self.cpu_seconds() / 3600:.2f} CPU hours",
+            flush=True,
         )
 
     def rate(self) -> None:
         """Plays the newest model against the fixed players and the last two rated ones."""
         args, name = self.args, f"generation-{len(self.log)}"
         self.learner.average.save(self.out / "models" / f"{name}.safetensors")
-        files = {it: self.out / "models" / f"{it}.safetensors" for it in [name, *(it["name"] for it in self.rated[-2:])]}
-        nets = [f"{it}=net:model={file},visits={args.rating_visits}" for it, file in files.items() if file.exists()]
+        files = {
+            it: self.out / "models" / f"{it}.safetensors"
+            for it in [name, *(it["name"] for it in self.rated[-2:])]
+        }
+        nets = [
+            f"{it}=net:model={file},visits={args.rating_visits}"
+            for it, file in files.items()
+            if file.exists()
+        ]
         commands.match(
-            [*nets, *self.fixed.values()], gauntlet=True, games=args.rating_games, seed=len(self.log), openings="random",
-            opening_moves=2, out=self.out / "ratings" / name, **self.board,
+            [*nets, *self.fixed.values()],
+            gauntlet=True,
+            games=args.rating_games,
+            seed=len(self.log),
+            openings="random",
+            opening_moves=2,
+            out=self.out / "ratings" / name,
+            **self.board,
         )
         self.rated.append({"name": name, "cpu_seconds": self.log[-1]["cpu_seconds"]})
         self.save()
@@ -145,21 +191,29 @@ class Loop:
         scores = []
         for pair in ratings.pairs:
             if newest in (pair.player, pair.opponent):
-                other, wins = (pair.opponent, pair.wins) if pair.player == newest else (pair.player, pair.losses)
+                other, wins = (
+                    (pair.opponent, pair.wins) if pair.player == newest else (pair.player, pair.losses)
+                )
                 scores.append(f"{wins} of {pair.games} against {other}")
         return f"{newest} won {', '.join(scores)}."
 
     def run(self) -> None:
         args = self.args
         # A misspelt opponent should not wait for the first rating.
-        commands.match([*self.fixed.values(), "check=random"], gauntlet=True, games=1, move_limit=2, **self.board)
+        commands.match(
+            [*self.fixed.values(), "check=random"], gauntlet=True, games=1, move_limit=2, **self.board
+        )
         print(f"Learning on {self.learner.device}, from generation {len(self.log) + 1}.", flush=True)
         self.save()
         while True:
-            is_over = bool(self.log) and (len(self.log) >= (args.generations or math.inf) or self.cpu_seconds() >= args.hours * 3600)
+            is_over = bool(self.log) and (
+                len(self.log) >= (args.generations or math.inf) or self.cpu_seconds() >= args.hours * 3600
+            )
             last = self.rated[-1] if self.rated else {"name": "generation-0", "cpu_seconds": 0}
             due = max(last["cpu_seconds"] * RATING_GROWTH, last["cpu_seconds"] + RATING_SECONDS)
-            if last["name"] != f"generation-{len(self.log)}" and (is_over or self.log[-1]["cpu_seconds"] >= due):
+            if last["name"] != f"generation-{len(self.log)}" and (
+                is_over or self.log[-1]["cpu_seconds"] >= due
+            ):
                 self.rate()
             if is_over:
                 break

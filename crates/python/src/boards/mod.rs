@@ -102,7 +102,7 @@ impl Boards {
         rules: &str,
         move_limit: Option<usize>,
         remove_dead: bool,
-    ) -> PyResult<Boards> {
+for_network: bool) -> PyResult<Boards> {
         let count = usize::try_from(count).ok().filter(|count| (1..=MOST_GAMES).contains(count));
         let count =
             count.ok_or_else(|| bad(format!("there may be from 1 to {MOST_GAMES} boards")))?;

@@ -152,13 +152,14 @@ impl<P: Points> Stones<P> {
     fn legal(&self, game: &Game) -> P {
         let ([own, enemy], rules) = (self.sides, game.rules());
         let empty = self.area.less(own | enemy);
-        let mut legal = empty & (empty | own.less(self.in_atari) | (enemy & self.in_atari)).beside();
+        let breathing = empty & (empty | own.less(self.in_atari) | (enemy & self.in_atari)).beside();
+        let mut legal = breathing;
         let (now, ko) = (self.earlier.len(), rules.ko());
         // Whether a move now may not bring back the stones from before an earlier one.
         let is_barred = |then: usize| match ko {
             KoRule::Simple => then + 1 == now,
-            KoRule::PositionalSuperko => true,
-            _ => (now - then) % 2 == 1,
+            KoRule::Positional => true,
+            KoRule::Situational => (now - then) % 2 == 1,
         };
         // As the next side would see them.
         let stones_at = |then: usize| {
@@ -176,7 +177,7 @@ impl<P: Points> Stones<P> {
                 }
             }
         }
-        let mut suicides = if rules.allows_suicide() { empty.less((empty | own.less(self.in_atari) | (enemy & self.in_atari)).beside()) & own.beside() } else { P::default() };
+        let mut suicides = if rules.allows_suicide() { empty.less(breathing) & own.beside() } else { P::default() };
         while suicides.any() {
             let (stone, after) = (suicides.lowest(), self.after(suicides.lowest()).0);
             if !(0..now).any(|then| is_barred(then) && stones_at(then) == after) {
