@@ -14,7 +14,7 @@ _hints = functools.cache(typing.get_type_hints)
 
 
 class Record:
-    """A JSON object, with its keys as attributes. A declared key that it lacks is None."""
+    """A JSON object, with its keys as attributes. A declared key that it lacks is None, or an empty list."""
 
     def __init__(self, json: dict[str, Any]) -> None:
         hints = _hints(type(self))
@@ -29,7 +29,9 @@ class Record:
 
 def _read(value: Any, hint: Any) -> Any:
     if isinstance(value, list):
-        return [_read(item, hint) for item in value]
+        return [None if item is None else _read(item, hint) for item in value]
+    if value is None and typing.get_origin(hint) is list:
+        return []
     if not isinstance(value, dict) or typing.get_origin(hint) is dict:
         return value
     while typing.get_args(hint):
@@ -199,8 +201,11 @@ class Result(Record):
         if not self._games_csv:
             raise ValueError("only the games of run folders can be listed, and something else was rated")
         texts = ["black", "white", "note", "fingerprint"]
-        converters = dict.fromkeys(texts, lambda cell: cell.removeprefix("'"))
-        frames = [pandas.read_csv(io.BytesIO(data), converters=converters) for data in self._games_csv]
+        types, frames = dict.fromkeys(texts, "str"), []
+        for data in self._games_csv:
+            frame = pandas.read_csv(io.BytesIO(data), dtype=types, keep_default_na=False, na_values=[""])
+            # The apostrophe keeps a spreadsheet from running the text.
+            frames.append(frame.assign(**{name: frame[name].str.removeprefix("'") for name in texts}))
         return pandas.concat([frame.sort_values("game") for frame in frames], ignore_index=True)
 
 

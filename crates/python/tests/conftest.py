@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 
@@ -29,6 +28,7 @@ def trained(tmp_path_factory):
     """A folder with the self-play of `mcts` on 5x5, and a network that has learned from it."""
     folder = tmp_path_factory.mktemp("trained")
     oteai.selfplay("mcts:playouts=100", size=5, games=120, komi=3, komi_spread=8, out=folder / "games")
-    words = f"-m oteai.train {folder}/games --out {folder} --blocks 2 --width 24 --steps 200 --batch 64 --threads 1"
-    subprocess.run([sys.executable, *words.split()], check=True, env=os.environ)
+    words = f"-m oteai.train {folder}/games --out {folder} --blocks 2 --width 24"
+    words += " --steps 200 --batch 64 --threads 1"
+    subprocess.run([sys.executable, *words.split()], check=True)
     return folder

@@ -94,7 +94,8 @@ class Dice:
 def test_an_exception_is_raised_and_costs_only_the_games_under_way():
     whole = oteai.match([Dice, "heuristic"], size=5, games=8, threads=3).to_pandas()
     faulty = Dice()
-    faulty.fails_in = 5
+    # It is also started once as a check, before the first game.
+    faulty.fails_in = 6
     with pytest.raises(KeyError, match="a bug") as raised:
         oteai.match([faulty, "heuristic"], size=5, games=8, out="run")
     assert (raised.value.partial.games, raised.value.partial.forfeits) == (4, 0)

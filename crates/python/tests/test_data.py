@@ -102,9 +102,8 @@ def test_records_convert_to_the_same_data(python, trained):
     assert len(load("played")["game"]) == games.moves.sum()
     assert "another teacher" in python("oteai convert run --out played --teacher mcts", status=2).stderr
 
-    python(
-        f"oteai convert run --out taught --teacher net:model={trained}/model.safetensors,visits=1,symmetry=false"
-    )
+    teacher = f"net:model={trained}/model.safetensors,visits=1,symmetry=false"
+    python(f"oteai convert run --out taught --teacher {teacher}")
     taught = load("taught")
     said = oteai.Network(trained / "model.safetensors")(taught["planes"], taught["globals"])
     assert np.allclose(taught["score"], said.score) and np.allclose(taught["ownership"], said.ownership)

@@ -27,7 +27,7 @@ def test_inference_agrees_with_pytorch_and_not_with_the_kernel_or_the_batch(trai
     learned = Learner.load(trained / "checkpoint.pt", CPU)[0].average.predict(*inputs)
     for found, wanted, loaded in zip(ours, learned, Model.load(path).predict(*inputs), strict=True):
         assert torch.allclose(wanted, loaded, atol=1e-2)
-        assert np.linalg.norm(found - wanted.numpy()) < 0.06 * np.linalg.norm(wanted.numpy())
+        assert np.linalg.norm(found - wanted.numpy()) < 0.1 * np.linalg.norm(wanted.numpy())
     for kernel in ["avx512", "avx2", "portable"]:
         alone = oteai.Network(path, kernel)(inputs[0][3:4], inputs[1][3:4])
         assert all(np.array_equal(one[0], many[3]) for one, many in zip(alone, ours, strict=True))

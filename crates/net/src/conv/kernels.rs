@@ -115,7 +115,10 @@ impl Kernel for Portable {
 
 /// Parts of the 16-bit sums that `quantize` keeps in range. Inlined, this is not made vector code.
 #[inline(never)]
-fn products<const QUADS: usize>(weights: &[[[i16; 8]; LANES / 2]; QUADS], inputs: &[[u8; 4]; QUADS]) -> [[i16; 8]; LANES / 2] {
+fn products<const QUADS: usize>(
+    weights: &[[[i16; 8]; LANES / 2]; QUADS],
+    inputs: &[[u8; 4]; QUADS],
+) -> [[i16; 8]; LANES / 2] {
     let mut twice = [[0i16; 8]; QUADS];
     for (twice, &four) in twice.iter_mut().zip(inputs) {
         *twice = (u64::from(u32::from_le_bytes(four)) * 0x1_0000_0001).to_le_bytes().map(i16::from);

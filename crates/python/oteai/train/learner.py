@@ -38,7 +38,7 @@ def losses(model: Model, batch: Batch) -> dict[str, Tensor]:
         )
         return (each * target.isfinite()).mean()
 
-    # One game's outcome is shared by all its positions, and is soon learned by heart. The search's value is not.
+    # A game's outcome is soon learned by heart, as all its positions share it.
     expected = torch.where(batch.value.isfinite(), (batch.outcome + batch.value) / 2, batch.outcome)
     misses = functional.smooth_l1_loss(
         score, batch.score.nan_to_num() / ownership.shape[-1], reduction="none"
@@ -53,7 +53,7 @@ def losses(model: Model, batch: Batch) -> dict[str, Tensor]:
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:
-    """Nearly the same matrix with all its singular values 1, by Muon's iteration (Jordan and others, 2024)."""
+    """Sets every singular value near 1, by Muon's iteration (Jordan and others, 2024)."""
     matrix = matrix / (matrix.norm() + 1e-7)
     for _ in range(5):
         square = matrix @ matrix.T

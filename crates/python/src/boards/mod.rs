@@ -30,7 +30,13 @@ trait Table: Clone + Send + Sync {
         self.game(empty)
     }
     /// Fills in the planes and the legal moves, and gives the globals.
-    fn observe(&self, empty: &oteai_core::Game, scratch: &mut Self::Scratch, planes: &mut [u8], legal: &mut [bool]) -> [f32; Inputs::GLOBALS];
+    fn observe(
+        &self,
+        empty: &oteai_core::Game,
+        scratch: &mut Self::Scratch,
+        planes: &mut [u8],
+        legal: &mut [bool],
+    ) -> [f32; Inputs::GLOBALS];
 }
 
 impl Table for Observed {
@@ -55,7 +61,13 @@ impl Table for Observed {
         Observed::game(self).clone()
     }
 
-    fn observe(&self, _: &oteai_core::Game, inputs: &mut Inputs, planes: &mut [u8], legal: &mut [bool]) -> [f32; Inputs::GLOBALS] {
+    fn observe(
+        &self,
+        _: &oteai_core::Game,
+        inputs: &mut Inputs,
+        planes: &mut [u8],
+        legal: &mut [bool],
+    ) -> [f32; Inputs::GLOBALS] {
         Observed::observe(self, inputs, legal);
         inputs.unpack(planes);
         inputs.globals
@@ -102,7 +114,8 @@ impl Boards {
         rules: &str,
         move_limit: Option<usize>,
         remove_dead: bool,
-for_network: bool) -> PyResult<Boards> {
+        for_network: bool,
+    ) -> PyResult<Boards> {
         let count = usize::try_from(count).ok().filter(|count| (1..=MOST_GAMES).contains(count));
         let count =
             count.ok_or_else(|| bad(format!("there may be from 1 to {MOST_GAMES} boards")))?;
@@ -113,12 +126,17 @@ for_network: bool) -> PyResult<Boards> {
             _ => Tables::Large(vec![Stones::new(&empty); count]),
         };
         let points = empty.size().points();
-        let (move_limit, legal) = (move_limit.unwrap_or(2 * points), vec![true; count * (points + 1)]);
+        let (move_limit, legal) =
+            (move_limit.unwrap_or(2 * points), vec![true; count * (points + 1)]);
         Ok(Boards { tables, terms: Terms { empty, move_limit, remove_dead, legal } })
     }
 
     /// Plays a move on every board; or, with none, begins every game again.
-    fn step<'py>(&mut self, py: Python<'py>, actions: Option<PyReadonlyArray1<i64>>) -> PyResult<Step<'py>> {
+    fn step<'py>(
+        &mut self,
+        py: Python<'py>,
+        actions: Option<PyReadonlyArray1<i64>>,
+    ) -> PyResult<Step<'py>> {
         let actions = actions.map(|it| self.check(it.as_array().iter().copied())).transpose()?;
         match &mut self.tables {
             Tables::Small(tables) => self.terms.step(py, tables, actions),
@@ -145,7 +163,11 @@ impl Boards {
         let size = self.terms.empty.size();
         let legal = self.terms.legal.chunks(size.points() + 1);
         if actions.len() != legal.len() {
-            return Err(bad(format!("there are {} boards, but {} actions", legal.len(), actions.len())));
+            return Err(bad(format!(
+                "there are {} boards, but {} actions",
+                legal.len(),
+                actions.len()
+            )));
         }
         let moves: Vec<Move> = (0..).map_while(|index| Inputs::move_at(size, index)).collect();
         let checked = |(at, (action, legal)): (usize, (i64, &[bool]))| {
@@ -155,34 +177,49 @@ impl Boards {
             }
             let game = self.game_at(at);
             let refusal = moves.get(index).and_then(|&mv| game.check(game.to_play(), mv).err());
-            let why = refusal.map_or(format!("actions run from 0 to {}", size.points()), |why| why.to_string());
-            Err(bad(format!("action {action} is illegal on board {at}, so no move was played: {why}")))
+            let why = refusal
+                .map_or(format!("actions run from 0 to {}", size.points()), |why| why.to_string());
+            Err(bad(format!(
+                "action {action} is illegal on board {at}, so no move was played: {why}"
+            )))
         };
         actions.zip(legal).enumerate().map(checked).collect()
     }
 }
 
 impl Terms {
-    fn step<'py, T: Table>(&mut self, py: Python<'py>, tables: &mut [T], moves: Option<Vec<Move>>) -> PyResult<Step<'py>> {
+    fn step<'py, T: Table>(
+        &mut self,
+        py: Python<'py>,
+        tables: &mut [T],
+        moves: Option<Vec<Move>>,
+    ) -> PyResult<Step<'py>> {
         let (count, size) = (tables.len(), self.empty.size());
         let planes = PyArray4::zeros(py, [count, T::PLANES, size.get(), size.get()], false);
-        let (mut globals, mut to_play) = (Vec::with_capacity(count * T::GLOBALS), Vec::with_capacity(count));
+        let (mut globals, mut to_play) =
+            (Vec::with_capacity(count * T::GLOBALS), Vec::with_capacity(count));
         let (mut reward, mut done) = (vec![0.0; count], vec![false; count]);
         let mut borrowed = planes.readwrite();
         let bytes = borrowed.as_slice_mut()?.chunks_mut(T::PLANES * size.points());
         py.detach(|| {
-            let (mut scratch, legal) = (T::Scratch::default(), self.legal.chunks_mut(size.points() + 1));
+            let (mut scratch, legal) =
+                (T::Scratch::default(), self.legal.chunks_mut(size.points() + 1));
             let mover = |table: &T| if table.moves().is_multiple_of(2) { 1i8 } else { -1 };
-            for (at, (table, (bytes, legal))) in tables.iter_mut().zip(bytes.zip(legal)).enumerate() {
-                done[at] = moves.as_ref().is_some_and(|moves| table.play(moves[at]) || table.moves() >= self.move_limit);
+            for (at, (table, (bytes, legal))) in tables.iter_mut().zip(bytes.zip(legal)).enumerate()
+            {
+                done[at] = moves
+                    .as_ref()
+                    .is_some_and(|moves| table.play(moves[at]) || table.moves() >= self.move_limit);
                 if done[at] {
-                    let lead = f64::from(-mover(table)) * margin(&table.end(&self.empty), self.remove_dead);
+                    let lead = f64::from(-mover(table))
+                        * margin(&table.end(&self.empty), self.remove_dead);
                     reward[at] = f32::from(lead > 0.0) - f32::from(lead < 0.0);
                 }
                 if done[at] || moves.is_none() {
                     table.restart(&self.empty);
                 }
-                globals.extend(&table.observe(&self.empty, &mut scratch, bytes, legal)[..T::GLOBALS]);
+                globals
+                    .extend(&table.observe(&self.empty, &mut scratch, bytes, legal)[..T::GLOBALS]);
                 to_play.push(mover(table));
             }
         });

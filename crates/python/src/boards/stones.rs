@@ -10,7 +10,16 @@ use oteai_mcts::Inputs;
 
 use super::Table;
 
-pub(super) trait Points: Copy + Default + Eq + Send + Sync + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
+pub(super) trait Points:
+    Copy
+    + Default
+    + Eq
+    + Send
+    + Sync
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+{
     fn of(point: Point) -> Self;
     /// The points beside any of these, on or off the board.
     fn beside(self) -> Self;
@@ -152,14 +161,15 @@ impl<P: Points> Stones<P> {
     fn legal(&self, game: &Game) -> P {
         let ([own, enemy], rules) = (self.sides, game.rules());
         let empty = self.area.less(own | enemy);
-        let breathing = empty & (empty | own.less(self.in_atari) | (enemy & self.in_atari)).beside();
+        let breathing =
+            empty & (empty | own.less(self.in_atari) | (enemy & self.in_atari)).beside();
         let mut legal = breathing;
         let (now, ko) = (self.earlier.len(), rules.ko());
         // Whether a move now may not bring back the stones from before an earlier one.
         let is_barred = |then: usize| match ko {
             KoRule::Simple => then + 1 == now,
-            KoRule::Positional => true,
             KoRule::Situational => (now - then) % 2 == 1,
+            _ => true,
         };
         // As the next side would see them.
         let stones_at = |then: usize| {
@@ -177,7 +187,11 @@ impl<P: Points> Stones<P> {
                 }
             }
         }
-        let mut suicides = if rules.allows_suicide() { empty.less(breathing) & own.beside() } else { P::default() };
+        let mut suicides = if rules.allows_suicide() {
+            empty.less(breathing) & own.beside()
+        } else {
+            P::default()
+        };
         while suicides.any() {
             let (stone, after) = (suicides.lowest(), self.after(suicides.lowest()).0);
             if !(0..now).any(|then| is_barred(then) && stones_at(then) == after) {
@@ -238,7 +252,9 @@ impl<P: Points> Table for Stones<P> {
 
     fn game(&self, empty: &Game) -> Game {
         let mut game = empty.clone();
-        self.moves.iter().for_each(|&mv| game.play(game.to_play(), mv).expect("the move was legal"));
+        self.moves
+            .iter()
+            .for_each(|&mv| game.play(game.to_play(), mv).expect("the move was legal"));
         game
     }
 
@@ -248,21 +264,35 @@ impl<P: Points> Table for Stones<P> {
         }
         let (mut board, mover) = (Board::new(empty.size()), Color::BOTH[self.moves.len() % 2]);
         for (color, stones) in [mover, mover.opponent()].into_iter().zip(self.sides) {
-            let rows = std::array::from_fn(|row| if row < empty.size().get() { stones.row(row) } else { 0 });
+            let rows =
+                std::array::from_fn(
+                    |row| if row < empty.size().get() { stones.row(row) } else { 0 },
+                );
             Bitset::from_rows(rows).iter().for_each(|point| board.set(point, Some(color)));
         }
         Game::from_position(board, mover, empty.rules(), empty.komi())
     }
 
-    fn observe(&self, empty: &Game, bytes: &mut Vec<u8>, planes: &mut [u8], legal: &mut [bool]) -> [f32; Inputs::GLOBALS] {
+    fn observe(
+        &self,
+        empty: &Game,
+        bytes: &mut Vec<u8>,
+        planes: &mut [u8],
+        legal: &mut [bool],
+    ) -> [f32; Inputs::GLOBALS] {
         let (side, points, [own, enemy]) = (empty.size().get(), empty.size().points(), self.sides);
         bytes.resize(4 * points + 24, 0);
-        for (plane, set) in [own, enemy, self.area.less(own | enemy), self.legal(empty)].into_iter().enumerate() {
+        for (plane, set) in
+            [own, enemy, self.area.less(own | enemy), self.legal(empty)].into_iter().enumerate()
+        {
             spread(set, side, &mut bytes[plane * points..]);
         }
         planes[..3 * points].copy_from_slice(&bytes[..3 * points]);
         planes[3 * points..].fill(u8::from(self.moves.len().is_multiple_of(2)));
-        legal[..points].iter_mut().zip(&bytes[3 * points..]).for_each(|(legal, &byte)| *legal = byte != 0);
+        legal[..points]
+            .iter_mut()
+            .zip(&bytes[3 * points..])
+            .for_each(|(legal, &byte)| *legal = byte != 0);
         legal[points] = true;
         Default::default()
     }
