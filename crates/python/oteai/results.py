@@ -222,7 +222,7 @@ class Ratings(Result):
 
 class HandicapResult(Result):
     size: int
-    komi: float
+    komi: float | None
     pairs: list[Gap]
     players: list[Height]
     fair_komi: list[FairKomi]

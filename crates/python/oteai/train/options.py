@@ -38,7 +38,7 @@ class Parser(argparse.ArgumentParser):
         self.setting("blocks", within(int, 0, 100), Shape.blocks, "residual blocks")
         self.setting("width", within(int, 1, 1024), Shape.width, "channels in each block")
         self.setting("batch", within(int, 8, 65536), 256, "positions a step")
-        self.setting("rate", within(float, 1e-7, 1), 0.02, "the learning rate at the start")
+        self.setting("rate", within(float, 1e-7, 1), 0.04, "the learning rate at the start")
         self.setting("window", within(int, 1000, 1e9), 300_000, "the most positions in memory")
         self.setting("seed", within(int, 0, 2**32), 1, "seeds the weights, the batches and the games")
 

@@ -39,18 +39,19 @@ def parser() -> Parser:
         "komi_spread", within(float, 0, 100), 2.0, "self-play's komi is drawn from this far either side"
     )
     parser.setting("handicap_share", within(float, 0, 1), 0.0, "the share of self-play games with a handicap")
-    parser.setting("games", within(int, 1, 1e7), 60, "self-play games a generation")
-    parser.setting("visits", within(int, 2, 1e6), 48, "visits a move in self-play")
+    parser.setting("games", within(int, 1, 1e7), 40, "self-play games a generation")
+    parser.setting("visits", within(int, 2, 1e6), 32, "visits a move in self-play")
     parser.setting(
         "full_share", within(float, 0.001, 1), 1.0, "the share of moves that get them all and become data"
     )
     parser.setting(
-        "reuse", within(float, 0.01, 1000), 3.0, "how often a position is learned from, on average"
+        "reuse", within(float, 0.01, 1000), 2.0, "how often a position is learned from, on average"
     )
     parser.setting(
         "rating_games", within(int, 2, 1e6), 20, "games against each opponent when a generation is rated"
     )
     parser.setting("rating_visits", within(int, 1, 1e6), 100, "visits a move in those")
+    parser.setting("search", str, "gumbel_scale=3,margin_weight=0.3", "self-play's other parameters of `net`")
     usual = ["heuristic", "mcts:playouts=100", "mcts:playouts=1000"]
     parser.setting(
         "against", str, usual, "the fixed opponents; the first is 0 Elo", nargs="+", metavar="SPEC"
@@ -111,7 +112,7 @@ class Loop:
         # A generation that was cut short keeps the settings that it began with.
         own = {
             name: getattr(args, name)
-            for name in ["visits", "games", "komi_spread", "handicap_share", "full_share"]
+            for name in ["visits", "search", "games", "komi_spread", "handicap_share", "full_share"]
         }
         if self.games_folder(number).exists():
             own = self.progress.get("under_way", own)
@@ -120,6 +121,7 @@ class Loop:
             self.save()
         own = dict(own)
         spec = f"net=net:model={self.out / MODEL},visits={own.pop('visits')},select=gumbel"
+        spec += "," + own.pop("search")
         played = commands.selfplay(
             spec,
             seed=args.seed * 1_000_000 + number,
@@ -200,9 +202,7 @@ class Loop:
     def run(self) -> None:
         args = self.args
         # A misspelt opponent should not wait for the first rating.
-        commands.match(
-            [*self.fixed.values(), "check=random"], gauntlet=True, games=1, move_limit=2, **self.board
-        )
+        commands.match([lambda _: "resign", *self.fixed.values()], gauntlet=True, games=1, **self.board)
         print(f"Learning on {self.learner.device}, from generation {len(self.log) + 1}.", flush=True)
         self.save()
         while True:
