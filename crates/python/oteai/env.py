@@ -1,5 +1,6 @@
 """One game as a PettingZoo environment. It needs `pip install oteai[pettingzoo]`."""
 
+import copy
 from typing import Any
 
 import numpy as np
@@ -31,17 +32,18 @@ class GoEnv(AECEnv[str, Observation, int | None]):
         remove_dead: bool = False,
         render_mode: str | None = None,
     ) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self.game = Game(size, komi, rules)
         self.render_mode, self._remove_dead = render_mode, remove_dead
         self._move_limit = 2 * size * size if move_limit is None else move_limit
         self.possible_agents = ["black_0", "white_0"]
         shapes = {"observation": (size, size, PLANES), "action_mask": (size * size + 1,)}
-        self.observation_spaces = {
-            agent: spaces.Dict({key: spaces.Box(0, 1, shape, np.int8) for key, shape in shapes.items()})
-            for agent in self.possible_agents
-        }
-        self.action_spaces = {agent: spaces.Discrete(size * size + 1) for agent in self.possible_agents}
+        observation: Any = spaces.Dict(
+            {key: spaces.Box(0, 1, shape, np.int8) for key, shape in shapes.items()}
+        )
+        action: Any = spaces.Discrete(size * size + 1)
+        self.observation_spaces = {agent: copy.deepcopy(observation) for agent in self.possible_agents}
+        self.action_spaces = {agent: copy.deepcopy(action) for agent in self.possible_agents}
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]

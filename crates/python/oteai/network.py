@@ -37,9 +37,7 @@ class Network:
     def __call__(self, planes: ArrayLike, globals: ArrayLike) -> Prediction:
         planes, globals = np.ascontiguousarray(planes, np.uint8), np.ascontiguousarray(globals, np.float32)
         if (planes.ndim, globals.ndim) != (4, 2):
-            raise ValueError(
-                f"the arrays must have 4 and 2 axes, not {planes.ndim} and {globals.ndim}"
-            )
+            raise ValueError(f"the arrays must have 4 and 2 axes, not {planes.ndim} and {globals.ndim}")
         policy, value, score, ownership = self._network.evaluate(planes, globals, self._kernel)
         side = planes.shape[-1]
         return Prediction(

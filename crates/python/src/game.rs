@@ -23,6 +23,8 @@ impl From<oteai_core::Game> for Game {
     }
 }
 
+type Arrays<'py> = (Bound<'py, PyArray3<u8>>, Bound<'py, PyArray1<f32>>);
+
 fn letter(color: Color) -> &'static str {
     if color == Color::Black { "B" } else { "W" }
 }
@@ -121,10 +123,7 @@ impl Game {
     }
 
     /// The planes and the globals that a network is shown.
-    fn inputs<'py>(
-        &self,
-        py: Python<'py>,
-    ) -> PyResult<(Bound<'py, PyArray3<u8>>, Bound<'py, PyArray1<f32>>)> {
+    fn inputs<'py>(&self, py: Python<'py>) -> PyResult<Arrays<'py>> {
         let (inputs, side) = (Inputs::of(&self.game), self.size());
         let mut planes = vec![0; Inputs::PLANES * side * side];
         inputs.unpack(&mut planes);

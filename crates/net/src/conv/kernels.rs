@@ -198,8 +198,8 @@ mod x86 {
             // SAFETY: as above.
             unsafe {
                 let mut whole: [__m256i; 2] = transmute(*sums);
-                let (scales, bias): ([__m256; 2], [__m256; 2]) =
-                    (transmute(*scales), transmute(*bias));
+                let scales: [__m256; 2] = transmute(*scales);
+                let bias: [__m256; 2] = transmute(*bias);
                 for half in 0..2 {
                     let scaled = _mm256_mul_ps(_mm256_cvtepi32_ps(whole[half]), scales[half]);
                     // What is too low converts to the lowest integer, as it should. What is too high would too.

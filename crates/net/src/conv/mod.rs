@@ -57,7 +57,7 @@ impl Image {
             // One multiplication spreads seven bits over seven bytes.
             let spread = |bits: u16| {
                 let bits = u64::from(bits);
-                ((bits & 0x7f) * 0x0000_0408_1020_4081 | (bits & 0x80) << 49)
+                (((bits & 0x7f) * 0x0000_0408_1020_4081) | ((bits & 0x80) << 49))
                     & 0x0101_0101_0101_0101
             };
             let bytes = u128::from(spread(bits)) | u128::from(spread(bits >> 8)) << 64;

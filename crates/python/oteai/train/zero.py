@@ -79,7 +79,7 @@ class Loop:
         self.fixed = {
             spec.split("=")[0] if "=" in spec.split(":")[0] else spec: spec for spec in args.against
         }
-        self.board = commands.Play(size=args.size, komi=args.komi, threads=args.threads)
+        self.board: dict[str, Any] = dict(size=args.size, komi=args.komi, threads=args.threads)
         self._cpu_before = self.progress.get("cpu_seconds", 0.0) - _cpu_seconds()
         self.window = Window(args.window)
         backwards = itertools.accumulate(row["positions"] for row in reversed(self.log))
@@ -209,7 +209,9 @@ class Loop:
             is_over = bool(self.log) and (
                 len(self.log) >= (args.generations or math.inf) or self.cpu_seconds() >= args.hours * 3600
             )
-            last = self.rated[-1] if self.rated else {"name": "generation-0", "cpu_seconds": 0}
+            last: dict[str, Any] = (
+                self.rated[-1] if self.rated else {"name": "generation-0", "cpu_seconds": 0}
+            )
             due = max(last["cpu_seconds"] * RATING_GROWTH, last["cpu_seconds"] + RATING_SECONDS)
             if last["name"] != f"generation-{len(self.log)}" and (
                 is_over or self.log[-1]["cpu_seconds"] >= due
