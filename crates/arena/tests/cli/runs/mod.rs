@@ -10,6 +10,7 @@
 mod clusters;
 mod damage;
 mod input;
+mod learning;
 mod library;
 mod resume;
 mod shards;
