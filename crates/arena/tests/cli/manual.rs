@@ -258,7 +258,7 @@ fn each_starter_file_runs_and_so_do_its_commented_settings() {
             assert_eq!(ran.status, Some(0), "{file} with {line}: {}", ran.stderr);
         }
     }
-    assert_eq!(kinds, ["tournament", "sprt", "handicap", "tune", "tune"]);
+    assert_eq!(kinds, ["tournament", "sprt", "handicap", "tune", "tune", "selfplay"]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use oteai_core::{Game, Move, Rules, Size};
 use oteai_mcts::{Inputs, Kernel, Model, Network, Prediction};
 
-use super::rows;
+use super::games;
 use crate::common::{Sandbox, repository};
 
 fn stored(name: &str) -> Vec<u8> {
@@ -34,7 +34,7 @@ fn a_networks_self_play_depends_on_neither_the_workers_nor_the_kernel() {
         sandbox
             .ok(&format!("selfplay {player} --size 5 --games 6 --threads {threads} --out {out}"));
     }
-    assert_eq!(rows(&sandbox, "a"), rows(&sandbox, "b"));
+    assert_eq!(games(&sandbox, "a"), games(&sandbox, "b"));
     let data = |out: &str| std::fs::read(sandbox.path(&format!("{out}/data/000001.npz"))).unwrap();
     assert!(data("a") == data("b"));
 }
