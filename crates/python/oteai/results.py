@@ -233,7 +233,7 @@ class TuneResult(Result):
     best: dict[str, float | str | bool]
     spec: str
     search_games: int
-    gain_shown: bool
+    gain_shown: bool | None
     confirm: Confirmation | None
     params: list[Effect]
     target: Target | None

@@ -93,11 +93,9 @@ fn planes_and_legal_moves_agree_with_the_rules_all_through_random_games() {
                 let mut after = game.clone();
                 if after.play(mover, point).is_ok() && after.board().get(point).is_some() {
                     assert!(!has(6));
-                    assert_eq!(
-                        has(11),
-                        after.captured(mover.opponent()) > game.captured(mover.opponent())
-                    );
-                    assert_eq!(has(12), after.board().liberties(point).len() == 1);
+                    let taken = after.captured(mover.opponent()) - game.captured(mover.opponent());
+                    assert_eq!(has(11), taken > 0);
+                    assert_eq!(has(12), after.board().liberties(point).len() == 1 && taken < 2);
                 }
             }
             let choices: Vec<usize> = (0..legal.len()).filter(|&at| legal[at]).collect();
