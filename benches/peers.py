@@ -225,7 +225,7 @@ def selfplay(path: str, folder: Path) -> None:
             spec, games=20, threads=1, out=tempfile.mkdtemp(dir=folder)
         ).positions, time.perf_counter() - began
 
-    peers = {f"pgx and mctx, batch {count}": lambda count=count: theirs(count) for count in [16, 64, 256]}
+    peers = {f"pgx and mctx, batch {count}": lambda count=count: theirs(count) for count in [16, 64]}
     compare(
         f"Self-play moves a second on 9x9, at {VISITS} visits",
         {"Oteai, with its files written": ours},
@@ -240,8 +240,8 @@ def main() -> None:
         for size in [9, 19]:
             if "inference" in wanted:
                 inference(path, size, Path(folder))
-            if "boards" in wanted:
-                boards(size)
+        if "boards" in wanted:
+            boards(9)
         if "selfplay" in wanted:
             selfplay(path, Path(folder))
 
