@@ -126,6 +126,7 @@ impl Position {
         length <= 3 || self.joins_killing_shape(spot, color)
     }
 
+    #[inline(always)]
     fn joins_killing_shape(&self, spot: Spot, color: Color) -> bool {
         let mut stones = Spots::<6>::EMPTY;
         stones.push(spot);
@@ -139,6 +140,7 @@ impl Position {
     }
 
     /// The point that keeps the empty region around `start` to one eye, if it has one.
+    #[inline(always)]
     pub(crate) fn vital_point(&self, start: Spot) -> Option<Spot> {
         let (mut region, mut seen, mut done) = (Spots::<12>::EMPTY, Grid::filled(false), 0);
         region.push(start);

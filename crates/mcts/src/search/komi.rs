@@ -36,6 +36,7 @@ impl Goal {
         toward(color, evaluation.score)
     }
 
+    #[inline(always)]
     pub(super) fn reward(&self, evaluation: &Evaluation, color: Color) -> f32 {
         let margin = toward(color, evaluation.score - self.extra);
         let is_playout = evaluation.black_wins.is_none();

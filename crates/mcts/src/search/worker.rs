@@ -231,7 +231,10 @@ impl Worker {
         let (Task { goal, needs, .. }, mover) = (shared.task, shared.task.position.to_play());
         let color_at =
             |depth: usize| if depth.is_multiple_of(2) { mover } else { mover.opponent() };
-        let rewards = Color::BOTH.map(|color| goal.reward(&self.evaluation, color));
+        let rewards = [
+            goal.reward(&self.evaluation, Color::Black),
+            goal.reward(&self.evaluation, Color::White),
+        ];
         if needs.priors && !self.evaluation.priors.is_empty() && may_grow(shared, path) {
             let (node, index) = path[path.len() - 1];
             std::mem::swap(&mut self.moves, &mut self.evaluation.priors);
