@@ -138,8 +138,11 @@ fn every_shape_and_size_is_close_to_plain_floats() {
         let planes: Vec<u16> = (0..side * side).map(|_| random.random()).collect();
         let (found, wanted) = (run(&model.network(), &planes), model.run(&planes, &[0.5, -1.0]));
         let error: f32 = found.iter().zip(&wanted).map(|(a, b)| (a - b).powi(2)).sum();
-        let error = (error / wanted.iter().map(|it| it * it).sum::<f32>()).sqrt();
-        assert!(found.len() == wanted.len() && error < 0.1, "{blocks} by {width}: {error}");
+        let error = (error / wanted.len() as f32).sqrt();
+        let signal = (wanted.iter().map(|it| it * it).sum::<f32>() / wanted.len() as f32).sqrt();
+        println!("{blocks} by {width}: an error of {error} in outputs of {signal}");
+        // Rounding costs about one step of an activation, however large the outputs happen to be.
+        assert!(found.len() == wanted.len() && error < 1.5 * conv::STEP && error < signal / 5.0);
     }
 }
 
