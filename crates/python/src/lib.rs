@@ -5,6 +5,7 @@
 //! | `game` | one game, and SGF |
 //! | `boards` | many games, stepped together |
 //! | `network` | a model file, evaluated on arrays |
+//! | `layer` | a 3x3 layer and its gradients, for training on a processor |
 //! | `call` | running a command, while Python's players and models answer on the caller's thread |
 //! | `guests` | those players and models, as the search and the referee see them |
 
@@ -12,6 +13,8 @@ mod boards;
 mod call;
 mod game;
 mod guests;
+#[cfg(target_arch = "x86_64")]
+mod layer;
 mod network;
 
 use std::ffi::OsString;
@@ -39,6 +42,10 @@ fn main(py: Python, program: Vec<String>, args: Vec<OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{boards::Boards, call::call, game::Game, game::read_sgf, main, network::Network};
+
+    #[cfg(target_arch = "x86_64")]
+    #[pymodule_export]
+    use super::layer::Passes;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -16,6 +16,8 @@ from .options import CHECKPOINT, MODEL, Parser, begin, within
 HELD_OUT = 20
 MOST_HELD_OUT = 4096
 SECONDS_BETWEEN_SAVES = 60
+# The share of the steps that normalise by the batch.
+SETTLES_AFTER = 0.75
 
 
 def parser() -> Parser:
@@ -25,6 +27,9 @@ def parser() -> Parser:
     )
     parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help=".npz files, or folders of them")
     parser.setting("steps", within(int, 1, 1e9), 2000, "batches to learn from, in all")
+    parser.setting(
+        "outcome_share", within(float, 0, 1), 0.5, "the outcome's part in the value's target, beside the search's or teacher's opinion"
+    )
     return parser
 
 
@@ -69,6 +74,7 @@ class Stream:
 def run(parser: Parser, args: argparse.Namespace) -> None:
     files = files_under(args.paths)
     learner, progress = begin(parser, args, [])
+    learner.outcome_share = args.outcome_share
     done = progress.setdefault("steps", 0)
     stream = Stream(files, args.window, np.random.default_rng([args.seed, done]))
     print(
@@ -76,6 +82,8 @@ def run(parser: Parser, args: argparse.Namespace) -> None:
     )
     recent, saved = [], time.monotonic()
     for step in range(done + 1, args.steps + 1):
+        if step > SETTLES_AFTER * args.steps:
+            learner.settle()
         # The rate falls to nothing over the second half.
         recent.append(
             learner.step(stream.draw(args.batch), args.rate * min(1, 2 * (1 - (step - 1) / args.steps)))

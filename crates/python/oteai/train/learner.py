@@ -14,7 +14,7 @@ from torch.nn import functional
 
 from .data import Arrays, Batch, to_batch
 from .folder import replace
-from .model import Model, Shape
+from .model import Conv, Model, Shape
 
 FORMAT = 1
 WEIGHTS = {"policy": 1.0, "value": 1.0, "score": 0.3, "ownership": 1.5}
@@ -25,7 +25,7 @@ DECAY = 0.03
 ADAM_SHARE = 0.3
 
 
-def losses(model: Model, batch: Batch) -> dict[str, Tensor]:
+def losses(model: Model, batch: Batch, outcome_share: float = 0.5) -> dict[str, Tensor]:
     """Each head's mean loss, and how often the best move is guessed. A target of NaN counts as no loss."""
     policy, value, score, ownership = model(batch.planes, batch.globals)
     stones = functional.pad((batch.planes[:, 1] + batch.planes[:, 2]).flatten(1), (0, 1))
@@ -39,7 +39,7 @@ def losses(model: Model, batch: Batch) -> dict[str, Tensor]:
         return (each * target.isfinite()).mean()
 
     # A game's outcome is soon learned by heart, as all its positions share it.
-    expected = torch.where(batch.value.isfinite(), (batch.outcome + batch.value) / 2, batch.outcome)
+    expected = batch.value.lerp(batch.outcome, outcome_share).where(batch.value.isfinite(), batch.outcome)
     misses = functional.smooth_l1_loss(
         score, batch.score.nan_to_num() / ownership.shape[-1], reduction="none"
     )
@@ -66,7 +66,7 @@ class Learner:
 
     def __init__(self, shape: Shape, device: torch.device, seed: int) -> None:
         torch.manual_seed(seed)
-        self.device, self.steps = device, 0
+        self.device, self.steps, self.outcome_share = device, 0, 0.5
         self.model = Model(shape).to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.average: Model = copy.deepcopy(self.model).eval().requires_grad_(False)
         named = dict(self.model.named_parameters())
@@ -79,10 +79,16 @@ class Learner:
         self._momenta = [torch.zeros_like(matrix) for matrix in self._matrices]
         self._adam = torch.optim.AdamW(named.values(), weight_decay=DECAY)
 
+    def settle(self) -> None:
+        """Stops normalising by the batch. A batch has one size of board, and the file has one norm for all."""
+        for conv in self.model.modules():
+            if isinstance(conv, Conv) and conv.norm is not None:
+                conv.norm.eval()
+
     def step(self, arrays: Arrays, rate: float) -> dict[str, float]:
         self.steps += 1
         rate *= min(1.0, self.steps / WARM_UP)
-        found = losses(self.model, to_batch(arrays, self.device))
+        found = losses(self.model, to_batch(arrays, self.device), self.outcome_share)
         figures = dict(zip(found, torch.stack(list(found.values())).tolist(), strict=True))
         if not math.isfinite(sum(figures.values())):
             raise RuntimeError("the loss is no longer a number: the data is damaged, or --rate is too high")
@@ -105,7 +111,8 @@ class Learner:
 
     @torch.no_grad()
     def judge(self, arrays: Arrays) -> dict[str, float]:
-        return {name: it.item() for name, it in losses(self.average, to_batch(arrays, self.device)).items()}
+        found = losses(self.average, to_batch(arrays, self.device), self.outcome_share)
+        return {name: it.item() for name, it in found.items()}
 
     def save(self, path: Path, progress: dict[str, Any]) -> None:
         state = {

@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import safetensors.torch
 import torch
@@ -11,6 +12,7 @@ from torch.nn import functional
 
 from .._native import GLOBALS, PLANES
 from ..network import Network
+from . import layer
 from .folder import replace
 
 
@@ -22,10 +24,29 @@ class Shape:
     hidden: int = 64
 
 
+class _MeanAndTop(torch.autograd.Function):
+    """PyTorch's own gradients take three images, and one has its channels first."""
+
+    @staticmethod
+    def forward(ctx: Any, image: Tensor) -> tuple[Tensor, Tensor]:
+        top, ctx.places = functional.max_pool2d(image, image.shape[-1], return_indices=True)
+        ctx.side = image.shape[-1]
+        return image.mean((2, 3)), top.flatten(1)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> Tensor:
+        of_mean, of_top = (it[:, None] for it in gradients)
+        points = (of_mean / ctx.side**2).expand(-1, ctx.side**2, -1).contiguous()
+        points.scatter_add_(1, ctx.places.view(of_top.shape), of_top)
+        return points.unflatten(1, (ctx.side, ctx.side)).permute(0, 3, 1, 2)
+
+
 def pool(image: Tensor) -> Tensor:
     """Each channel's mean, its mean times a measure of the board's size, and its maximum."""
-    mean = image.mean((2, 3))
-    top = functional.max_pool2d(image, image.shape[-1]).flatten(1)
+    if image.requires_grad:
+        mean, top = _MeanAndTop.apply(image)  # type: ignore[no-untyped-call]
+    else:
+        mean, top = image.mean((2, 3)), functional.max_pool2d(image, image.shape[-1]).flatten(1)
     return torch.cat([mean, mean * ((image.shape[-1] - 14) / 10), top], 1)
 
 
@@ -34,10 +55,12 @@ class Conv(nn.Conv2d):
 
     def __init__(self, inputs: int, outputs: int, side: int, learning: bool) -> None:
         super().__init__(inputs, outputs, side, padding=side // 2, bias=not learning)
-        self.norm = nn.BatchNorm2d(outputs) if learning else None
+        self.norm = nn.BatchNorm2d(outputs, momentum=0.03) if learning else None
 
     def forward(self, image: Tensor, more: Tensor | None = None) -> Tensor:
         """`more` is added before the result is clipped to the range that Oteai's bytes cover."""
+        if self.training and self.norm is not None and layer.suits(self, image):
+            return layer.apply(self, self.norm, image, more)
         image = super().forward(image)
         image = image if self.norm is None else self.norm(image)
         if more is not None:

@@ -1,0 +1,95 @@
+//! Sixteen floats at a time, in AVX-512 or AVX2.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+use std::mem::transmute;
+
+pub(super) const LANES: usize = 16;
+pub(super) type Lanes = [f32; LANES];
+
+/// An instruction set. A value of such a type proves that the processor has it.
+pub(super) trait Simd: Copy {
+    type Vector: Copy;
+    /// How many sums a matrix product can keep in registers. It divides `LANES`.
+    const ROWS: usize;
+
+    /// Compiles `work`, which must be inlined, for these instructions.
+    fn run(self, work: impl FnOnce());
+    fn load(self, lanes: &Lanes) -> Self::Vector;
+    fn lanes(self, vector: Self::Vector) -> Lanes;
+    fn all(self, value: f32) -> Self::Vector;
+    fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn times(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// `sum + a * b`
+    fn plus(self, sum: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+}
+
+macro_rules! simd {
+    ($name:ident, [$($feature:tt),+], [$part:ty; $parts:literal], $rows:literal, $all:ident, $add:ident, $times:ident, $plus:ident) => {
+        #[derive(Clone, Copy)]
+        pub(super) struct $name(());
+
+        impl $name {
+            pub(super) fn here() -> Option<Self> {
+                ($(is_x86_feature_detected!($feature))&&+).then_some(Self(()))
+            }
+        }
+
+        // SAFETY, for each of these: `self` proves the features, and a vector is sixteen floats.
+        impl Simd for $name {
+            type Vector = [$part; $parts];
+            const ROWS: usize = $rows;
+
+            #[inline(always)]
+            fn run(self, work: impl FnOnce()) {
+                $(#[target_feature(enable = $feature)])+
+                fn run(work: impl FnOnce()) {
+                    work();
+                }
+                unsafe { run(work) }
+            }
+
+            #[inline(always)]
+            fn load(self, lanes: &Lanes) -> Self::Vector {
+                unsafe { transmute::<Lanes, Self::Vector>(*lanes) }
+            }
+
+            #[inline(always)]
+            fn lanes(self, vector: Self::Vector) -> Lanes {
+                unsafe { transmute::<Self::Vector, Lanes>(vector) }
+            }
+
+            #[inline(always)]
+            fn all(self, value: f32) -> Self::Vector {
+                [unsafe { $all(value) }; $parts]
+            }
+
+            #[inline(always)]
+            fn add(self, mut a: Self::Vector, b: Self::Vector) -> Self::Vector {
+                for part in 0..$parts {
+                    a[part] = unsafe { $add(a[part], b[part]) };
+                }
+                a
+            }
+
+            #[inline(always)]
+            fn times(self, mut a: Self::Vector, b: Self::Vector) -> Self::Vector {
+                for part in 0..$parts {
+                    a[part] = unsafe { $times(a[part], b[part]) };
+                }
+                a
+            }
+
+            #[inline(always)]
+            fn plus(self, mut sum: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector {
+                for part in 0..$parts {
+                    sum[part] = unsafe { $plus(a[part], b[part], sum[part]) };
+                }
+                sum
+            }
+        }
+    };
+}
+
+simd!(Avx2, ["avx2", "fma"], [__m256; 2], 4, _mm256_set1_ps, _mm256_add_ps, _mm256_mul_ps, _mm256_fmadd_ps);
+simd!(Avx512, ["avx512f"], [__m512; 1], 16, _mm512_set1_ps, _mm512_add_ps, _mm512_mul_ps, _mm512_fmadd_ps);
