@@ -1,5 +1,6 @@
-//! Many games, stepped together. `stones` is the fast kind of game.
+//! Many games, stepped together. `stones` is the fast kind of game, on the sets of `points`.
 
+mod points;
 mod stones;
 
 use numpy::{PyArray1, PyArray2, PyArray4, PyArrayMethods, PyReadonlyArray1};
@@ -9,6 +10,7 @@ use pyo3::prelude::*;
 
 use crate::game::{Game, margin};
 use crate::{bad, parse};
+use points::Packed;
 use stones::Stones;
 
 /// A game with a network's inputs takes about 40 kB.
@@ -74,15 +76,35 @@ impl Table for Observed {
     }
 }
 
-enum Tables {
-    Small(Vec<Stones<u128>>),
-    Large(Vec<Stones<Bitset>>),
-    Network(Vec<Observed>),
+/// The games, of whichever kind.
+trait Tables: Send + Sync {
+    fn step<'py>(
+        &mut self,
+        py: Python<'py>,
+        terms: &mut Terms,
+        moves: Option<Vec<Move>>,
+    ) -> PyResult<Step<'py>>;
+    fn game(&self, index: usize, empty: &oteai_core::Game) -> oteai_core::Game;
+}
+
+impl<T: Table> Tables for Vec<T> {
+    fn step<'py>(
+        &mut self,
+        py: Python<'py>,
+        terms: &mut Terms,
+        moves: Option<Vec<Move>>,
+    ) -> PyResult<Step<'py>> {
+        terms.step(py, self, moves)
+    }
+
+    fn game(&self, index: usize, empty: &oteai_core::Game) -> oteai_core::Game {
+        self[index].game(empty)
+    }
 }
 
 #[pyclass]
 pub(crate) struct Boards {
-    tables: Tables,
+    tables: Box<dyn Tables>,
     terms: Terms,
 }
 
@@ -120,11 +142,16 @@ impl Boards {
         let count =
             count.ok_or_else(|| bad(format!("there may be from 1 to {MOST_GAMES} boards")))?;
         let empty = oteai_core::Game::new(parse(size)?, parse(rules)?, parse(komi)?);
-        let tables = match empty.size().get() {
-            _ if for_network => Tables::Network(vec![Observed::new(empty.clone()); count]),
-            ..=stones::SMALL => Tables::Small(vec![Stones::new(&empty); count]),
-            _ => Tables::Large(vec![Stones::new(&empty); count]),
-        };
+        macro_rules! tables {
+            ($($side:literal)+) => {
+                match empty.size().get() {
+                    _ if for_network => Box::new(vec![Observed::new(empty.clone()); count]) as Box<dyn Tables>,
+                    $($side => Box::new(vec![Stones::<Packed<$side>>::new(&empty); count]),)+
+                    _ => Box::new(vec![Stones::<Bitset>::new(&empty); count]),
+                }
+            };
+        }
+        let tables = tables!(2 3 4 5 6 7 8 9 10 11);
         let points = empty.size().points();
         let (move_limit, legal) =
             (move_limit.unwrap_or(2 * points), vec![true; count * (points + 1)]);
@@ -138,11 +165,7 @@ impl Boards {
         actions: Option<PyReadonlyArray1<i64>>,
     ) -> PyResult<Step<'py>> {
         let actions = actions.map(|it| self.check(it.as_array().iter().copied())).transpose()?;
-        match &mut self.tables {
-            Tables::Small(tables) => self.terms.step(py, tables, actions),
-            Tables::Large(tables) => self.terms.step(py, tables, actions),
-            Tables::Network(tables) => self.terms.step(py, tables, actions),
-        }
+        self.tables.step(py, &mut self.terms, actions)
     }
 
     fn game(&self, index: usize) -> Game {
@@ -152,11 +175,7 @@ impl Boards {
 
 impl Boards {
     fn game_at(&self, index: usize) -> oteai_core::Game {
-        match &self.tables {
-            Tables::Small(tables) => tables[index].game(&self.terms.empty),
-            Tables::Large(tables) => tables[index].game(&self.terms.empty),
-            Tables::Network(tables) => tables[index].game().clone(),
-        }
+        self.tables.game(index, &self.terms.empty)
     }
 
     fn check(&self, actions: impl ExactSizeIterator<Item = i64>) -> PyResult<Vec<Move>> {

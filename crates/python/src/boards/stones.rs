@@ -3,97 +3,11 @@
 //! Thousands of these stay in the cache, where a search's position does not. With the stones in atari
 //! kept up as a set, all the legal moves are found in a few operations.
 
-use std::ops::{BitAnd, BitOr, BitXor};
-
-use oteai_core::{Bitset, Board, Color, Game, KoRule, Move, Point};
+use oteai_core::{Board, Color, Game, KoRule, Move};
 use oteai_mcts::Inputs;
 
 use super::Table;
-
-pub(super) trait Points:
-    Copy
-    + Default
-    + Eq
-    + Send
-    + Sync
-    + BitAnd<Output = Self>
-    + BitOr<Output = Self>
-    + BitXor<Output = Self>
-{
-    fn of(point: Point) -> Self;
-    /// The points beside any of these, on or off the board.
-    fn beside(self) -> Self;
-    fn lowest(self) -> Self;
-    fn row(self, row: usize) -> u32;
-    fn count(self) -> u16;
-
-    #[inline(always)]
-    fn less(self, other: Self) -> Self {
-        self ^ (self & other)
-    }
-
-    #[inline(always)]
-    fn any(self) -> bool {
-        self != Self::default()
-    }
-
-    #[inline(always)]
-    fn is_one(self) -> bool {
-        self.any() && self == self.lowest()
-    }
-}
-
-/// Boards up to this size fit in one number, with a gap between rows.
-pub(super) const SMALL: usize = 10;
-
-impl Points for u128 {
-    fn of(point: Point) -> u128 {
-        1 << (point.row() * (SMALL + 1) + point.col())
-    }
-
-    #[inline(always)]
-    fn beside(self) -> u128 {
-        self << 1 | self >> 1 | self << (SMALL + 1) | self >> (SMALL + 1)
-    }
-
-    #[inline(always)]
-    fn lowest(self) -> u128 {
-        self & self.wrapping_neg()
-    }
-
-    #[inline(always)]
-    fn row(self, row: usize) -> u32 {
-        (self >> (row * (SMALL + 1))) as u32 & ((1 << SMALL) - 1)
-    }
-
-    fn count(self) -> u16 {
-        self.count_ones() as u16
-    }
-}
-
-impl Points for Bitset {
-    fn of(point: Point) -> Bitset {
-        point.into()
-    }
-
-    #[inline(always)]
-    fn beside(self) -> Bitset {
-        self.adjacent()
-    }
-
-    fn lowest(self) -> Bitset {
-        self.first().map_or(Bitset::EMPTY, Bitset::from)
-    }
-
-    #[inline(always)]
-    fn row(self, row: usize) -> u32 {
-        Bitset::row(&self, row)
-    }
-
-    fn count(self) -> u16 {
-        self.len() as u16
-    }
-}
+use super::points::{AS_BOOLS, AS_BYTES, Points};
 
 /// The stones of the side to move, and then the other's.
 type Sides<P> = [P; 2];
@@ -103,20 +17,62 @@ pub(super) struct Stones<P> {
     area: P,
     sides: Sides<P>,
     in_atari: P,
-    /// The stones before each move, and how many each side had.
-    earlier: Vec<Sides<P>>,
-    counts: Vec<[u16; 2]>,
+    tally: Tally,
+    /// The stones before the last move. Earlier ones are seldom needed, and would not stay in the cache.
+    before: Sides<P>,
+    /// Each move, and the position before it.
+    moves: History,
+}
+
+const RECENT: usize = 16;
+
+/// A list whose end is held in place. Thousands of lists on the heap would miss the cache at every step.
+#[derive(Clone)]
+struct History {
+    len: usize,
+    recent: [(Tally, Move); RECENT],
+    /// Up to the last multiple of `RECENT`.
+    older: Vec<(Tally, Move)>,
+}
+
+impl Default for History {
+    fn default() -> Self {
+        History { len: 0, recent: [(Tally::default(), Move::Pass); RECENT], older: Vec::new() }
+    }
+}
+
+impl History {
+    #[inline(always)]
+    fn push(&mut self, entry: (Tally, Move)) {
+        (self.recent[self.len % RECENT], self.len) = (entry, self.len + 1);
+        if self.len.is_multiple_of(RECENT) {
+            self.older.extend(&self.recent);
+        }
+    }
+
+    #[inline(always)]
+    fn get(&self, at: usize) -> &(Tally, Move) {
+        if self.len - at <= RECENT { &self.recent[at % RECENT] } else { &self.older[at] }
+    }
+
+    fn moves(&self) -> impl DoubleEndedIterator<Item = Move> {
+        (0..self.len).map(|at| self.get(at).1)
+    }
+}
+
+/// For the side to move and the other: its stones, the most that it has had, and their fold.
+#[derive(Clone, Copy, Default)]
+struct Tally {
     count: [u16; 2],
-    /// The most stones that each side has had.
     most: [u16; 2],
-    moves: Vec<Move>,
+    fold: [u16; 2],
 }
 
 impl<P: Points> Stones<P> {
     pub(super) fn new(empty: &Game) -> Self {
         let area = empty.size().area().iter().fold(P::default(), |all, point| all | P::of(point));
-        let (sides, in_atari, earlier, counts, count, most, moves) = Default::default();
-        Stones { area, sides, in_atari, earlier, counts, count, most, moves }
+        let (sides, in_atari, tally, before, moves) = Default::default();
+        Stones { area, sides, in_atari, tally, before, moves }
     }
 
     /// The chains among `stones` that touch `seeds`, and their liberties, one chain at a time.
@@ -158,13 +114,43 @@ impl<P: Points> Stones<P> {
         ([enemy, own ^ lost], in_atari)
     }
 
+    #[inline(always)]
+    fn advance(&mut self, mv: Move) {
+        (self.sides, self.in_atari) = match mv {
+            Move::Play(point) => self.after(P::of(point)),
+            Move::Pass => ([self.sides[1], self.sides[0]], self.in_atari),
+        };
+    }
+
+    /// Whether one of these moves may leave the enemy stones with this fold.
+    fn may_leave(&self, fold: u16, moves: P) -> bool {
+        let mut captures = moves & (self.sides[1] & self.in_atari).beside();
+        while captures.any() && self.after(captures.lowest()).0[0].fold() != fold {
+            captures = captures ^ captures.lowest();
+        }
+        captures.any() || fold == self.tally.fold[1]
+    }
+
+    /// The stones after this many moves.
+    #[cold]
+    fn replayed(&self, moves: usize) -> Sides<P> {
+        let mut past = Stones {
+            sides: Default::default(),
+            in_atari: P::default(),
+            moves: History::default(),
+            ..*self
+        };
+        self.moves.moves().take(moves).for_each(|mv| past.advance(mv));
+        past.sides
+    }
+
     fn legal(&self, game: &Game) -> P {
         let ([own, enemy], rules) = (self.sides, game.rules());
         let empty = self.area.less(own | enemy);
         let breathing =
             empty & (empty | own.less(self.in_atari) | (enemy & self.in_atari)).beside();
         let mut legal = breathing;
-        let (now, ko) = (self.earlier.len(), rules.ko());
+        let (now, ko) = (self.moves.len, rules.ko());
         // Whether a move now may not bring back the stones from before an earlier one.
         let is_barred = |then: usize| match ko {
             KoRule::Simple => then + 1 == now,
@@ -173,17 +159,22 @@ impl<P: Points> Stones<P> {
         };
         // As the next side would see them.
         let stones_at = |then: usize| {
-            let [a, b] = self.earlier[then];
+            let [a, b] = if then + 1 == now { self.before } else { self.replayed(then) };
             if (now - then) % 2 == 1 { [a, b] } else { [b, a] }
         };
         // Short of a suicide, only a position with one more own stone can come back.
-        if self.most[0] > self.count[0] {
-            for (then, counts) in self.counts.iter().enumerate() {
-                if counts[(now - then) % 2] == self.count[0] + 1 && is_barred(then) {
-                    let (stones, stone) = (stones_at(then), stones_at(then)[1] ^ own);
-                    if stone.is_one() && (stone & legal).any() && self.after(stone).0 == stones {
-                        legal = legal ^ stone;
-                    }
+        let (wanted, own_side) = (self.tally.count[0] + 1, |then: usize| (now - then) % 2);
+        let tallies = (0..now).rev().map(|then| (then, &self.moves.get(then).0));
+        for (then, tally) in tallies.take_while(|&(then, it)| it.most[own_side(then)] >= wanted) {
+            let is_near = (tally.fold[own_side(then)] ^ self.tally.fold[0]).is_power_of_two();
+            if is_near & (tally.count[own_side(then)] == wanted)
+                && is_barred(then)
+                && self.may_leave(tally.fold[1 - own_side(then)], legal)
+            {
+                let stones = stones_at(then);
+                let stone = stones[1] ^ own;
+                if stone.is_one() && (stone & legal).any() && self.after(stone).0 == stones {
+                    legal = legal ^ stone;
                 }
             }
         }
@@ -194,7 +185,11 @@ impl<P: Points> Stones<P> {
         };
         while suicides.any() {
             let (stone, after) = (suicides.lowest(), self.after(suicides.lowest()).0);
-            if !(0..now).any(|then| is_barred(then) && stones_at(then) == after) {
+            let folds = [after[0].fold(), after[1].fold()];
+            let is_like = |then: usize| {
+                [1, 0].map(|side| self.moves.get(then).0.fold[own_side(then) ^ side]) == folds
+            };
+            if !(0..now).any(|then| is_like(then) && is_barred(then) && stones_at(then) == after) {
                 legal = legal | stone;
             }
             suicides = suicides ^ stone;
@@ -203,58 +198,36 @@ impl<P: Points> Stones<P> {
     }
 }
 
-/// For each byte, its bits as bytes.
-static SPREAD: [[u8; 8]; 256] = {
-    let (mut table, mut at) = ([[0; 8]; 256], 0);
-    while at < 256 * 8 {
-        table[at / 8][at % 8] = ((at / 8) >> (at % 8)) as u8 & 1;
-        at += 1;
-    }
-    table
-};
-
-/// Writes a byte for each point, row by row from the top, and up to 24 bytes of rubbish after them.
-#[inline(always)]
-fn spread(points: impl Points, side: usize, bytes: &mut [u8]) {
-    for line in 0..side {
-        let (bits, row) = (points.row(side - 1 - line), &mut bytes[line * side..][..24]);
-        for part in 0..if side <= 16 { 2 } else { 3 } {
-            row[8 * part..][..8].copy_from_slice(&SPREAD[usize::from((bits >> (8 * part)) as u8)]);
-        }
-    }
-}
-
 impl<P: Points> Table for Stones<P> {
     const PLANES: usize = 4;
-    type Scratch = Vec<u8>;
+    type Scratch = ();
 
     fn restart(&mut self, _: &Game) {
-        (self.sides, self.in_atari, self.count, self.most) = Default::default();
-        self.earlier.clear();
-        self.counts.clear();
-        self.moves.clear();
+        (self.sides, self.in_atari, self.tally) = Default::default();
+        self.moves.len = 0;
+        self.moves.older.clear();
     }
 
     fn moves(&self) -> usize {
-        self.moves.len()
+        self.moves.len
     }
 
     fn play(&mut self, mv: Move) -> bool {
-        self.earlier.push(self.sides);
-        self.counts.push(self.count);
-        self.moves.push(mv);
-        let passed = ([self.sides[1], self.sides[0]], self.in_atari);
-        (self.sides, self.in_atari) = mv.point().map_or(passed, |point| self.after(P::of(point)));
-        self.count = self.sides.map(P::count);
-        self.most = [self.most[1].max(self.count[0]), self.most[0].max(self.count[1])];
-        self.moves.ends_with(&[Move::Pass; 2])
+        self.before = self.sides;
+        let is_second_pass = mv == Move::Pass && self.moves.moves().next_back() == Some(mv);
+        self.moves.push((self.tally, mv));
+        self.advance(mv);
+        let (count, most) = ([self.sides[0].count(), self.sides[1].count()], self.tally.most);
+        let fold = [self.sides[0].fold(), self.sides[1].fold()];
+        self.tally = Tally { count, fold, most: [most[1].max(count[0]), most[0].max(count[1])] };
+        is_second_pass
     }
 
     fn game(&self, empty: &Game) -> Game {
         let mut game = empty.clone();
         self.moves
-            .iter()
-            .for_each(|&mv| game.play(game.to_play(), mv).expect("the move was legal"));
+            .moves()
+            .for_each(|mv| game.play(game.to_play(), mv).expect("the move was legal"));
         game
     }
 
@@ -262,13 +235,10 @@ impl<P: Points> Table for Stones<P> {
         if empty.rules().counts_territory() {
             return self.game(empty);
         }
-        let (mut board, mover) = (Board::new(empty.size()), Color::BOTH[self.moves.len() % 2]);
+        let (mut board, mover) = (Board::new(empty.size()), Color::BOTH[self.moves.len % 2]);
         for (color, stones) in [mover, mover.opponent()].into_iter().zip(self.sides) {
-            let rows =
-                std::array::from_fn(
-                    |row| if row < empty.size().get() { stones.row(row) } else { 0 },
-                );
-            Bitset::from_rows(rows).iter().for_each(|point| board.set(point, Some(color)));
+            let held = empty.size().area().iter().filter(|&point| (stones & P::of(point)).any());
+            held.for_each(|point| board.set(point, Some(color)));
         }
         Game::from_position(board, mover, empty.rules(), empty.komi())
     }
@@ -276,23 +246,18 @@ impl<P: Points> Table for Stones<P> {
     fn observe(
         &self,
         empty: &Game,
-        bytes: &mut Vec<u8>,
+        (): &mut (),
         planes: &mut [u8],
         legal: &mut [bool],
     ) -> [f32; Inputs::GLOBALS] {
         let (side, points, [own, enemy]) = (empty.size().get(), empty.size().points(), self.sides);
-        bytes.resize(4 * points + 24, 0);
         for (plane, set) in
-            [own, enemy, self.area.less(own | enemy), self.legal(empty)].into_iter().enumerate()
+            planes.chunks_exact_mut(points).zip([own, enemy, self.area.less(own | enemy)])
         {
-            spread(set, side, &mut bytes[plane * points..]);
+            set.write(side, &AS_BYTES, plane);
         }
-        planes[..3 * points].copy_from_slice(&bytes[..3 * points]);
-        planes[3 * points..].fill(u8::from(self.moves.len().is_multiple_of(2)));
-        legal[..points]
-            .iter_mut()
-            .zip(&bytes[3 * points..])
-            .for_each(|(legal, &byte)| *legal = byte != 0);
+        planes[3 * points..].fill(u8::from(self.moves.len.is_multiple_of(2)));
+        self.legal(empty).write(side, &AS_BOOLS, legal);
         legal[points] = true;
         Default::default()
     }

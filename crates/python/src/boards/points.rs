@@ -1,0 +1,142 @@
+//! Sets of points: one number on a small board, and a `Bitset` on any other.
+
+use std::ops::{BitAnd, BitOr, BitXor};
+
+use oteai_core::{Bitset, Point};
+
+/// For each byte, its bits one by one.
+pub(super) type Spread<T> = [[T; 8]; 256];
+
+const fn spread<T: Copy>(values: [T; 2]) -> Spread<T> {
+    let (mut table, mut at) = ([[values[0]; 8]; 256], 0);
+    while at < 256 * 8 {
+        table[at / 8][at % 8] = values[(at / 8) >> (at % 8) & 1];
+        at += 1;
+    }
+    table
+}
+
+pub(super) static AS_BYTES: Spread<u8> = spread([0, 1]);
+pub(super) static AS_BOOLS: Spread<bool> = spread([false, true]);
+
+pub(super) trait Points:
+    Copy
+    + Default
+    + Eq
+    + Send
+    + 'static
+    + Sync
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+{
+    fn of(point: Point) -> Self;
+    /// The points beside any of these, on or off the board.
+    fn beside(self) -> Self;
+    fn lowest(self) -> Self;
+    /// Writes a value for each point of the board, row by row from the top.
+    fn write<T: Copy>(self, side: usize, table: &Spread<T>, out: &mut [T]);
+    fn count(self) -> u16;
+    /// Each point flips one bit of this, so sets that differ by a point have folds that differ by a bit.
+    fn fold(self) -> u16;
+
+    #[inline(always)]
+    fn less(self, other: Self) -> Self {
+        self ^ (self & other)
+    }
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        self != Self::default()
+    }
+
+    #[inline(always)]
+    fn is_one(self) -> bool {
+        self.any() && self == self.lowest()
+    }
+}
+
+/// A bit for each point, in the order of an observation, so that writing one takes no shifting.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Packed<const SIDE: usize>(u128);
+
+macro_rules! operators {
+    ($($name:ident $method:ident),+) => { $(
+        impl<const SIDE: usize> $name for Packed<SIDE> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Packed(self.0.$method(other.0))
+            }
+        }
+    )+ };
+}
+
+operators!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+
+impl<const SIDE: usize> Points for Packed<SIDE> {
+    fn of(point: Point) -> Self {
+        Packed(1 << ((SIDE - 1 - point.row()) * SIDE + point.col()))
+    }
+
+    #[inline(always)]
+    fn beside(self) -> Self {
+        let (bits, left) = (self.0, const { ((1u128 << (SIDE * SIDE)) - 1) / ((1 << SIDE) - 1) });
+        Packed((bits << 1) & !left | (bits & !left) >> 1 | bits << SIDE | bits >> SIDE)
+    }
+
+    #[inline(always)]
+    fn lowest(self) -> Self {
+        Packed(self.0 & self.0.wrapping_neg())
+    }
+
+    #[inline(always)]
+    fn write<T: Copy>(self, _: usize, table: &Spread<T>, out: &mut [T]) {
+        for (values, byte) in out[..SIDE * SIDE].chunks_mut(8).zip(self.0.to_le_bytes()) {
+            values.copy_from_slice(&table[usize::from(byte)][..values.len()]);
+        }
+    }
+
+    #[inline(always)]
+    fn count(self) -> u16 {
+        self.0.count_ones() as u16
+    }
+
+    #[inline(always)]
+    fn fold(self) -> u16 {
+        (0..8).fold(0, |fold, part| fold ^ (self.0 >> (16 * part)) as u16)
+    }
+}
+
+impl Points for Bitset {
+    fn of(point: Point) -> Bitset {
+        point.into()
+    }
+
+    #[inline(always)]
+    fn beside(self) -> Bitset {
+        self.adjacent()
+    }
+
+    fn lowest(self) -> Bitset {
+        self.first().map_or(Bitset::EMPTY, Bitset::from)
+    }
+
+    #[inline(always)]
+    fn write<T: Copy>(self, side: usize, table: &Spread<T>, out: &mut [T]) {
+        for (values, row) in out.chunks_exact_mut(side).zip((0..side).rev()) {
+            let [a, b, c, _] = self.row(row).to_le_bytes().map(usize::from);
+            values.copy_from_slice(&[table[a], table[b], table[c]].as_flattened()[..side]);
+        }
+    }
+
+    fn count(self) -> u16 {
+        self.len() as u16
+    }
+
+    fn fold(self) -> u16 {
+        let rows = (0..19).fold(0, |fold, row| fold ^ self.row(row).rotate_left(5 * row as u32));
+        (rows ^ rows >> 16) as u16
+    }
+}
