@@ -9,7 +9,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use clap::Parser;
 use oteai_core::{Bitset, Game, Komi, Move, Point, Rules, Size, score, sgf};
-use oteai_mcts::ownership;
+use oteai_mcts::ownership::Judge;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -28,6 +28,9 @@ struct Args {
     /// Use the half of the records that is for development, not the held-out half
     #[arg(long)]
     development: bool,
+    /// playouts or network
+    #[arg(long, default_value = "playouts")]
+    judge: Judge,
     /// 9x9 games for GNU Go to play against itself, and then to play out
     #[arg(long, value_name = "N", default_value_t = 0)]
     self_play: u64,
@@ -176,9 +179,9 @@ fn cpu_seconds() -> Result<f64> {
     Ok(counters.split(' ').next().unwrap_or_default().parse::<f64>()? / 1e9)
 }
 
-fn compare(title: &str, cases: &[Case]) -> Result<()> {
+fn compare(title: &str, cases: &[Case], judge: Judge) -> Result<()> {
     let before = cpu_seconds()?;
-    let ours: Vec<Bitset> = cases.iter().map(|case| ownership::dead_stones(&case.game)).collect();
+    let ours: Vec<Bitset> = cases.iter().map(|case| judge.count(&case.game).dead()).collect();
     let seconds = [cpu_seconds()? - before, cases.iter().map(|case| case.theirs.1).sum()];
     let (mut right, mut nearer, mut same) = ([0; 2], [0; 2], 0);
     println!("{title}: {} games", cases.len());
@@ -211,11 +214,11 @@ fn main() -> Result<()> {
         return Err("give --records, --self-play or both".into());
     }
     if let Some(folder) = &args.records {
-        compare("records", &recorded_games(&args, folder)?)?;
+        compare("records", &recorded_games(&args, folder)?, args.judge)?;
     }
     if args.self_play > 0 {
         let cases = (1..=args.self_play).map(|game| played_game(&args, 2000 + game));
-        compare("self-play", &cases.collect::<Result<Vec<_>>>()?)?;
+        compare("self-play", &cases.collect::<Result<Vec<_>>>()?, args.judge)?;
     }
     Ok(())
 }

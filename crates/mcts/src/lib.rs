@@ -58,7 +58,7 @@ pub use eval::{
 };
 pub use features::{Weights, WeightsError, learn};
 pub use params::{Kernel, Kind, ParamError, Policy, Select};
-pub use player::{Action, Analysis, Bot, Candidate, Config, Decision, Request, TimeLeft};
+pub use player::{Action, Analysis, Bot, Candidate, Config, Decision, Progress, Request, TimeLeft};
 pub use playout::{PatternPolicy, PlayoutPolicy, View};
 pub use position::{Position, Spot};
 pub use random::Dice;

@@ -53,6 +53,7 @@ fn on_one_thread(config: &Config, size: Size, komi: Komi, seed: u64, time: Durat
                 komi: komi.points() as f32,
                 seed: random.bits(),
                 wants_ownership: false,
+                judges_the_end: false,
             });
             waiting += 1;
         }

@@ -15,7 +15,7 @@ from typing_extensions import Unpack
 
 from . import _native
 from .players import Desk, Entrant, Entrants
-from .results import HandicapResult, Ratings, Result, SelfPlayResult, TuneResult
+from .results import HandicapResult, LeagueResult, Ratings, Result, SelfPlayResult, TuneResult
 
 _R = TypeVar("_R", bound=Result)
 _Path: TypeAlias = str | os.PathLike[str]
@@ -32,6 +32,9 @@ class Play(TypedDict, total=False):
     seed: int
     placement: str
     time: str
+    clock: Mapping[str, str]
+    adjudicate: float
+    adjudicate_moves: int
     lag: str
     timeout: str
     move_limit: int
@@ -87,7 +90,7 @@ def _run(
 
 
 def _play(kind: type[_R], command: str, desk: Desk, specs: list[str], flags: dict[str, Any]) -> _R:
-    progress = flags.pop("progress", False)
+    progress, flags["clock"] = flags.pop("progress", False), _items(flags.get("clock"))
     flags["threads"] = desk.threads() if flags.get("threads") is None else flags["threads"]
     batch = flags["threads"] if isinstance(flags["threads"], int) and flags["threads"] > 0 else 32
     with tempfile.TemporaryDirectory(prefix="oteai-") as scratch:
@@ -124,6 +127,23 @@ def rate(
         anchor=_items(anchor), alias=_items(alias), elo_per_rank=elo_per_rank, ranks_per_stone=ranks_per_stone
     )
     return _run(Ratings, ["rate", *_words(own), "--", *names], Desk(), names)
+
+
+def league(
+    folder: _Path,
+    players: Entrants = (),
+    *,
+    reference: Entrants = (),
+    precision: float | None = None,
+    round: int | None = None,
+    **flags: Unpack[Play],
+) -> LeagueResult:
+    """Places new versions in the league in `folder`, which remembers its players and settings."""
+    if flags.get("out"):
+        raise ValueError("a league's folder is its first argument, and not `out`")
+    desk = Desk()
+    own = dict(reference=desk.specs(reference), precision=precision, round=round, out=folder)
+    return _play(LeagueResult, "league", desk, [os.fspath(folder), *desk.specs(players)], {**flags, **own})
 
 
 def handicap(

@@ -70,6 +70,8 @@ class RatedPlayer(Elo, Ranked):
     void: int
     group: int
     shrunk_elo: float
+    seconds_per_game: float | None
+    seconds_per_move: float | None
 
 
 class Pair(Elo):
@@ -99,6 +101,23 @@ class Sprt(Record):
     upper: float
     pairs: int
     pentanomial: list[int]
+
+
+class Comparison(Record):
+    """A lead over another version, with its 95% interval. An open end is None."""
+
+    over: str
+    elo: float
+    elo_low: float | None
+    elo_high: float | None
+
+
+class Version(Record):
+    name: str
+    games: int
+    precision: float | None
+    gain: Comparison | None
+    regression: Comparison | None
 
 
 class Stones(Record):
@@ -219,6 +238,15 @@ class Ratings(Result):
     pairs: list[Pair]
     terms: list[Term]
     sprt: Sprt | None
+
+
+class LeagueResult(Ratings):
+    """The versions come in the order that they were entered."""
+
+    precision: float
+    versions: list[Version]
+    references: list[str]
+    absent: list[str]
 
 
 class HandicapResult(Result):

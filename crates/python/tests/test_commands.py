@@ -150,3 +150,10 @@ def test_an_evaluators_bad_answer_is_named_and_spoils_no_game(answer, words):
             [oteai.Search(lambda planes, _: answer(len(planes)), visits=2), "random"], size=5, games=40
         )
     assert raised.value.partial.games == 0
+
+
+def test_a_league_grows_and_says_which_version_fell():
+    oteai.league("pool", {"v1": "heuristic"}, reference=["heuristic:temperature=1"], size=7, precision=100)
+    result = oteai.league("pool", {"v2": "heuristic:temperature=2"}, clock={"v2": "1m"})
+    assert [it.name for it in result.versions] == ["v1", "v2"] and result.versions[1].regression.over == "v1"
+    assert len(result.to_pandas()) == result.games and oteai.rate("pool").players[0].seconds_per_move > 0

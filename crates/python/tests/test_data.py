@@ -102,6 +102,13 @@ def test_records_convert_to_the_same_data(python, trained):
     assert len(load("played")["game"]) == games.moves.sum()
     assert "another teacher" in python("oteai convert run --out played --teacher mcts", status=2).stderr
 
+    python("oteai convert run --out part --share 0.25")
+    part = load("part")
+    assert 0.15 < len(part["game"]) / len(played["game"]) < 0.35
+    kept = np.isin(1000 * played["game"] + played["move_number"], 1000 * part["game"] + part["move_number"])
+    assert np.isnan(part.pop("value")).all()
+    assert_same(part, {name: played[name][kept] for name in part})
+
     teacher = f"net:model={trained}/model.safetensors,visits=1,symmetry=false"
     python(f"oteai convert run --out taught --teacher {teacher}")
     taught = load("taught")
@@ -126,9 +133,12 @@ def test_an_engine_teaches_by_its_analysis(python):
         "--out",
     ]
     ran = subprocess.run([*words, "taught", "--json"], capture_output=True, text=True)
-    assert json.loads(ran.stdout)["skipped"] == 1 and "game 2" in ran.stderr
+    assert json.loads(ran.stdout)["games"] == 2
     data = load("taught")
     assert data["policy"][0].argmax() == 12 and data["value"][0] > 0 > data["value"][1]
-    assert data["outcome"].tolist() == [-1, 1] and np.isnan(data["score"]).all()
+    assert data["outcome"].tolist() == [-1, 1, 1] and data["score"][0] > 0 > data["score"][1]
+    subprocess.run([*words, "leela", "--command", "lz-analyze"], check=True)
+    assert np.isnan(load("leela")["score"]).all()
+    assert "game 2: skipped: it has no result" in python("oteai convert game.sgf --out played").stderr
     ran = subprocess.run([*words, "other", "--command", "kata-raw-nn"], capture_output=True, text=True)
     assert ran.returncode == 1 and "does not know `kata-raw-nn`" in ran.stderr

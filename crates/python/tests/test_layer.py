@@ -18,7 +18,8 @@ def close(found, wanted):
 @pytest.mark.skipif(layer._PASSES is None, reason="the fused layer needs AVX2")
 @pytest.mark.parametrize("widest", [True, False])
 @pytest.mark.parametrize(
-    "side, inputs, outputs, axes, settled", [(19, 16, 48, 2, False), (9, 32, 32, 4, True), (2, 48, 16, 0, False)]
+    "side, inputs, outputs, axes, settled",
+    [(19, 16, 48, 2, False), (9, 32, 32, 4, True), (2, 48, 16, 0, False)],
 )
 def test_the_fused_layer_is_pytorchs(monkeypatch, widest, side, inputs, outputs, axes, settled):
     monkeypatch.setattr(layer, "_PASSES", _native.Passes.here(widest))
@@ -27,8 +28,13 @@ def test_the_fused_layer_is_pytorchs(monkeypatch, widest, side, inputs, outputs,
     torch.nn.init.uniform_(fused.norm.weight, 1, 4)
     fused.norm.train(not settled)
     plain = copy.deepcopy(fused).double()
-    given = [torch.rand(11, inputs, side, side), *[torch.randn((11, outputs, side, side)[:axes])] * (axes > 0)]
-    ours, theirs = ([it.to(kind, copy=True).requires_grad_() for it in given] for kind in [torch.float, torch.double])
+    given = [
+        torch.rand(11, inputs, side, side),
+        *[torch.randn((11, outputs, side, side)[:axes])] * (axes > 0),
+    ]
+    ours, theirs = (
+        [it.to(kind, copy=True).requires_grad_() for it in given] for kind in [torch.float, torch.double]
+    )
     assert layer.suits(fused, ours[0]) and not layer.suits(plain, theirs[0])
     found, wanted = fused(*ours), plain(*theirs)
     assert close(found, wanted)

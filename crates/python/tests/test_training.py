@@ -63,7 +63,6 @@ def test_bad_files_are_named(python, trained):
         file.truncate(1 << 30)
     for name, words in [("cut", "cut short"), ("other", "not one of Oteai's"), ("huge", "256 MiB")]:
         assert words in python(f"oteai match net:model={name}.safetensors random", status=2).stderr
-    assert "model=FILE" in python("oteai match net random", status=2).stderr
     Path("my.safetensors").write_bytes(whole)
     oteai.match(["net:model=my.safetensors,visits=2", "random"], size=5, games=2, out="run")
     Path("my.safetensors").write_bytes(whole[:-4] + bytes(4))
@@ -91,3 +90,18 @@ def test_the_loop_goes_on_after_a_kill_as_if_there_had_been_none(python):
     assert list(pandas.read_csv("killed/generations.csv").generation) == [1, 2, 3, 4]
     assert "CPU hours" in Path("killed/elo.svg").read_text()
     assert "--width was 16" in python("oteai.train zero --out killed --width 32", status=2).stderr
+
+
+def test_the_stored_checkpoint_opens_and_is_the_built_in_network():
+    root = Path(__file__).parents[3]
+    learner, _ = Learner.load(root / "results/net/checkpoint.pt", torch.device("cpu"))
+    learner.average.save("again.safetensors")
+    built_in = safetensors.numpy.load_file(root / "crates/mcts/net.safetensors")
+    for name, tensor in safetensors.numpy.load_file("again.safetensors").items():
+        assert np.allclose(tensor, built_in[name], atol=1e-4), name
+    # The file has the normalisation and the pooled layers' centres folded in.
+    state = oteai.Boards(1, 9, planes="network").step([40])
+    said = [
+        it.predict(state.planes, state.globals) for it in (learner.average, Model.load("again.safetensors"))
+    ]
+    assert all(torch.allclose(one, other, atol=1e-3) for one, other in zip(*said, strict=True))

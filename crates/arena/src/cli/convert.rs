@@ -7,11 +7,12 @@ use indicatif::{ProgressBar, ProgressStyle};
 use oteai_core::Rules;
 use serde_json::json;
 
-use super::flags::stop_on_signals;
+use super::flags::{stop_on_signals, threads_or_cores};
 use super::output::{print, print_json};
 use crate::common::terminal::counted;
 use crate::gtp::host::Analyser;
-use crate::tools::convert::{Conversion, Converted, Tuition, records_under};
+use crate::tools::convert::{Conversion, Converted, records_under};
+use crate::tools::teacher::Tuition;
 use crate::{Error, Result, Span};
 
 /// Turn game records into training data, with their own moves or a teacher's opinions
@@ -39,12 +40,20 @@ pub(super) struct Args {
     /// How long an engine searches each position, with kata-analyze or lz-analyze
     #[arg(long, value_name = "TIME", default_value = "0.5s", requires = "teacher")]
     time: Span,
+    /// The share of each game's positions to keep, drawn at random
+    #[arg(long, default_value = "1", value_parser = share)]
+    share: f64,
     /// Games converted at once, each by its own teacher [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     threads: Option<u16>,
     /// Print one JSON document and nothing else
     #[arg(long)]
     json: bool,
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    let share = text.parse().ok().filter(|&share| share > 0.0 && share <= 1.0);
+    share.ok_or("it must be above 0 and at most 1, as in 0.1")
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
@@ -57,11 +66,9 @@ pub(super) fn run(args: Args) -> Result<()> {
     let conversion = Conversion {
         files: records_under(&args.paths)?,
         rules: args.rules,
+        share: args.share,
         tuition: player.map(|player| Tuition { player, analyser: args.command, time }),
-        threads: args.threads.map_or_else(
-            || std::thread::available_parallelism().map_or(1, usize::from),
-            usize::from,
-        ),
+        threads: threads_or_cores(args.threads),
         out: args.out,
         stop: Default::default(),
     };

@@ -31,7 +31,7 @@ pub(super) struct PlayFlags {
     /// chinese, japanese, aga, new-zealand, tromp-taylor or territory [default: chinese]
     #[arg(long)]
     pub(super) rules: Option<String>,
-    /// Games a pair in a tournament; the most games of a test, search or tuning run
+    /// Games a pair in a tournament; the most games of a test, a search, a tuning run or a league's newcomer
     #[arg(long, value_name = "N")]
     pub(super) games: Option<String>,
     /// The same seed gives the same games [default: 1]
@@ -119,6 +119,10 @@ impl PlayFlags {
         }
         ending.error.map_or(Ok(()), Err)
     }
+}
+
+pub(super) fn threads_or_cores(threads: Option<u16>) -> usize {
+    threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
 }
 
 /// Makes Ctrl-C and SIGTERM set `stop`.

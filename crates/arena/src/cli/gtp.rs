@@ -12,12 +12,12 @@ use crate::{Error, Result};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:
-  oteai gtp mcts:seconds=2
+  oteai gtp net:seconds=2 --ponder
 
 Give that line to Sabaki or GoGui as the engine's command. `list_commands` lists what it speaks.")]
 pub(super) struct Args {
     /// The built-in player
-    #[arg(default_value = "mcts")]
+    #[arg(default_value = "net")]
     spec: String,
     /// chinese, japanese, aga, new-zealand, tromp-taylor or territory [default: chinese, or a loaded file's]
     #[arg(long)]
@@ -25,6 +25,9 @@ pub(super) struct Args {
     /// The same seed and commands give the same moves
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// Think in the opponent's time too; games are then not repeatable
+    #[arg(long)]
+    ponder: bool,
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
@@ -39,6 +42,7 @@ pub(super) fn run(args: Args) -> Result<()> {
                 .hint("a GTP program is an engine already: run its command instead"));
         }
     };
+    engine.ponders = args.ponder;
     match engine.serve(BufReader::new(io::stdin()), &mut io::BufWriter::new(io::stdout())) {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
             Err(Error::failed(format!("cannot write to standard output: {cause}")))

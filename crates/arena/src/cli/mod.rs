@@ -39,6 +39,7 @@ mod convert;
 mod gtp;
 mod handicap;
 mod init;
+mod league;
 mod learn;
 mod r#match;
 mod merge;
@@ -46,6 +47,7 @@ mod params;
 mod play;
 mod rate;
 mod report;
+mod review;
 mod run;
 mod score;
 mod selfplay;
@@ -56,6 +58,8 @@ commands! {
     Match => r#match,
     Run => run,
     Rate => rate,
+    League => league,
+    Review => review,
     Handicap => handicap,
     Tune => tune,
     Selfplay => selfplay,

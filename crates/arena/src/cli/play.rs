@@ -4,12 +4,12 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, Write};
 use std::path::PathBuf;
 
-use oteai_core::{Color, Game, Komi, Rules, Size};
+use oteai_core::{Color, Game, Komi, Rank, Rules, Size};
 
 use super::output;
 use crate::game::Start;
 use crate::player::PlayerSpec;
-use crate::tools::position::Session;
+use crate::tools::position::{PositionFlags, Session};
 use crate::{Error, Result};
 
 /// Play against a player in the terminal
@@ -17,26 +17,36 @@ use crate::{Error, Result};
 #[command(after_help = "\
 Examples:
   oteai play
-  oteai play mcts:playouts=1000 --size 13 --handicap 4 --out mine.sgf")]
+  oteai play --rank 12k --size 13 --handicap 4 --out mine.sgf
+  oteai play net:visits=1 --from mine.sgf --move 20")]
 pub(super) struct Args {
     /// Your opponent
-    #[arg(default_value = "mcts")]
+    #[arg(default_value = "net")]
     spec: String,
-    /// Your colour: black or white
-    #[arg(long, alias = "colour", default_value = "black")]
-    color: Color,
+    /// Play an opponent of this rank, such as 12k
+    #[arg(long, conflicts_with = "spec")]
+    rank: Option<Rank>,
+    /// Go on from an SGF record or a diagram
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "handicap"])]
+    from: Option<PathBuf>,
+    /// Go on after this many of the record's moves [default: all]
+    #[arg(long = "move", value_name = "N", requires = "from")]
+    stop: Option<usize>,
+    /// Your colour: black or white [default: black, or with --from the side to move]
+    #[arg(long, alias = "colour")]
+    color: Option<Color>,
     /// Board size, from 2 to 19
     #[arg(long, default_value = "9")]
     size: Size,
-    /// Points given to White [default: 7.5, or 0.5 with a handicap]
+    /// Points given to White [default: the file's, or 7.5, or 0.5 with a handicap]
     #[arg(long, allow_negative_numbers = true)]
     komi: Option<Komi>,
     /// Handicap stones for Black
     #[arg(long, value_name = "STONES", default_value = "0")]
     handicap: u32,
-    /// chinese, japanese, aga, new-zealand, tromp-taylor or territory
-    #[arg(long, default_value = "chinese")]
-    rules: Rules,
+    /// chinese, japanese, aga, new-zealand, tromp-taylor or territory [default: the file's, or chinese]
+    #[arg(long)]
+    rules: Option<Rules>,
     /// The same seed and moves give the same answers [default: a new one each time]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -66,15 +76,40 @@ pub(super) fn run(args: Args) -> Result<()> {
 }
 
 fn begin(args: &Args) -> Result<Session> {
-    let spec: PlayerSpec = args.spec.parse()?;
+    let spec: PlayerSpec = match args.rank {
+        Some(rank) => {
+            format!("mcts:rank={rank}").parse().map_err(|error: Error| error.at("--rank"))?
+        }
+        None => args.spec.parse()?,
+    };
     spec.refuse_placeholders()?;
-    let komi = args.komi.unwrap_or(Komi::from_half_points(if args.handicap > 0 { 1 } else { 15 }));
-    let game = Game::with_handicap(args.size, args.rules, komi, args.handicap);
-    let game = game.map_err(|cause| Error::input(cause).at("--handicap"))?;
+    let game = first_position(args)?;
+    let person =
+        args.color.unwrap_or(if args.from.is_some() { game.to_play() } else { Color::Black });
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
-    let start = Start::casual(args.color.opponent(), seed, args.handicap);
+    let start = Start::casual(person.opponent(), seed, game.handicap());
     let mut opponent = spec.build();
-    let started = opponent.start(&Game::new(args.size, args.rules, komi), &start);
+    let started = opponent.start(&Game::new(game.size(), game.rules(), game.komi()), &start);
     started.map_err(|fault| Error::failed(format!("{} {}", spec.name(), fault.detail)))?;
-    Session::begin(game, args.color, opponent, spec.name())
+    Session::begin(game, person, opponent, spec.name())
+}
+
+fn first_position(args: &Args) -> Result<Game> {
+    if let Some(file) = &args.from {
+        if file.as_os_str() == "-" {
+            return Err(Error::input("your moves come from standard input, so the game cannot")
+                .at("--from"));
+        }
+        let position =
+            PositionFlags::of_record(file.clone(), args.stop, args.rules, args.komi).load()?;
+        position
+            .warnings
+            .iter()
+            .for_each(|warning| output::note(format_args!("warning: {warning}")));
+        return Ok(position.game);
+    }
+    let komi = args.komi.unwrap_or(Komi::from_half_points(if args.handicap > 0 { 1 } else { 15 }));
+    let game =
+        Game::with_handicap(args.size, args.rules.unwrap_or(Rules::Chinese), komi, args.handicap);
+    game.map_err(|cause| Error::input(cause).at("--handicap"))
 }

@@ -59,7 +59,7 @@ pub(super) fn summary(args: &Args) -> Result<Summary> {
         .map(|text| text.parse())
         .collect::<Result<Vec<Pin>>>()
         .map_err(at_anchor)?;
-    let imported = import::read(&args.paths, &args.alias)?;
+    let imported = import::read(&args.paths, &args.alias, &mut |_, _| {})?;
     imported.warnings.iter().for_each(terminal::warn);
     if imported.duplicates > 0 {
         let games = terminal::counted(imported.duplicates, "game");
@@ -76,6 +76,7 @@ pub(super) fn summary(args: &Args) -> Result<Summary> {
     let (elo_per_rank, ranks_per_stone) = (args.elo_per_rank, args.ranks_per_stone);
     ratings.pin(&pins, Conversion { elo_per_rank, ranks_per_stone }).map_err(at_anchor)?;
     let mut summary = Summary::of(&Findings::Ratings(ratings), &imported.incidents);
+    summary.add_cpu_times(&imported.incidents);
     summary.json["duplicates"] = imported.duplicates.into();
     Ok(summary)
 }

@@ -10,7 +10,7 @@ use crate::run::MAX_SHARDS;
 use crate::run::cluster::{self, Dispatch, Options};
 use crate::store::{EXPERIMENT, GAMES};
 
-/// Play an experiment file: a tournament, an SPRT, a handicap search or a tuning run
+/// Play an experiment file: a tournament, an SPRT, a league, a handicap search or a tuning run
 #[derive(clap::Args)]
 #[command(after_help = "\
 The games go to runs/NAME, after the file, unless --out says otherwise. Flags override the file.

@@ -1,11 +1,11 @@
 //! `oteai score`
 
 use oteai_core::{Bitset, Color, Game, Score, score};
-use oteai_mcts::ownership;
+use oteai_mcts::ownership::Judge;
 use serde_json::{Value, json};
 
 use super::output;
-use crate::tools::position::{Position, PositionFlags, text};
+use crate::tools::position::{Position, PositionFlags, judge, text};
 use crate::{Error, Result};
 
 /// Count an SGF game or a diagram, finding the dead stones
@@ -17,6 +17,9 @@ Examples:
 pub(super) struct Args {
     #[command(flatten)]
     position: PositionFlags,
+    /// Who finds the dead stones: playouts, as for the referee, or network
+    #[arg(long, default_value = "playouts", value_parser = judge)]
+    judge: Judge,
     /// Name the dead stones yourself: one of each dead chain, or "" for none
     #[arg(long, value_name = "POINTS")]
     dead: Option<String>,
@@ -30,7 +33,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let game = &position.game;
     let score = match &args.dead {
         Some(list) => score::count(game, chains(list, &position).map_err(|e| e.at("--dead"))?),
-        None => ownership::count(game),
+        None => args.judge.count(game),
     };
     for warning in position.warnings.iter().chain(&doubts(&position, &score)) {
         output::note(format_args!("warning: {warning}"));

@@ -2,12 +2,12 @@
 
 use oteai_core::diagram::{Coordinates, Diagram};
 use oteai_core::{Color, Move};
-use oteai_mcts::ownership::{self, Ownership};
+use oteai_mcts::ownership::{Judge, Ownership};
 use serde_json::{Map, Value, json};
 
 use super::output;
 use crate::Result;
-use crate::tools::position::{Position, PositionFlags, svg, text};
+use crate::tools::position::{Position, PositionFlags, judge, svg, text};
 
 /// Print the position of an SGF game or a diagram
 #[derive(clap::Args)]
@@ -21,6 +21,9 @@ pub(super) struct Args {
     /// Show who is likely to own each point, and the dead stones
     #[arg(long)]
     ownership: bool,
+    /// Who says that: network or playouts [default: network in the middle of a game, else playouts]
+    #[arg(long, value_parser = judge, requires = "ownership")]
+    judge: Option<Judge>,
     /// The kind of diagram and its coordinates: classic or gtp [default: the file's own]
     #[arg(long)]
     style: Option<Coordinates>,
@@ -37,7 +40,10 @@ pub(super) fn run(args: Args) -> Result<()> {
     position.warnings.iter().for_each(|warning| output::note(format_args!("warning: {warning}")));
     let game = &position.game;
     let coordinates = args.style.unwrap_or(position.coordinates);
-    let ownership = args.ownership.then(|| ownership::estimate(game));
+    // The network knows more of what is still in play, and playouts more of the last life and death.
+    let is_over = game.is_over() || position.info.result.is_some_and(|it| it.margin().is_some());
+    let usual = if is_over || game.moves().is_empty() { Judge::Playouts } else { Judge::Network };
+    let ownership = args.ownership.then(|| args.judge.unwrap_or(usual).estimate(game));
     if args.json {
         return output::print_json(&describe(&position, ownership.as_ref()));
     }

@@ -32,7 +32,10 @@ impl Experiment {
         joined.event.players.sort_by_cached_key(|spec| place(spec.name()).unwrap_or(usize::MAX));
 
         let mut found = Vec::new();
-        let (old, new) = (stored.identity(), joined.identity());
+        let (mut old, new) = (stored.identity(stored), joined.identity(stored));
+        if let Some(Value::Table(own)) = old.get_mut(self.kind.table) {
+            joined.plan.excuse(own);
+        }
         if self.kind.table == stored.kind.table {
             differences("", &old, &new, &mut found);
         } else {
@@ -92,9 +95,10 @@ impl Experiment {
         Stage { games: self.games, players: self.players.len() }
     }
 
-    /// The settings, other than the players, that games must share to be of one run.
-    fn identity(&self) -> Table {
-        let mut table = self.to_table();
+    /// The settings, other than the players, that games must share to continue the `stored` run.
+    fn identity(&self, stored: &Experiment) -> Table {
+        let conditions = self.conditions.for_players(|name| stored.player(name).is_ok());
+        let mut table = Experiment { conditions, ..self.clone() }.to_table();
         table.retain(|key, _| !["format", "version", "games", "earlier", "players"].contains(&key));
         if let Some(Value::Table(own)) = table.get_mut(self.kind.table) {
             own.retain(|key, _| !self.kind.may_change.contains(&key));

@@ -10,6 +10,7 @@ use crate::schedule::{Event, KINDS, MAX_GAMES, RunKind, Stage};
 use crate::{Error, Result};
 
 const MAX_PLAYERS: usize = 1000;
+const MAX_IN_A_LEAGUE: usize = 5000;
 const MAX_GAMES_IN_ALL: u64 = 1_000_000_000;
 const MAX_THREADS: u64 = 4096;
 
@@ -45,13 +46,15 @@ impl Experiment {
             seed: top.count("seed", 0..=u64::MAX)?.unwrap_or(1),
             players: Vec::new(),
             earlier: read_stages(&mut top)?,
+            vetting: None,
         };
         let threads = top.count("threads", 1..=MAX_THREADS)?.map(|threads| threads as usize);
         let out = top.path("out")?;
         let version = if top.is_archived() { version } else { VERSION.to_owned() };
         let players = top.section("players")?;
         top.finish()?;
-        event.players = players.map(read_players).transpose()?.unwrap_or_default();
+        event.players =
+            players.map(|table| read_players(table, kind)).transpose()?.unwrap_or_default();
         for spec in added {
             check_name(spec.name())?;
             if event.player(spec.name()).is_ok() {
@@ -63,12 +66,20 @@ impl Experiment {
             let hint = "add a [players] table, with lines like quick = \"mcts:playouts=300\"";
             return Err(top.error("players", "the experiment has no players").hint(hint));
         }
+        for name in conditions.clock_owners() {
+            event.player(name).map_err(|error| top.locate("clocks", error))?;
+        }
         let empty = Draft::default();
         let mut table = table.unwrap_or_else(|| empty.root());
         let plan =
             (kind.read)(&mut table, &event).map_err(|error| top.locate(kind.table, error))?;
         let experiment = Self { event, conditions, kind, plan, version, threads, out };
         table.finish()?;
+        if experiment.plan.keeps_positions() && experiment.conditions.adjudicates() {
+            return Err(top
+                .error("adjudicate", "self-play is not adjudicated")
+                .hint("it resigns, and checks that with `play_out`"));
+        }
         // Only a run that has columns for values can fill any in.
         if experiment.plan.columns().is_empty()
             && let Some(players) = top.section("players")?
@@ -110,12 +121,15 @@ fn read_handicap(top: &mut Section) -> Result<u32> {
     Ok(top.count("handicap", 0..=360)?.unwrap_or(0) as u32)
 }
 
-fn read_players(mut table: Section) -> Result<Vec<PlayerSpec>> {
-    let names = table.keys();
-    if let Some(extra) = names.get(MAX_PLAYERS) {
-        return Err(table.error(extra, format!("a run may have at most {MAX_PLAYERS} players")));
+fn read_players(mut table: Section, kind: &RunKind) -> Result<Vec<PlayerSpec>> {
+    let (names, is_league) = (table.keys(), kind.table == "league");
+    let most = if is_league { MAX_IN_A_LEAGUE } else { MAX_PLAYERS };
+    if let Some(extra) = names.get(most) {
+        return Err(table.error(extra, format!("this run may have at most {most} players")));
     }
-    names.into_iter().map(|name| PlayerSpec::read(&mut table, name)).collect()
+    let read =
+        if is_league && table.is_stored() { PlayerSpec::read_veteran } else { PlayerSpec::read };
+    names.into_iter().map(|name| read(&mut table, name)).collect()
 }
 
 fn read_stages(top: &mut Section) -> Result<Vec<Stage>> {

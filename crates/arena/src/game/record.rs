@@ -144,12 +144,14 @@ pub enum Reason {
     Crash,
     /// The game reached the move limit.
     MoveLimit,
+    /// Both players agreed on who was winning, and the referee ended the game.
+    Adjudicated,
 }
 
 impl Reason {
     /// Whether a game that ended like this was forfeited or void.
     pub(crate) fn is_mishap(self) -> bool {
-        !matches!(self, Self::Score | Self::Resign)
+        !matches!(self, Self::Score | Self::Resign | Self::Adjudicated)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, path::Path, sync::Arc};
 
-use oteai_core::{Game, Point};
+use oteai_core::{Bitset, Game, Point};
 use oteai_mcts::{Bot, Config, Decision, Kind, Network, Request, Weights, params::Param};
 
 use super::recipe::{self, Launch, PlayerKind, Recipe, Setting};
@@ -16,8 +16,8 @@ macro_rules! player_kind {
     ($name:literal, $kind:expr) => {
         PlayerKind {
             name: $name,
-            from_text: |text, base| Builtin::new($kind).read_text(text, base)?.finish(),
-            from_table: |table| Builtin::new($kind).read_table(table, &[])?.finish(),
+            from_text: |text, base| Ok(Arc::new(Builtin::new($kind).read_text(text, base)?)),
+            from_table: |table| Ok(Arc::new(Builtin::new($kind).read_table(table, &[])?)),
         }
     };
 }
@@ -42,14 +42,6 @@ const MAX_WEIGHTS_BYTES: usize = 256 << 20;
 impl Builtin {
     pub(super) fn new(kind: Kind) -> Self {
         Self { config: Config::new(kind), named: Vec::new(), checksum: None }
-    }
-
-    fn finish(self) -> Result<Arc<dyn Recipe>> {
-        if self.config.kind() == Kind::Net && self.config.model_file().is_none() {
-            return Err(Error::input("`net` needs a network")
-                .hint("name one, as in net:model=FILE; `python -m oteai.train zero` makes them"));
-        }
-        Ok(Arc::new(self))
     }
 
     fn read_text(mut self, text: &str, base: &Path) -> Result<Self> {
@@ -192,6 +184,10 @@ impl Player for Bot {
 
     fn choose(&mut self, game: &Game, request: &Request) -> Result<Decision, Fault> {
         Ok(self.think(game, request))
+    }
+
+    fn dead_stones(&mut self, game: &Game) -> Result<Option<Bitset>, Fault> {
+        Ok(Bot::dead_stones(self, game))
     }
 
     fn cpu_seconds(&mut self) -> Option<f64> {

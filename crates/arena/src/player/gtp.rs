@@ -46,6 +46,10 @@ impl Recipe for GtpSpec {
         GtpSpec::files(self)
     }
 
+    fn is_present(&self) -> bool {
+        self.has_program()
+    }
+
     fn spec(&self) -> String {
         format!("gtp:{self}")
     }

@@ -6,6 +6,7 @@
 //! - `agent`, `configured`: a user's own kind of player, and one player of that kind.
 //! - `custom`: a user's own player that has no parameters.
 //! - `student`: any built-in search, as it plays itself.
+//! - `veteran`: any player that a league has stored.
 
 mod agent;
 mod configured;
@@ -13,6 +14,7 @@ mod custom;
 mod recipe;
 mod spec;
 pub(crate) mod student;
+mod veteran;
 
 pub use agent::Agent;
 pub(crate) use recipe::{Launch, PlayerKind, Setting};

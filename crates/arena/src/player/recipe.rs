@@ -90,6 +90,16 @@ pub(crate) trait Recipe: Debug + Send + Sync {
         self.build(launch).start(game, start).map(|()| Introduction::default())
     }
 
+    /// Whether it was checked when it joined its league, and is not checked again.
+    fn is_veteran(&self) -> bool {
+        false
+    }
+
+    /// Whether its program or model is still there.
+    fn is_present(&self) -> bool {
+        true
+    }
+
     /// The files that make the player what it is, each by the user's words for it.
     fn files(&self) -> Vec<(String, PathBuf)> {
         Vec::new()

@@ -6,6 +6,7 @@ use super::configured::Configured;
 use super::custom::{self, Custom};
 use super::recipe::{Launch, PlayerKind, Recipe};
 use super::student::{Lessons, Mix};
+use super::veteran::Veteran;
 use super::{Agent, KINDS, agent};
 use crate::common::settings::Section;
 use crate::game::Named;
@@ -104,6 +105,16 @@ impl PlayerSpec {
             None => (kind(word)?.from_text)(rest.trim(), base)?,
         };
         Ok(Self { name: name.into(), recipe })
+    }
+
+    /// As [`read`](Self::read), but a table's files need not be there until it plays.
+    pub(crate) fn read_veteran(players: &mut Section, name: &str) -> Result<Self> {
+        let Some(table) = players.value(name).filter(|value| value.is_table()) else {
+            return Self::read(players, name);
+        };
+        let veteran =
+            Veteran::new(name, table.clone()).map_err(|error| players.locate(name, error))?;
+        Ok(Self { name: name.into(), recipe: Arc::new(veteran) })
     }
 
     /// Reads the player under the key `name`: a spec, or a table with a `kind`.

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use oteai_core::{Game, Point};
+use oteai_core::{Bitset, Game, Point};
 use oteai_mcts::{Action, Analysis, Bot, Config, Decision, Inputs, Request};
 
 use super::recipe::{Launch, Recipe};
@@ -76,6 +76,10 @@ impl Player for Student {
             }
         }
         Ok(decision)
+    }
+
+    fn dead_stones(&mut self, game: &Game) -> Result<Option<Bitset>, Fault> {
+        Ok(self.bot.dead_stones(game))
     }
 
     fn cpu_seconds(&mut self) -> Option<f64> {

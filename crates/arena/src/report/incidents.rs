@@ -1,7 +1,10 @@
-//! Forfeits and repeated games, in words and as JSON.
+//! Forfeits, repeated games and CPU time, in words and as JSON.
 
 use serde_json::{Value, json};
 
+use super::Summary;
+use super::figures::{fixed, rounded};
+use crate::common::columns::{header, paragraphs, table};
 use crate::stats::incidents::{Counts, Incidents};
 
 /// Adds a player's counts to its JSON object.
@@ -43,4 +46,31 @@ pub(super) fn remarks(incidents: &Incidents, about: &[&str]) -> (Vec<String>, Ve
         ));
     }
     (first, last)
+}
+
+impl Summary {
+    /// Adds the CPU time of each of the JSON's players. A run's own result leaves it out, so as to be
+    /// the same every time.
+    pub(crate) fn add_cpu_times(&mut self, incidents: &Incidents) {
+        let mut rows = vec![header(&["CPU time", "s a game", "ms a move", "games timed"])];
+        for player in self.json["players"].as_array_mut().into_iter().flatten() {
+            let name = player["name"].as_str().unwrap_or_default().to_owned();
+            let Counts { timed, moves, seconds, .. } = incidents.of(&name);
+            let each = |count: f64| (count > 0.0).then(|| rounded(seconds / count, 9));
+            let (a_game, a_move) = (each(timed as f64), each(moves));
+            (player["seconds_per_game"], player["seconds_per_move"]) =
+                (json!(a_game), json!(a_move));
+            if let Some((a_game, a_move)) = a_game.zip(a_move) {
+                rows.push(vec![
+                    name,
+                    fixed(a_game, 4),
+                    fixed(1000.0 * a_move, 3),
+                    timed.to_string(),
+                ]);
+            }
+        }
+        if rows.len() > 1 {
+            self.details = paragraphs([std::mem::take(&mut self.details), table("l", &rows)]);
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! A run's typed [`Findings`](crate::schedule::Findings), put into words.
 //!
-//! - `summary`: the terminal's text and the JSON, from `ratings`, `sprt`, `handicap` and `tune`.
+//! - `summary`: the terminal's text and the JSON, from `ratings`, `sprt`, `handicap`, `tune`,
+//!   `league` and `selfplay`. `review` has the same for a review of games.
 //! - `figures`, `incidents`: what those share.
 //! - `page`: report.html.
 //!
@@ -9,8 +10,10 @@
 mod figures;
 mod handicap;
 mod incidents;
+mod league;
 pub(crate) mod page;
 mod ratings;
+pub(crate) mod review;
 mod selfplay;
 mod sprt;
 mod summary;

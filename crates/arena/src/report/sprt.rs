@@ -26,8 +26,22 @@ pub(super) fn summary(found: &Tested, incidents: &Incidents) -> Summary {
         format!("{}\nPairs worth 0, 0.5, 1, 1.5 and 2 points: {counts}.", ratio(&found.test));
     let caution =
         "A test stops when the lead looks extreme: for an unbiased Elo, play a plain match.";
-    let lead = if verdict.is_some() { format!("{lead}\n{caution}") } else { lead };
-    Summary { notes, ..Summary::new(answer(found), paragraphs([test, lead, details]), json) }
+    let mut warnings = Vec::from_iter(verdict.map(|_| caution.to_owned()));
+    let (tested, rated) = (2 * found.test.pairs_played(), found.ratings.games);
+    if rated > tested {
+        let why = if verdict.is_some() {
+            "were under way at the verdict, or"
+        } else {
+            "wait for the other game of their pair, or"
+        };
+        warnings.push(format!("The test counts {tested} games, and the Elo {rated}: the rest {why} were paired with a void game."));
+    }
+    let lead = [&[lead], &warnings[..]].concat().join("\n");
+    Summary {
+        notes,
+        warnings,
+        ..Summary::new(answer(found), paragraphs([test, lead, details]), json)
+    }
 }
 
 pub(super) fn ratio(test: &Sprt) -> String {

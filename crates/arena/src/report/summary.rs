@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::{Value, json};
 
-use super::{handicap, incidents, ratings, selfplay, sprt, tune};
+use super::{handicap, incidents, league, ratings, selfplay, sprt, tune};
 use crate::schedule::Findings;
 use crate::stats::incidents::Incidents;
 
@@ -34,6 +34,7 @@ impl Summary {
             Findings::Test(found) => sprt::summary(found, incidents),
             Findings::Gaps(found) => handicap::summary(found, incidents),
             Findings::Komis(found) => handicap::komi::summary(found),
+            Findings::League(found) => league::summary(found, incidents),
             Findings::Tuned(found) => tune::summary(found),
             Findings::SelfPlayed(found) => selfplay::summary(found),
         };
@@ -69,6 +70,7 @@ pub(crate) fn status(findings: &Findings) -> String {
         }
         Findings::Gaps(found) => handicap::status(found),
         Findings::Komis(found) => handicap::komi::summary(found).answer,
+        Findings::League(found) => league::status(found),
         Findings::Tuned(found) => tune::status(found),
         Findings::SelfPlayed(found) => selfplay::status(found),
     }

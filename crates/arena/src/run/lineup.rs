@@ -14,11 +14,20 @@ use crate::store::{Origin, Provenance};
 
 /// Each player once. One with placeholders is taken as the first round fills them in.
 fn players(experiment: &Experiment) -> Result<Vec<PlayerSpec>> {
-    let first = experiment.schedule().next_round(&mut Default::default());
+    let is_made_up = !experiment.plan.columns().is_empty();
+    let first = if is_made_up {
+        experiment.schedule().next_round(&mut Default::default())
+    } else {
+        Vec::new()
+    };
     let filled = first.iter().flat_map(|setup| [&setup.black, &setup.white]);
     let whole = experiment.players.iter().filter(|spec| spec.recipe().placeholders().is_empty());
     let mut seen = HashSet::new();
-    Ok(whole.chain(filled).filter(|spec| seen.insert(spec.name())).cloned().collect())
+    Ok(whole
+        .chain(filled)
+        .filter(|spec| !spec.recipe().is_veteran() && seen.insert(spec.name()))
+        .cloned()
+        .collect())
 }
 
 /// What would play, as far as it shows without starting any player.

@@ -32,7 +32,7 @@ use self::{pool::Pool, progress::Progress, source::Source, worker::Worker};
 use crate::common::terminal::{counted, note, warn};
 use crate::experiment::Experiment;
 use crate::report::{Summary, page};
-use crate::schedule::Length;
+use crate::schedule::{Length, Vetting};
 use crate::store::{Changes, Claim, End, Folder, IdSet, Provenance};
 use crate::{Error, Result};
 
@@ -135,8 +135,16 @@ impl Runner {
         let in_haste = error.is_some() && source.queue.played > MAX_GAMES_OF_A_HASTY_REPORT;
         let mut reported = Ok(());
         if let Some(out) = self.out.as_deref().filter(|_| self.base.is_none() && !in_haste) {
-            reported =
-                Folder::open(out).and_then(|folder| page::write(&folder, &findings, &summary));
+            reported = Folder::open(out).and_then(|folder| {
+                page::of_run(
+                    &folder,
+                    &findings,
+                    &summary,
+                    source.queue.unfinished(),
+                    page::Files::default(),
+                )
+                .map(drop)
+            });
             if self.verbose && reported.is_ok() {
                 note(format_args!("The games and report.html are in {}.", out.display()));
             }
@@ -229,16 +237,34 @@ pub(crate) fn continue_in(folder: &Path, experiment: &Experiment) -> Result<Expe
             "{folder} was played by oteai {old}; the built-in players of {new} may differ"
         ));
     }
-    experiment.continuing(&stored).map_err(|error| {
+    let mut joined = experiment.continuing(&stored).map_err(|error| {
         error
             .at(folder.display())
             .hint("a run can only gain games and players: undo the change, or give another --out")
-    })
+    })?;
+    joined.event.vetting = Some(vetting(folder, experiment)?);
+    Ok(joined)
 }
 
-/// Writes a folder's page from the games in it. Gives the paths of the page and of any charts.
-pub(crate) fn report(folder: &Folder, svg_folder: Option<&Path>) -> Result<Vec<PathBuf>> {
-    let queue = Queue::load(&folder.experiment, Some(&folder.path), &AtomicBool::new(false))?;
-    let (findings, summary) = queue.results(Some(&folder.path));
-    page::write_with_charts(folder, &findings, &summary, svg_folder)
+fn vetting(folder: &Path, experiment: &Experiment) -> Result<Vetting> {
+    let (provenance, size) = (Provenance::read(folder)?, experiment.size);
+    Ok(Vetting(Arc::new(move |spec| provenance.knows(spec, size))))
+}
+
+/// Writes one page from the games of these runs. Gives the paths of the page and of any charts.
+pub(crate) fn report(mut folders: Vec<Folder>, files: page::Files) -> Result<Vec<PathBuf>> {
+    let mut queues = Vec::new();
+    for Folder { path, experiment, .. } in &mut folders {
+        // A run is still worth a page if its provenance is damaged.
+        experiment.event.vetting = vetting(path, experiment).ok();
+        queues.push(Queue::load(experiment, Some(path), &AtomicBool::new(false))?);
+    }
+    if let ([folder], [queue]) = (&folders[..], &queues[..]) {
+        let (findings, summary) = queue.results(Some(&folder.path));
+        return page::of_run(folder, &findings, &summary, queue.unfinished(), files);
+    }
+    page::of_runs(
+        &Vec::from_iter(folders.into_iter().zip(queues.iter().map(Queue::unfinished))),
+        files,
+    )
 }

@@ -9,7 +9,7 @@ use crate::experiment::Experiment;
 use crate::game::record::GameRecord;
 use crate::report::Summary;
 use crate::schedule::GameSetup;
-use crate::schedule::{Decisions, Findings, Schedule};
+use crate::schedule::{Decisions, Findings, Length, Schedule};
 use crate::store::{End, Folder, Rows, read_rounds};
 use crate::{Error, Result};
 
@@ -179,6 +179,11 @@ impl Queue {
         }
         let summary = Summary::of(&findings, &self.watch.incidents);
         (findings, summary)
+    }
+
+    /// The games so far and in all, unless the run is over.
+    pub(crate) fn unfinished(&self) -> Option<(u64, Length)> {
+        (!self.is_over()).then(|| (self.played, self.schedule.length()))
     }
 
     pub(crate) fn is_over(&self) -> bool {

@@ -1,5 +1,8 @@
 //! What every kind of run is given: who plays, on what board, and for how long.
 
+use std::fmt;
+use std::sync::Arc;
+
 use oteai_core::{Komi, Rules, Size};
 
 use crate::common::seeds::derive_seed;
@@ -25,6 +28,17 @@ pub(crate) struct Event {
     pub(crate) players: Vec<PlayerSpec>,
     /// What the run was before each time that it was extended, oldest first.
     pub(crate) earlier: Vec<Stage>,
+    pub(crate) vetting: Option<Vetting>,
+}
+
+/// Says whether a stored player's files are still those that it played with.
+#[derive(Clone)]
+pub(crate) struct Vetting(pub(crate) Arc<dyn Fn(&PlayerSpec) -> bool + Send + Sync>);
+
+impl fmt::Debug for Vetting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Vetting")
+    }
 }
 
 /// The extent of a run.
@@ -51,6 +65,13 @@ impl Event {
             extra: Vec::new(),
             notebook: None,
         }
+    }
+
+    /// A league's stored player cannot once its files have gone or changed.
+    pub(crate) fn can_play(&self, spec: &PlayerSpec) -> bool {
+        let recipe = spec.recipe();
+        !recipe.is_veteran()
+            || recipe.is_present() && self.vetting.as_ref().is_none_or(|it| it.0(spec))
     }
 
     /// The player of this name.

@@ -12,7 +12,7 @@ mod event;
 mod plan;
 
 pub(crate) use decisions::{Decisions, Round};
-pub(crate) use event::{Event, GameSetup, MAX_GAMES, Stage};
+pub(crate) use event::{Event, GameSetup, MAX_GAMES, Stage, Vetting};
 pub(crate) use plan::{Findings, Length, Plan, RunKind, Schedule};
 
 macro_rules! kinds {
@@ -30,4 +30,5 @@ kinds! {
     handicap,
     tune,
     selfplay,
+    league,
 }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Debug};
 use std::sync::Arc;
 
-use super::{Event, handicap, selfplay, sprt, tune};
+use super::{Event, handicap, league, selfplay, sprt, tune};
 use crate::Result;
 use crate::common::settings::{Section, Table};
 use crate::common::terminal::counted;
@@ -51,6 +51,9 @@ pub(crate) trait Plan: Debug + Send + Sync {
     fn inherit(&self, _stored: &Table) -> Option<Arc<dyn Plan>> {
         None
     }
+
+    /// Rewrites a `stored` table where this plan differs from it in a way that its games allow.
+    fn excuse(&self, _stored: &mut Table) {}
 
     /// What it changes from game to game, to even them out.
     fn odds(&self) -> Odds {
@@ -129,6 +132,7 @@ pub(crate) enum Findings {
     Test(sprt::Tested),
     Gaps(handicap::Gaps),
     Komis(handicap::Komis),
+    League(league::Season),
     Tuned(tune::Tuned),
     SelfPlayed(selfplay::SelfPlayed),
 }
@@ -137,7 +141,9 @@ impl Findings {
     /// The ratings, if the run gives any.
     pub(crate) fn ratings(&self) -> Option<&Ratings> {
         match self {
-            Self::Ratings(ratings) | Self::Test(sprt::Tested { ratings, .. }) => Some(ratings),
+            Self::Ratings(ratings)
+            | Self::Test(sprt::Tested { ratings, .. })
+            | Self::League(league::Season { ratings, .. }) => Some(ratings),
             _ => None,
         }
     }

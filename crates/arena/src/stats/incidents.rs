@@ -1,4 +1,5 @@
 //! Games that were not won at the board, or that were played before: what a result may rest on.
+//! Also the time that they took.
 
 use std::hash::{BuildHasher, Hash};
 
@@ -16,6 +17,10 @@ pub(crate) struct Counts {
     pub(crate) forfeits: u64,
     pub(crate) gifts: u64,
     pub(crate) repeats: u64,
+    /// Over the games whose times are known: their number, and the player's moves and CPU seconds.
+    pub(crate) timed: u64,
+    pub(crate) moves: f64,
+    pub(crate) seconds: f64,
 }
 
 impl Counts {
@@ -32,6 +37,14 @@ pub(crate) struct Course {
     pub(crate) forfeit: bool,
     /// A hash of its moves and its setting, if those are known.
     pub(crate) moves: Option<u64>,
+    pub(crate) cost: Option<Cost>,
+}
+
+/// A game's length, and Black's and White's CPU seconds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cost {
+    pub(crate) moves: u32,
+    pub(crate) seconds: [f32; 2],
 }
 
 impl Course {
@@ -39,12 +52,17 @@ impl Course {
         Course {
             forfeit,
             moves: fingerprint.map(|it| FixedState::default().hash_one((it, setting))),
+            cost: None,
         }
     }
 
     pub(crate) fn of(record: &GameRecord) -> Course {
         let forfeit = matches!(record.reason, Reason::Crash | Reason::Illegal | Reason::Time);
-        Course::new(forfeit, record.fingerprint, (record.komi.half_points(), &record.extra))
+        let seconds = [record.black_seconds as f32, record.white_seconds as f32];
+        Course {
+            cost: Some(Cost { moves: record.moves, seconds }),
+            ..Course::new(forfeit, record.fingerprint, (record.komi.half_points(), &record.extra))
+        }
     }
 }
 
@@ -74,20 +92,26 @@ impl Incidents {
         if self.seen.len() < GAMES_REMEMBERED {
             self.seen.extend(key);
         }
-        let count = |counts: &mut Counts, lost: bool, won: bool| {
+        let count = |counts: &mut Counts, side: usize, lost: bool, won: bool| {
+            if let Some(Cost { moves, seconds }) = course.cost {
+                counts.timed += 1;
+                counts.moves += f64::from(moves) / 2.0;
+                counts.seconds += f64::from(seconds[side]);
+            }
             counts.games += 1;
             counts.forfeits += u64::from(course.forfeit && lost);
             counts.gifts += u64::from(course.forfeit && won);
             counts.repeats += u64::from(repeat);
         };
         let (by_black, by_white) = (winner == Winner::Black, winner == Winner::White);
-        count(&mut self.all, by_black || by_white, false);
+        count(&mut self.all, 0, by_black || by_white, false);
         let sides = [(black, by_white, by_black), (white, by_black, by_white)];
         let alone = [(black, by_black || by_white, false)];
-        for &(name, lost, won) in if black == white { &alone[..] } else { &sides } {
+        let sides = if black == white { &alone[..] } else { &sides };
+        for (side, &(name, lost, won)) in sides.iter().enumerate() {
             match self.players.get_mut(name) {
-                Some(counts) => count(counts, lost, won),
-                None => count(self.players.entry(name.to_owned()).or_default(), lost, won),
+                Some(counts) => count(counts, side, lost, won),
+                None => count(self.players.entry(name.to_owned()).or_default(), side, lost, won),
             }
         }
         repeat

@@ -7,6 +7,8 @@
 //! | `incidents` | forfeits and repeated games |
 //! | `score` | Elo between two players |
 //! | `sprt` | the sequential test |
+//! | `placing` | whom a newcomer to a league is to play |
+//! | `review` | what a judge made of some games, and the points that their moves lost |
 //! | `stones` | handicap and komi as an advantage in stones |
 //! | `curve` | the win curve against that advantage, and its even point |
 //! | `search` | where to play next to find the even point, and when to stop |
@@ -24,8 +26,10 @@ pub(crate) mod ladder;
 pub(crate) mod linalg;
 pub(crate) mod logistic;
 pub(crate) mod optimize;
+pub(crate) mod placing;
 pub(crate) mod ranks;
 pub(crate) mod rating;
+pub(crate) mod review;
 mod score;
 pub(crate) mod search;
 #[cfg(test)]

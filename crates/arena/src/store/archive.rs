@@ -166,6 +166,11 @@ impl Library {
         Ok(Self { folder: folder.to_owned(), collected, open: None })
     }
 
+    /// The number of the collection that holds a game, if one does.
+    pub(crate) fn collection(&self, game: u64) -> Option<u32> {
+        self.collected.get(&game).map(|&(number, _)| number)
+    }
+
     /// A game's SGF. People delete records to save space, so a missing one is no error.
     pub(crate) fn get(&mut self, game: u64) -> Option<String> {
         let Some(&(number, entry)) = self.collected.get(&game) else {

@@ -10,7 +10,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use oteai_core::Size;
-use oteai_mcts::{Kind, Weights};
+use oteai_mcts::{Kind, Network, Weights};
 use serde::{Deserialize, Serialize};
 
 use super::PROVENANCE;
@@ -65,15 +65,17 @@ fn differ(old: &Option<String>, new: &Option<String>) -> bool {
 impl Origin {
     /// What can be known of a player without starting it.
     pub(crate) fn of(spec: &PlayerSpec, size: Size) -> Origin {
-        let config = spec.recipe().config();
-        let built_in = config.filter(|it| {
-            matches!(it.kind(), Kind::Heuristic | Kind::Mcts) && it.weights_file().is_none()
+        let built_in = spec.recipe().config().and_then(|it| match it.kind() {
+            Kind::Heuristic | Kind::Mcts if it.weights_file().is_none() => {
+                Some(Weights::built_in_text(size).as_bytes())
+            }
+            Kind::Net if it.model_file().is_none() => Some(Network::built_in_file()),
+            _ => None,
         });
         // A program may be ours to run but not to read.
         let checksum = |(word, path)| Some((word, File::open(path).and_then(sha256).ok()?));
         Origin {
-            built_in_weights: built_in
-                .and_then(|_| sha256(Weights::built_in_text(size).as_bytes()).ok()),
+            built_in_weights: built_in.and_then(|bytes| sha256(bytes).ok()),
             files: spec.recipe().files().into_iter().filter_map(checksum).collect(),
             ..Origin::default()
         }
@@ -113,6 +115,15 @@ impl Provenance {
             Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(Self::default()),
             Err(cause) => Err(Error::reading(&path, cause)),
         }
+    }
+
+    /// Whether a player has all the files that are on record for it, unchanged.
+    pub(crate) fn knows(&self, spec: &PlayerSpec, size: Size) -> bool {
+        self.players.get(spec.name()).is_none_or(|old| {
+            let new = Origin::of(spec, size);
+            old.differences(&new).is_empty()
+                && old.files.keys().all(|word| new.files.contains_key(word))
+        })
     }
 
     pub(super) fn to_text(&self) -> String {

@@ -1,9 +1,15 @@
 //! The work of the commands that run no experiment.
 //!
+//! - `arrivals`: the files that a league watches for.
 //! - `bench`: timing playouts and searches.
 //! - `convert`: game records as training data.
 //! - `position`: one position, to count, show or play on.
+//! - `review`: a judge's opinion of each move of some games.
+//! - `teacher`: the player whose opinions `convert` and `review` ask for.
 
+pub(crate) mod arrivals;
 pub(crate) mod bench;
 pub(crate) mod convert;
 pub(crate) mod position;
+pub(crate) mod review;
+pub(crate) mod teacher;

@@ -11,5 +11,6 @@ mod players;
 mod positions;
 mod ratings;
 mod report;
+mod review;
 mod runs;
 mod tuning;

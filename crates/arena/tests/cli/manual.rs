@@ -17,7 +17,7 @@ use std::{env, fs};
 
 use crate::common::{Ran, Sandbox, repository};
 
-const PLAYING: [&str; 4] = ["match", "run", "handicap", "tune"];
+const PLAYING: [&str; 5] = ["match", "run", "league", "handicap", "tune"];
 const QUICK: &str = "--size 7 --games 4 --time 0.001s/move --lag 60s";
 const GAME: &str = "(;GM[1]FF[4]SZ[9]KM[7.5]RU[Chinese]PB[Black]PW[White]RE[B+1.5]
 ;B[ee];W[fe];B[ed];W[fd];B[ef];W[ff];B[ec];W[fc];B[eg];W[fg];B[eb];W[fb];B[eh];W[fh];B[ea];W[fa]
@@ -99,6 +99,7 @@ fn with_flags(words: &[String], flags: &str) -> Vec<String> {
 fn cut_down(words: &[String]) -> Vec<String> {
     let has = |flag: &str| words.iter().any(|word| word == flag);
     match words[0].as_str() {
+        "review" => with_flags(words, "--with net:visits=2 --games 2"),
         "bench" => with_flags(words, "--seconds 0.02"),
         command if PLAYING.contains(&command) => {
             let smaller = [("--handicap", " --handicap 2"), ("--confirm", " --confirm 2")];

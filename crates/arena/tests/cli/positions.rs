@@ -87,6 +87,7 @@ fn ownership_and_pictures_mark_the_dead_stone() {
     let sandbox = with_diagram();
     assert!(sandbox.ok("show board.txt --ownership").stdout.contains("W w O O x x b 2"));
     assert_eq!(sandbox.json("show board.txt --ownership")["ownership"]["A3"], -1.0);
+    assert_eq!(sandbox.json("score board.txt --moves e1 --judge network")["dead"], json!(["A6"]));
     let picture = sandbox.ok("show board.txt --ownership --svg").stdout;
     assert!(picture.starts_with("<svg") && picture.ends_with("</svg>\n"));
     assert_eq!((picture.matches("r=\"14\"").count(), picture.matches("opacity").count()), (27, 1));
@@ -201,4 +202,20 @@ fn atari_is_announced_and_two_passes_bring_the_count() {
     assert!(said.contains("Atari! "), "{said}");
     let said = play(&Sandbox::new(), "play heuristic --size 5 --color white", &"pass\n".repeat(30));
     assert!(said.contains("B+17.5: Black wins"), "{said}");
+}
+
+#[test]
+fn a_person_goes_on_from_a_file_and_asks_for_a_hint() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.sgf", "(;SZ[7]KM[7]AB[bd][cc][dc][ec][fd][ce][fe][de]AW[cd][dd][ed][ef][ff][df][cf][bf]PL[W];W[af];B[aa])");
+    let said =
+        play(&sandbox, "play --rank 15k --from game.sgf --move 1 --out next.sgf", "hint\nE3\n");
+    assert!(
+        said.contains("You are Black against mcts:rank=15k")
+            && said.contains("Hint: E3.")
+            && said.contains("captures 3 stones"),
+        "{said}"
+    );
+    assert_eq!(sandbox.json("show next.sgf")["moves"], 3);
+    sandbox.refused("play --rank 9d", &["--rank", "9d"]);
 }

@@ -208,3 +208,35 @@ fn candidates_duel_by_default_but_a_run_that_did_not_goes_on_as_it_began() {
     assert!(duels("--games 20"));
     assert!(!duels("--games 20 --no-duel --out old") && !duels("--games 40 --out old"));
 }
+
+#[test]
+fn a_range_can_be_narrowed_but_not_widened_on_resuming() {
+    for method in ["model", "spsa --no-duel", "sweep"] {
+        let sandbox = Sandbox::new();
+        let tune = |range: &str, games: u32| {
+            format!(
+                "{SLOPPY} --param temperature={range} --games {games} --confirm 20 --method {method} --out run"
+            )
+        };
+        sandbox.ok(&tune("0.2..10:log", 100));
+        let before = rows(&sandbox, "run");
+        // The chosen value is outside this range, so the first step needs a new match and no new search.
+        for games in [100, 200] {
+            let found = sandbox.json(&tune("6..7", games));
+            assert!(
+                (6.0..=7.0).contains(&found["best"]["temperature"].as_f64().unwrap()),
+                "{method}: {found:#}"
+            );
+            assert_eq!(found["confirm"]["games"], 20);
+        }
+        let (old, new): (Vec<_>, Vec<_>) =
+            rows(&sandbox, "run").into_iter().partition(|row| before.contains(row));
+        assert!(old == before && new.len() >= 20, "{method}");
+        assert!(
+            new.iter()
+                .all(|row| (6.0..=7.0).contains(&row["param_temperature"].parse::<f64>().unwrap()))
+        );
+        sandbox.ok("report run");
+        sandbox.refused(&tune("5..7", 200), &["params.temperature was"]);
+    }
+}

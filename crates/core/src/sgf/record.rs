@@ -45,13 +45,15 @@ pub struct Note {
     pub black_win_rate: Option<f64>,
     /// A comment (`C`).
     pub comment: Option<String>,
+    /// Another move in its place, and what follows. It is written as a branch, and not read back.
+    pub variation: Vec<Move>,
 }
 
 impl Note {
     /// The note for a move whose player gave itself this chance of winning.
     pub fn from_win_rate(mover: Color, win_rate: Option<f64>) -> Note {
         let for_black = |rate| if mover == Color::Black { rate } else { 1.0 - rate };
-        Note { black_win_rate: win_rate.map(for_black), comment: None }
+        Note { black_win_rate: win_rate.map(for_black), ..Note::default() }
     }
 }
 

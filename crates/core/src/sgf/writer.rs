@@ -1,7 +1,7 @@
 //! From a game to FF\[4\] text.
 
 use super::{GameInfo, Note};
-use crate::{Color, Game, Point, Rules, Size};
+use crate::{Color, Game, Move, Point, Rules, Size};
 
 pub(super) const APPLICATION: &str = "Oteai:";
 /// Our own property, for a rule set that other programs have no name for.
@@ -13,20 +13,36 @@ pub fn write(game: &Game, info: &GameInfo, notes: &[Note]) -> String {
     let mut out = String::with_capacity(256 + 7 * game.moves().len() + 40 * notes.len());
     out.push_str("(;FF[4]GM[1]CA[UTF-8]");
     push_root(&mut out, game, info);
+    let mut branches = Vec::new();
     for (index, &(color, mv)) in game.moves().iter().enumerate() {
         let note = notes.get(index).filter(|&note| *note != Note::default());
         if index % 12 == 0 || note.is_some() {
             out.push('\n');
         }
-        out.extend([';', color.letter(), '[']);
-        out.extend(mv.point().into_iter().flat_map(|point| letters(point, game.size())));
-        out.push(']');
+        if let Some(note) = note.filter(|note| !note.variation.is_empty()) {
+            out.push('(');
+            branches.push((color, &note.variation));
+        }
+        push_move(&mut out, color, mv, game.size());
         if let Some(note) = note {
             push_note(&mut out, note);
         }
     }
+    for (first, line) in branches.into_iter().rev() {
+        out.push_str(")\n(");
+        for (&mv, color) in line.iter().zip([first, first.opponent()].into_iter().cycle()) {
+            push_move(&mut out, color, mv, game.size());
+        }
+        out.push(')');
+    }
     out.push_str(")\n");
     out
+}
+
+fn push_move(out: &mut String, color: Color, mv: Move, size: Size) {
+    out.extend([';', color.letter(), '[']);
+    out.extend(mv.point().into_iter().flat_map(|point| letters(point, size)));
+    out.push(']');
 }
 
 fn push_root(out: &mut String, game: &Game, info: &GameInfo) {

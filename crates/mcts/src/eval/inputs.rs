@@ -3,7 +3,7 @@
 use oteai_core::{Color, Game, Move, Point, Rules, Size};
 
 use crate::position::{Cell, Position, Spot};
-use crate::search::area_komi;
+use crate::search::{area_komi, toward};
 
 const BOARD: u16 = 1;
 const OWN: u16 = 1 << 1;
@@ -100,7 +100,7 @@ impl Inputs {
             #[inline(always)]
             || self.set_planes(position),
         );
-        let toward_mover = if position.to_play() == Color::White { 1.0 } else { -1.0 };
+        let toward_mover = toward(position.to_play(), -1.0);
         // Without a seki, Black's lead in area is even or odd as the board is. So a komi just above
         // such a lead is as good as one just below the next.
         let above_a_draw = (toward_mover * komi + position.size().points() as f32).rem_euclid(2.0);
@@ -186,6 +186,7 @@ fn crowded(position: &Position, spot: Spot) -> u16 {
         | when(position.is_eye(spot, enemy), ENEMY_EYE)
 }
 
-pub(super) fn has_passed(game: &Game) -> bool {
+/// Whether the opponent of the side to move has just passed.
+pub(crate) fn has_passed(game: &Game) -> bool {
     game.moves().last() == Some(&(game.to_play().opponent(), Move::Pass))
 }

@@ -1,7 +1,8 @@
 //! Judging the leaves of the tree. `playouts` has two built-in evaluators, and `model` has the
-//! network's. `inputs` is what a network sees, and `observed` keeps that up through a game.
+//! network's, and `mixed` a mean of both kinds. `inputs` is what a network sees, and `observed` keeps that up through a game.
 
 mod inputs;
+mod mixed;
 mod model;
 mod observed;
 mod playouts;
@@ -11,6 +12,8 @@ mod tests;
 use oteai_core::{Bitset, Color, Game, Point};
 
 pub use inputs::Inputs;
+pub(crate) use inputs::has_passed;
+pub(crate) use mixed::Mixed;
 pub(crate) use model::Modelled;
 pub use model::{Model, Network, NetworkError, Prediction};
 pub use observed::Observed;
@@ -19,6 +22,7 @@ pub(crate) use playouts::{Light, Rollouts};
 use crate::playout::{Playout, PlayoutPolicy, play_out};
 use crate::position::{Position, Spot};
 use crate::random::Dice;
+use crate::search::area_komi;
 
 /// Gives a search its priors and its values. Give one to
 /// [`Config::with_evaluator`](crate::Config::with_evaluator).
@@ -85,6 +89,25 @@ pub struct Leaf<'a> {
     pub(crate) komi: f32,
     pub(crate) seed: u64,
     pub(crate) wants_ownership: bool,
+    /// Whether a network judges a finished game too. If not, that is counted with every stone alive.
+    pub(crate) judges_the_end: bool,
+}
+
+/// An evaluator's view of a game as it stands, with its ownership.
+pub(crate) fn look(evaluator: &mut dyn Evaluator, game: &Game, seed: u64) -> Evaluation {
+    let (position, komi) = (&mut Position::from_game(game), area_komi(game));
+    evaluator.submit(Leaf {
+        position,
+        game,
+        line: &[],
+        komi,
+        seed,
+        wants_ownership: true,
+        judges_the_end: true,
+    });
+    let mut evaluation = Evaluation::default();
+    evaluator.collect(&mut evaluation);
+    evaluation
 }
 
 impl Leaf<'_> {
@@ -130,9 +153,7 @@ impl Leaf<'_> {
         if self.wants_ownership {
             let (area, [black, white]) = (self.position.size().area(), self.position.stones());
             let reach = |stones: Bitset| stones | (stones.adjacent() & (area - black - white));
-            let (black, white) = (reach(black), reach(white));
-            let owner = |point| f32::from(black.contains(point)) - f32::from(white.contains(point));
-            evaluation.ownership.extend(area.iter().map(owner));
+            evaluation.set_owners(area, [reach(black), reach(white)]);
         }
     }
 }
@@ -160,6 +181,11 @@ impl Evaluation {
     fn set_playout(&mut self, playout: &Playout, komi: f32) {
         (self.score, self.black_wins) = (playout.lead as f32 - komi, None);
         (self.first, self.moves) = (playout.first, playout.moves);
+    }
+
+    fn set_owners(&mut self, area: Bitset, [black, white]: [Bitset; 2]) {
+        let owner = |point| f32::from(black.contains(point)) - f32::from(white.contains(point));
+        self.ownership.extend(area.iter().map(owner));
     }
 
     /// Makes it as new, but keeps its memory.

@@ -1,8 +1,8 @@
 //! A network as an evaluator: ours, or any other that takes the same inputs.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use oteai_core::{Color, Point, Size};
+use oteai_core::{Point, Size};
 use oteai_net::{Instructions, Runner};
 
 use super::inputs::{Inputs, has_passed};
@@ -10,6 +10,7 @@ use super::{Evaluation, Evaluator, Leaf};
 use crate::math::exp;
 use crate::params::Kernel;
 use crate::position::Spot;
+use crate::search::toward;
 
 /// Judges a position by its [`Inputs`]. Give one to [`Config::with_model`](crate::Config::with_model).
 ///
@@ -51,6 +52,19 @@ pub struct NetworkError(String);
 impl Network {
     /// The size of the largest model file.
     pub const MAX_BYTES: usize = oteai_net::MAX_BYTES;
+
+    /// The model file of the built-in network.
+    pub fn built_in_file() -> &'static [u8] {
+        include_bytes!("../../net.safetensors")
+    }
+
+    /// The network that `net` plays with, unless it is given another.
+    pub fn built_in() -> &'static Network {
+        static NETWORK: LazyLock<Network> = LazyLock::new(|| {
+            Network::read(Network::built_in_file()).expect("the built-in file is a model")
+        });
+        &NETWORK
+    }
 
     /// Reads the bytes of a model file.
     pub fn read(bytes: &[u8]) -> Result<Network, NetworkError> {
@@ -138,12 +152,14 @@ impl<M: Model> Evaluator for Modelled<M> {
             [.., before, last] => (last == Spot::PASS, [before, last] == [Spot::PASS; 2]),
         };
         result.clear();
-        if is_over {
-            return count(&leaf, result);
+        let komi = komi_after_passes(&leaf);
+        if is_over && !leaf.judges_the_end {
+            return count(&leaf, komi, result);
         }
-        inputs.set(position, leaf.komi(), leaf.game().rules(), passed);
+        inputs.set(position, komi, leaf.game().rules(), passed);
         let turn = &turns[(leaf.seed() >> 32) as usize % turns.len()];
-        turned.clone_from(inputs);
+        turned.globals = inputs.globals;
+        turned.planes.resize(size.points(), 0);
         inputs
             .planes
             .iter()
@@ -157,7 +173,7 @@ impl<M: Model> Evaluator for Modelled<M> {
             size.points() + 1,
             "a policy has a number for each point and the pass"
         );
-        let toward_black = if position.to_play() == Color::Black { 1.0 } else { -1.0 };
+        let toward_black = toward(position.to_play(), 1.0);
         (result.black_wins, result.score) =
             (Some(0.5 + 0.5 * toward_black * *value), toward_black * *score);
         let at = |point: Point| Inputs::index(size, point.into());
@@ -186,15 +202,23 @@ impl<M: Model> Evaluator for Modelled<M> {
     }
 }
 
+/// Under territory rules each stone costs a point, and the leaf's komi assumes that nobody passes.
+fn komi_after_passes(leaf: &Leaf) -> f32 {
+    if !leaf.game().rules().counts_territory() {
+        return leaf.komi();
+    }
+    let first = leaf.game().to_play();
+    let moves = leaf.line().iter().zip([first, first.opponent()].into_iter().cycle());
+    let saved = moves.filter(|&(&spot, _)| spot == Spot::PASS).map(|(_, color)| toward(color, 1.0));
+    leaf.komi() - saved.sum::<f32>()
+}
+
 /// Counts a finished game with every stone alive. So the search learns to capture before it passes.
-fn count(leaf: &Leaf, result: &mut Evaluation) {
+fn count(leaf: &Leaf, komi: f32, result: &mut Evaluation) {
     let (area, stones) = (leaf.position().size().area(), leaf.position().stones());
     let [black, white] = stones.map(|own| own.flood(own | (area - stones[0] - stones[1])));
-    result.score = black.len() as f32 - white.len() as f32 - leaf.komi();
+    result.score = black.len() as f32 - white.len() as f32 - komi;
     if leaf.wants_ownership() {
-        result.ownership.extend(
-            area.iter()
-                .map(|point| f32::from(black.contains(point)) - f32::from(white.contains(point))),
-        );
+        result.set_owners(area, [black, white]);
     }
 }

@@ -1,12 +1,15 @@
 //! When to pass, and what to play instead.
 
+use std::cell::LazyCell;
+
 use oteai_core::life::benson;
 use oteai_core::{Bitset, Color, Game, Komi, Move, Point, Rules, score};
 
 use super::answers::is_sensible;
 use super::playout::Playout;
 use super::shares::{Shares, chains_where};
-use super::{Ownership, estimate, is_played_out};
+use super::{Ownership, dead_stones, estimate, is_played_out};
+use crate::eval::has_passed;
 use crate::position::{Position, Spot};
 
 /// A point is settled when one side's share of it is above this.
@@ -15,6 +18,10 @@ const SETTLED: f32 = 0.75;
 const AT_STAKE: f32 = 0.5;
 /// The playouts that decide whether the whole board is worth a survey.
 const GLANCES: usize = 6;
+/// More neutral points than this are not all in seki.
+const MOST_IN_SEKI: usize = 12;
+/// The moves that a network is asked about, in place of a pass.
+const MOST_TRIED: usize = 4;
 
 /// The move to make for the side to play, given a player's legal moves, best first.
 ///
@@ -24,7 +31,7 @@ pub(crate) fn finish(game: &Game, ranked: impl IntoIterator<Item = Move>, cleanu
     let first = ranked.peek().copied().unwrap_or(Move::Pass);
     let must_capture = cleanup || !game.rules().removes_dead_stones();
     let stones_cost = game.rules().counts_territory() && !must_capture;
-    let can_end = game.moves().last() == Some(&(game.to_play().opponent(), Move::Pass));
+    let can_end = has_passed(game);
     match first {
         Move::Play(point) if !(can_end || stones_cost && looks_settled(game, point)) => {
             return first;
@@ -54,6 +61,64 @@ pub(crate) fn finish(game: &Game, ranked: impl IntoIterator<Item = Move>, cleanu
     let choices = ranked.take_while(|&mv| mv != Move::Pass || !urgent.is_empty());
     let choice = choices.filter_map(Move::point).find(|&point| wanted.contains(point));
     choice.or(urgent.first()).map_or(Move::Pass, Move::Play)
+}
+
+/// As [`finish`], for a player whose network knows the ownership: `now`, and by `look` in any other
+/// position. Its first choice is overruled less often, as it sees more than playouts do.
+pub(crate) fn conclude(
+    game: &Game,
+    ranked: &[Move],
+    cleanup: bool,
+    now: Ownership,
+    mut look: impl FnMut(&Game) -> Ownership,
+) -> Move {
+    let (board, color) = (game.board(), game.to_play());
+    if ranked[0] != Move::Pass && board.without(now.dead).neutral().len() > MOST_IN_SEKI {
+        return ranked[0];
+    }
+    let view = View::new(game, now);
+    // A small network may take a seki for a capturing race. Playouts, which cost far more, do not.
+    let dead = LazyCell::new(|| dead_stones(game));
+    let breaks_seki = |point: Point| {
+        let joined = Bitset::from(point).adjacent().flood(board.stones(color));
+        joined.len() > 1
+            && view.position.is_self_atari(Spot::of(point), color)
+            && !joined.is_subset(*dead)
+    };
+    let is_safe = |mv: &Move| !mv.point().is_some_and(breaks_seki);
+    let first = ranked.iter().copied().find(is_safe).unwrap_or(Move::Pass);
+    let mut after = |mv: Move| {
+        let mut next = game.clone();
+        next.play(color, mv).expect("the search ranks legal moves");
+        (look(&next), *next.board())
+    };
+    let must_capture = cleanup || !game.rules().removes_dead_stones();
+    let urgent = view.unfinished(must_capture);
+    if first == Move::Pass {
+        // A neutral point may belong to a seki, or be one that only the opponent can fill.
+        let is_harmless = |&mv: &Move| {
+            let (then, next) = after(mv);
+            (next.stones(color) & then.dead & board.occupied()).is_subset(view.ownership.dead)
+                && mv.point().is_some_and(|point| must_capture || !then.dead.contains(point))
+        };
+        let choices =
+            ranked.iter().copied().filter(|mv| mv.point().is_some_and(|it| urgent.contains(it)));
+        return choices.take(MOST_TRIED).filter(is_safe).find(is_harmless).unwrap_or(Move::Pass);
+    }
+    if !urgent.is_empty() {
+        return first;
+    }
+    // A group that needs one more move looks safe while its side has the turn.
+    let (then, _) = after(Move::Pass);
+    let in_play = board.size().area() - view.neutral();
+    let is_sure = |least: f32| {
+        let owner = |point| view.ownership.share(color, point).signum();
+        in_play.iter().all(|point| owner(point) * then.share(color, point) > least)
+    };
+    // After the opponent's pass, no answer can punish ours.
+    let is_over =
+        is_sure(SETTLED) || has_passed(game) && (is_sure(0.0) || view.wins() && !must_capture);
+    if is_over { Move::Pass } else { first }
 }
 
 /// A cheap test that spares most moves the survey.

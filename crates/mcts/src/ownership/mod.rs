@@ -9,10 +9,13 @@
 //!
 //! `endgame` uses all that to tell a player when to pass. Every answer is a function of the stones
 //! alone: no parameter or weight has a say, so tuning a player cannot move the referee.
+//!
+//! `network` is another [`Judge`], which the referee does not use.
 
 mod answers;
 mod endgame;
 mod fight;
+mod network;
 mod playout;
 mod shares;
 mod survey;
@@ -22,7 +25,9 @@ mod verdict;
 
 use oteai_core::{Bitset, Board, Color, Game, Point, Score, score};
 
-pub(crate) use endgame::finish;
+use crate::{Config, Kind};
+pub(crate) use endgame::{conclude, finish};
+pub(crate) use network::judge;
 use shares::Shares;
 
 /// How likely each point is to end as Black's or White's.
@@ -44,9 +49,19 @@ impl Ownership {
         if black_shares.is_empty() {
             return Ownership::surveyed(board);
         }
-        let mut shares = Shares::default();
-        board.size().area().iter().zip(black_shares).for_each(|(point, &it)| shares.set(point, it));
+        let shares = Shares::listed(board.size(), black_shares);
         Ownership { dead: shares.lost_stones(board, board.occupied()), shares }
+    }
+
+    /// With much still to play for, nothing is dead unless it plainly is. Says whether that was so.
+    fn spare_if_unfinished(&mut self, board: &Board) -> bool {
+        let is_open = |&point: &Point| self.share(Color::Black, point).abs() < 0.5;
+        let open = board.empty().iter().filter(is_open).count();
+        let is_unfinished = open > board.occupied().len() && open * 10 > 3 * board.size().points();
+        if is_unfinished {
+            self.dead -= self.shares.doubtful_stones(board);
+        }
+        is_unfinished
     }
 
     /// From 1, certainly this side's, through 0 to -1, certainly its opponent's.
@@ -64,11 +79,7 @@ impl Ownership {
 pub fn estimate(game: &Game) -> Ownership {
     let board = game.board();
     let mut ownership = Ownership::surveyed(board);
-    let is_open = |&point: &Point| ownership.share(Color::Black, point).abs() < 0.5;
-    let open = board.empty().iter().filter(is_open).count();
-    if open > board.occupied().len() && open * 10 > 3 * board.size().points() {
-        // With so much still to play for, nothing is dead unless it plainly is.
-        ownership.dead -= ownership.shares.doubtful_stones(board);
+    if ownership.spare_if_unfinished(board) {
         return ownership;
     }
     let mut searched = Vec::new();
@@ -102,6 +113,32 @@ fn is_played_out(board: &Board) -> bool {
 
 /// Counts the game as it stands, without its dead stones if its rules remove them.
 pub fn count(game: &Game) -> Score {
-    let dead = if game.rules().removes_dead_stones() { dead_stones(game) } else { Bitset::EMPTY };
-    score::count(game, dead)
+    Judge::Playouts.count(game)
+}
+
+/// Who says whose each point is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[non_exhaustive]
+pub enum Judge {
+    /// The referee's judge, which the functions of this module use.
+    Playouts,
+    /// The built-in network. A later release may have a better one.
+    Network,
+}
+
+impl Judge {
+    /// As [`estimate`].
+    pub fn estimate(self, game: &Game) -> Ownership {
+        match self {
+            Judge::Playouts => estimate(game),
+            Judge::Network => judge(game, &mut *Config::new(Kind::Net).evaluator(game.size())),
+        }
+    }
+
+    /// As [`count`].
+    pub fn count(self, game: &Game) -> Score {
+        let has_dead = game.rules().removes_dead_stones() && !is_played_out(game.board());
+        score::count(game, if has_dead { self.estimate(game).dead } else { Bitset::EMPTY })
+    }
 }

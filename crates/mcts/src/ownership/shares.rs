@@ -14,6 +14,13 @@ pub(super) struct Shares {
 }
 
 impl Shares {
+    /// From Black's share of each point, in the order of `Size::area`.
+    pub(super) fn listed(size: Size, black_shares: &[f32]) -> Shares {
+        let mut shares = Shares::default();
+        size.area().iter().zip(black_shares).for_each(|(point, &it)| shares.set(point, it));
+        shares
+    }
+
     /// Adds a playout that ended with these areas, Black's and White's.
     pub(super) fn add(&mut self, [black, white]: [Bitset; 2]) {
         for (row, leads) in self.leads.iter_mut().enumerate() {

@@ -56,8 +56,12 @@ crate::parameters! {
         playouts: Auto<u32> = "auto", Range::int(1, 100_000_000), of [Mcts];
         /// The most positions that the network judges a move; 1 is its bare policy, and auto is 400 unless `seconds` or a clock sets the budget
         visits: Auto<u32> = "auto", Range::int(1, 100_000_000), of [Net];
-        /// The network: a safetensors file from `python -m oteai.train`
+        /// A safetensors file from `python -m oteai.train`, in place of the built-in network
         model: String = "", File, of [Net];
+        /// Whether the network's own score and ownership decide when to pass and to resign, and guide play for points; auto is true for the built-in one
+        trust: Auto<bool> = "auto", Switch, of [Net];
+        /// The share of a position's value that comes from a playout
+        playout_share: f32 = "0", Range::CHANCE, of [Net];
         /// Whether the network sees each position turned or mirrored at random, which also varies its games
         symmetry: bool = "true", Switch, of [Net];
         /// The most time a move; with `playouts` or `visits` too, whichever runs out first

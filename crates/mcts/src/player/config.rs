@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use oteai_core::Size;
 
-use crate::eval::{Evaluator, Light, Model, Modelled, Network, Rollouts};
+use crate::eval::{Evaluator, Light, Mixed, Model, Modelled, Network, Rollouts};
 use crate::features::Weights;
 use crate::params::{self, Kind, Param, ParamError, Parameters, Policy, Settings};
 use crate::playout::{PatternPolicy, PlayoutPolicy};
@@ -91,13 +91,11 @@ impl Config {
         self,
         make: impl Fn(&Config, Size) -> M + Send + Sync + 'static,
     ) -> Config {
-        let evaluator = Maker::new(move |config, size| {
-            Box::new(Modelled::new(make(config, size), size, config.settings.symmetry)) as _
-        });
+        let evaluator = Maker::new(move |config, size| config.modelled(make(config, size), size));
         Config { evaluator, ..self }
     }
 
-    /// Judges leaves by a network. `net` cannot search until it has one, or a model of yours.
+    /// Judges leaves by this network.
     #[must_use]
     pub fn with_network(self, network: Network) -> Config {
         self.with_model(move |config, size| network.model(size, config.settings.kernel))
@@ -131,11 +129,24 @@ impl Config {
         match &self.evaluator {
             Some(Maker(make)) => make.0(self, size),
             None if self.kind == Kind::Net => {
-                panic!("`net` has no network: see `Config::with_network`")
+                self.modelled(Network::built_in().model(size, self.settings.kernel), size)
             }
             None if self.is_light() => Box::new(Light::new(self, size)),
             None => Box::new(Rollouts::new(self, PatternPolicy::new(self, size))),
         }
+    }
+
+    fn modelled(&self, model: impl Model + 'static, size: Size) -> Box<dyn Evaluator> {
+        let network = Box::new(Modelled::new(model, size, self.settings.symmetry));
+        match self.settings.playout_share {
+            0.0 => network,
+            share => Box::new(Mixed::new(network, PatternPolicy::new(self, size), share)),
+        }
+    }
+
+    /// Whether its network knows the score and the ownership better than playouts do.
+    pub(crate) fn trusts_network(&self) -> bool {
+        self.kind == Kind::Net && self.settings.trust.0.unwrap_or(self.evaluator.is_none())
     }
 
     pub(crate) fn is_light(&self) -> bool {

@@ -4,13 +4,15 @@
 mod config;
 mod request;
 mod searchless;
+#[cfg(test)]
+mod tests;
 
 use std::time::Duration;
 
-use oteai_core::{Color, Game, Komi, Move, Point, Rules, Size, handicap};
+use oteai_core::{Bitset, Color, Game, Komi, Move, Point, Rules, Size, handicap};
 
 pub use config::Config;
-pub use request::{Action, Analysis, Candidate, Decision, Request, TimeLeft};
+pub use request::{Action, Analysis, Candidate, Decision, Progress, Request, TimeLeft};
 
 use crate::ownership::{self, Ownership};
 use crate::params::Kind;
@@ -56,6 +58,17 @@ impl Bot {
         request: &Request,
         interval: Duration,
         report: &mut dyn FnMut(&[Candidate]),
+    ) -> Decision {
+        self.think_reporting(game, request, interval, &mut |progress| report(&progress.moves))
+    }
+
+    /// As [`think_aloud`](Self::think_aloud), with more in each report.
+    pub fn think_reporting(
+        &mut self,
+        game: &Game,
+        request: &Request,
+        interval: Duration,
+        report: &mut dyn FnMut(&Progress),
     ) -> Decision {
         match self.config.kind() {
             Kind::Random if game.rules().counts_territory() => ownership::finish(
@@ -103,7 +116,7 @@ impl Bot {
             decision,
             move_if_playing_on: match decision.action {
                 Action::Move(mv) => mv,
-                Action::Resign => ownership::finish(game, verdict.ranked, request.cleanup),
+                Action::Resign => self.finish(game, request, &verdict),
             },
             win_rate: verdict.win_rate.into(),
             score: verdict.score.into(),
@@ -116,13 +129,35 @@ impl Bot {
         let action = if self.gives_up(game, verdict) && !request.cleanup {
             Action::Resign
         } else {
-            Action::Move(ownership::finish(game, verdict.ranked.iter().copied(), request.cleanup))
+            Action::Move(self.finish(game, request, verdict))
         };
         Decision {
             action,
             win_rate: Some(verdict.win_rate.into()),
+            score: self.config.trusts_network().then_some(verdict.score.into()),
             playouts: verdict.sample.playouts,
         }
+    }
+
+    /// The search's move, unless that passes too early or plays on for nothing.
+    fn finish(&mut self, game: &Game, request: &Request, verdict: &Verdict) -> Move {
+        if !self.config.trusts_network() || verdict.first_ownership.is_empty() {
+            return ownership::finish(game, verdict.ranked.iter().copied(), request.cleanup);
+        }
+        let now = Ownership::from_search(game.board(), &verdict.first_ownership);
+        ownership::conclude(game, &verdict.ranked, request.cleanup, now, |after| {
+            Ownership::from_search(
+                after.board(),
+                &self.search.look(after, &mut self.random).ownership,
+            )
+        })
+    }
+
+    /// The stones that its network takes to be dead, if it trusts one. Any other player agrees with
+    /// [`ownership::dead_stones`].
+    pub fn dead_stones(&self, game: &Game) -> Option<Bitset> {
+        let judge = || ownership::judge(game, &mut *self.config.evaluator(game.size())).dead();
+        self.config.trusts_network().then(judge)
     }
 
     /// The CPU time that all its searches have spent on threads other than the caller's.
@@ -132,15 +167,19 @@ impl Bot {
 
     /// Playouts misjudge single positions and know nothing of the opponent's strength, so it takes
     /// two hopeless searches in a row, past the opening, and in a handicap game past the middle.
+    /// A network's win rate assumes good play, so it must also be too many points behind to hope for slips.
     fn gives_up(&mut self, game: &Game, verdict: &Verdict) -> bool {
         let settings = &self.config.settings;
+        let gives_stones = game.handicap() >= 2 && game.to_play() == Color::White;
+        let within_reach =
+            game.board().empty().len() as f32 * if gives_stones { 0.25 } else { 0.05 };
         let hopeless = verdict.win_rate < settings.resign_below
+            && (verdict.score < -within_reach || !self.config.trusts_network())
             && verdict.value < 2.0 * settings.resign_below + settings.margin_weight;
         let streak = &mut self.hopeless[game.to_play().index()];
         let is_sure =
             verdict.sample.playouts >= PLAYOUTS_TO_RESIGN || self.config.kind() == Kind::Net;
         *streak = if hopeless && is_sure { *streak + 1 } else { 0 };
-        let gives_stones = game.handicap() >= 2 && game.to_play() == Color::White;
         let earliest = game.size().points() * if gives_stones { 6 } else { 3 } / 10;
         settings.resign
             && *streak >= 2
@@ -156,8 +195,27 @@ impl Bot {
         interval: Duration,
         report: &mut dyn FnMut(&[Candidate]),
     ) {
+        self.analyze_reporting(game, request, interval, &mut |progress| report(&progress.moves));
+    }
+
+    /// As [`analyze`](Self::analyze), with more in each report.
+    pub fn analyze_reporting(
+        &mut self,
+        game: &Game,
+        request: &Request,
+        interval: Duration,
+        report: &mut dyn FnMut(&Progress),
+    ) {
         let listener = Listener::every(interval, report);
         self.search.analyze(&self.config, game, request, &mut self.random, listener);
+    }
+
+    /// Searches in the opponent's time, until `request.stop` is set or for a minute. Its next move
+    /// starts from what it found. A player that keeps no tree does nothing.
+    pub fn ponder(&mut self, game: &Game, request: &Request) {
+        if matches!(self.config.kind(), Kind::Mcts | Kind::Net) && self.config.settings.reuse {
+            self.search.ponder(&self.config, game, request, &mut self.random);
+        }
     }
 
     /// Free handicap: the fixed points as far as they go, then the points that it likes best.

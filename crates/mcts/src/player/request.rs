@@ -20,6 +20,8 @@ pub struct Request {
     pub cleanup: bool,
     /// For a quick search: the share of its budget to spend, under 1. It then adds no `root_noise`.
     pub share_of_budget: Option<f64>,
+    /// Whether a search's [`Progress`] is to have the ownership.
+    pub ownership: bool,
 }
 
 /// What is on a player's clock. Start from the default and set what applies.
@@ -55,13 +57,15 @@ pub struct Decision {
     pub action: Action,
     /// Its own chance of winning, if it has an opinion.
     pub win_rate: Option<f64>,
+    /// Its own lead in points, if it has a firm opinion.
+    pub score: Option<f64>,
     /// The playouts that it spent, or the positions that its network judged.
     pub playouts: u64,
 }
 
 impl From<Action> for Decision {
     fn from(action: Action) -> Decision {
-        Decision { action, win_rate: None, playouts: 0 }
+        Decision { action, win_rate: None, score: None, playouts: 0 }
     }
 }
 
@@ -92,6 +96,22 @@ pub struct Candidate {
     pub score: Option<f64>,
     /// Its probability after the search: its share of the visits, or Gumbel's improved policy.
     pub policy: f64,
+}
+
+/// A search so far. Its figures are the mover's.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The moves that have been visited, best first.
+    pub moves: Vec<Candidate>,
+    /// The visits of the position.
+    pub visits: u64,
+    /// The chance of winning after the best move.
+    pub win_rate: f64,
+    /// The lead in points after the best move.
+    pub score: f64,
+    /// Who is likely to own each point, if the request asks.
+    pub ownership: Option<Ownership>,
 }
 
 /// All that a search found.

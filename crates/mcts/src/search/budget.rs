@@ -16,6 +16,7 @@ const CHECK_EVERY: u32 = 8;
 const SURE: f32 = 0.93;
 /// Kept back on a clock for everything but the search.
 const LAG: Duration = Duration::from_millis(30);
+const LONGEST_PONDER: Duration = Duration::from_secs(60);
 
 pub(super) struct Budget<'a> {
     playouts: u32,
@@ -23,7 +24,7 @@ pub(super) struct Budget<'a> {
     pub(super) stop_early: bool,
     /// Whether it is a part of the usual budget, and so too small to explore with.
     pub(super) is_quick: bool,
-    stop: Option<&'a AtomicBool>,
+    pub(super) request: &'a Request,
     /// A power of two.
     check_every: u32,
     began: Instant,
@@ -69,6 +70,11 @@ impl<'a> Budget<'a> {
         }
     }
 
+    /// For thinking in the opponent's time, who may have left the board.
+    pub(super) fn for_pondering(request: &'a Request) -> Budget<'a> {
+        Budget { time: Some(LONGEST_PONDER), ..Budget::until_stopped(request) }
+    }
+
     pub(super) fn until_stopped(request: &'a Request) -> Budget<'a> {
         Budget {
             playouts: MOST_VISITS / 2,
@@ -76,7 +82,7 @@ impl<'a> Budget<'a> {
             stop_early: false,
             is_quick: false,
             check_every: CHECK_EVERY,
-            stop: request.stop.as_deref(),
+            request,
             began: Instant::now(),
             started: AtomicU32::new(0),
             spent: AtomicBool::new(false),
@@ -125,7 +131,7 @@ impl<'a> Budget<'a> {
         let won = rewards > SURE * finished && started as f32 * 7.0 > left;
         // A reused tree can lead at once, but the win rate needs playouts of its own.
         let decided = self.stop_early && started >= 32 && (won || root.lead() as f32 > left);
-        decided || left <= 0.0 || self.stop.is_some_and(|stop| stop.load(Relaxed))
+        decided || left <= 0.0 || self.request.stop.as_ref().is_some_and(|stop| stop.load(Relaxed))
     }
 }
 

@@ -13,11 +13,13 @@ const POINTS_A_LINE: f32 = 3.0;
 
 /// Turns a leaf's evaluation into a reward.
 #[derive(Clone, Copy)]
-pub(super) struct Goal {
+pub(crate) struct Goal {
     /// The lead at which the game is drawn.
     pub(super) komi: f32,
     /// What dynamic komi adds to that.
     extra: f32,
+    /// The lead from which a margin is measured.
+    pub(super) centre: f32,
     margin_weight: f32,
     /// The share of the reward that is in proportion to the margin.
     points_weight: f32,
@@ -26,7 +28,7 @@ pub(super) struct Goal {
 
 impl Goal {
     /// The chance of winning at the true komi: 1, 1/2 or 0 for a playout.
-    pub(super) fn win(evaluation: &Evaluation, color: Color) -> f32 {
+    pub(crate) fn win(evaluation: &Evaluation, color: Color) -> f32 {
         let black = evaluation.black_wins.unwrap_or(outcome(evaluation.score));
         if color == Color::Black { black } else { 1.0 - black }
     }
@@ -41,7 +43,8 @@ impl Goal {
         let margin = toward(color, evaluation.score - self.extra);
         let is_playout = evaluation.black_wins.is_none();
         let win = if is_playout { outcome(margin) } else { Goal::win(evaluation, color) };
-        let by_margin = 0.5 + 0.5 * margin / (margin.abs() + self.lines);
+        let gain = margin - toward(color, self.centre);
+        let by_margin = 0.5 + 0.5 * gain / (gain.abs() + self.lines);
         let for_win = win + self.margin_weight * (by_margin - win);
         let for_points = (0.5 + 0.5 * margin / (POINTS_A_LINE * self.lines)).clamp(0.0, 1.0);
         let reward = for_win + self.points_weight * (for_points - for_win);
@@ -50,7 +53,8 @@ impl Goal {
     }
 }
 
-fn toward(color: Color, black_points: f32) -> f32 {
+/// Black's points as this side sees them.
+pub(crate) fn toward(color: Color, black_points: f32) -> f32 {
     if color == Color::Black { black_points } else { -black_points }
 }
 
@@ -102,6 +106,7 @@ impl DynamicKomi {
         Goal {
             komi: area_komi(game),
             extra: handicap + self.offset,
+            centre: 0.0,
             margin_weight: settings.margin_weight,
             points_weight: points_first(game, settings)
                 * (3.0 * DynamicKomi::game_left(game)).min(1.0),

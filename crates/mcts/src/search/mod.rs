@@ -20,13 +20,14 @@ use std::time::{Duration, Instant};
 
 use oteai_core::{Board, Color, Game, Move, Size};
 
-pub(crate) use komi::area_komi;
+pub(crate) use komi::{Goal, area_komi, toward};
 pub use select::{Needs, Selection};
 pub use tree::{Edge, Node};
 pub(crate) use verdict::Verdict;
 
+use crate::eval::{self, Evaluation};
 use crate::params::Settings;
-use crate::player::{Candidate, Config, Request};
+use crate::player::{Config, Progress, Request};
 use crate::playout::Sample;
 use crate::position::{Position, Spot};
 use crate::random::{Dice, Random};
@@ -35,27 +36,25 @@ use komi::DynamicKomi;
 use team::Team;
 use tree::{Access, MOST_VISITS, by_weight};
 use verdict::Root;
-use worker::{Outcomes, Shared, Task};
+use worker::{Outcomes, Shared, Task, Worker};
 
 /// Who wants more of a search than its move.
 pub(crate) enum Listener<'a> {
     Nobody,
-    /// The visited moves, at each interval and at the end.
-    Every(Duration, &'a mut dyn FnMut(&[Candidate])),
+    /// Its progress, at each interval and at the end.
+    Every(Duration, &'a mut dyn FnMut(&Progress)),
     /// Every move and the ownership, in the verdict.
     AtTheEnd,
 }
 
 impl<'a> Listener<'a> {
-    pub(crate) fn every(interval: Duration, report: &'a mut dyn FnMut(&[Candidate])) -> Self {
+    pub(crate) fn every(interval: Duration, report: &'a mut dyn FnMut(&Progress)) -> Self {
         if interval < Duration::MAX { Listener::Every(interval, report) } else { Listener::Nobody }
     }
 
-    fn tell(&mut self, root: &Root) {
+    fn tell(&mut self, root: &Root, workers: &[Worker]) {
         if let Listener::Every(_, report) = self {
-            let mut moves = root.candidates();
-            moves.retain(|candidate| candidate.visits > 0);
-            report(&moves);
+            report(&root.progress(workers));
         }
     }
 }
@@ -69,6 +68,8 @@ pub(crate) struct Search {
     parts: Option<(Size, Box<dyn Selection>)>,
     /// For each colour, as one bot may play both.
     komi: [DynamicKomi; 2],
+    /// The lead of Black's that a trusted network expects, roughly. The kept tree's rewards are measured from it.
+    centre: f32,
 }
 
 /// The last search's tree, and the game it belongs to.
@@ -97,7 +98,7 @@ impl Kept {
 impl Search {
     /// Forgets the game.
     pub(crate) fn reset(&mut self) {
-        (self.kept, self.komi) = Default::default();
+        (self.kept, self.komi, self.centre) = Default::default();
     }
 
     pub(crate) fn helper_time(&self) -> Duration {
@@ -133,6 +134,23 @@ impl Search {
         self.run(config, game, &position, budget, random, listener);
     }
 
+    /// Grows the tree in the opponent's time.
+    pub(crate) fn ponder(
+        &mut self,
+        config: &Config,
+        game: &Game,
+        request: &Request,
+        random: &mut Random,
+    ) {
+        let (position, budget) = (Position::from_game(game), Budget::for_pondering(request));
+        self.run(config, game, &position, budget, random, Listener::Nobody);
+    }
+
+    /// Judges another position of the game that has just been searched.
+    pub(crate) fn look(&mut self, game: &Game, random: &mut Random) -> Evaluation {
+        eval::look(&mut *self.team.workers[0].evaluator, game, random.bits())
+    }
+
     fn run(
         &mut self,
         config: &Config,
@@ -148,13 +166,15 @@ impl Search {
             self.team.prepare(config, position);
             (game.size(), config.selection(game.size()))
         });
-        let task = Task {
+        let (is_trusted, request) = (config.trusts_network(), budget.request);
+        let mut task = Task {
             config,
             game,
             position,
             goal: self.komi[game.to_play().index()].goal(game, settings),
             needs: selection.needs(),
-            wants_ownership: matches!(listener, Listener::AtTheEnd),
+            wants_ownership: request.ownership || matches!(listener, Listener::AtTheEnd),
+            judges_the_end: is_trusted && game.rules().removes_dead_stones() && !request.cleanup,
         };
         for worker in &mut self.team.workers {
             (worker.sample, worker.ownership) = (Sample::default(), Vec::new());
@@ -167,6 +187,13 @@ impl Search {
         if !budget.is_quick {
             add_noise(&mut first.moves, settings, &mut dice);
         }
+        // Far from the centre a point adds next to nothing, and the search would stop caring for them.
+        if let Some(own) = own.as_ref().filter(|_| is_trusted)
+            && (own.score - self.centre).abs() > game.size().get() as f32 / 2.0
+        {
+            (self.centre, self.kept) = (own.score, None);
+        }
+        task.goal.centre = self.centre;
         let estimate = own.as_ref().map(|own| task.goal.reward(own, game.to_play()));
         let mut root = Node::new(&first.moves, estimate);
         if let Some(old) = self.kept.take().and_then(|kept| kept.follow(game)) {
@@ -190,13 +217,13 @@ impl Search {
             outcomes: root.edges.iter().map(|_| Outcomes::default()).collect(),
         };
         let (result, mut told) = (Root(&shared, own.as_ref()), Instant::now());
-        self.team.run(&shared, random, &mut || {
+        self.team.run(&shared, random, &mut |first| {
             if matches!(listener, Listener::Every(interval, _) if told.elapsed() >= interval) {
-                listener.tell(&result);
+                listener.tell(&result, std::slice::from_ref(first));
                 told = Instant::now();
             }
         });
-        listener.tell(&result);
+        listener.tell(&result, &self.team.workers);
         let verdict = result.verdict(&self.team.workers, temperature, &mut dice);
 
         self.kept = settings.reuse.then(|| Kept {

@@ -29,7 +29,12 @@ impl Team {
         }
     }
 
-    pub(super) fn run(&mut self, shared: &Shared, random: &mut Random, tick: &mut dyn FnMut()) {
+    pub(super) fn run(
+        &mut self,
+        shared: &Shared,
+        random: &mut Random,
+        tick: &mut dyn FnMut(&Worker),
+    ) {
         let (first, others) = self.workers.split_first_mut().expect("there is at least one thread");
         let Some(helpers) = &self.helpers else {
             return first.run(shared, Random::new(random.bits()), tick);
@@ -39,7 +44,7 @@ impl Team {
             for worker in others {
                 let random = Random::new(random.bits());
                 scope.spawn(move |_| {
-                    let time = cpu_time_of(|| worker.run(shared, random, &mut || {}));
+                    let time = cpu_time_of(|| worker.run(shared, random, &mut |_| {}));
                     nanos.fetch_add(time.as_nanos() as u64, Relaxed);
                 });
             }

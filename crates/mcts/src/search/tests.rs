@@ -5,6 +5,7 @@ use oteai_core::Color::{Black, White};
 use oteai_core::{Komi, Rules, Size};
 
 use super::*;
+use crate::Candidate;
 use crate::position::tests::game;
 use crate::{Action, Analysis, Bot, Evaluation, Evaluator, Kind, Leaf, PlayoutPolicy, View};
 

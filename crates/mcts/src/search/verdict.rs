@@ -8,7 +8,8 @@ use super::komi::Goal;
 use super::tree::Sum;
 use super::worker::{Shared, Worker};
 use crate::eval::Evaluation;
-use crate::player::Candidate;
+use crate::ownership::Ownership;
+use crate::player::{Candidate, Progress};
 use crate::playout::Sample;
 use crate::random::Dice;
 
@@ -25,6 +26,19 @@ pub(crate) struct Verdict {
     /// If they were asked for: every move, and Black's mean share of each point.
     pub(crate) moves: Vec<Candidate>,
     pub(crate) ownership: Vec<f32>,
+    /// The ownership in the root's own evaluation, if that had one.
+    pub(crate) first_ownership: Vec<f32>,
+}
+
+/// Black's mean share of each point, over the leaves that these workers have judged.
+pub(super) fn mean_ownership(workers: &[Worker]) -> Vec<f32> {
+    let leaves: u64 = workers.iter().map(|worker| worker.sample.playouts).sum();
+    let points = workers.iter().map(|worker| worker.ownership.len()).max().unwrap_or(0);
+    let share = |point| {
+        let sum: f64 = workers.iter().filter_map(|worker| worker.ownership.get(point)).sum();
+        (sum / leaves as f64) as f32
+    };
+    (0..points).map(share).collect()
 }
 
 /// The root as it stands, with its own evaluation if it had one.
@@ -42,7 +56,9 @@ impl Root<'_> {
     }
 
     fn win_rate(&self, index: usize) -> f32 {
-        self.mean(index, &self.0.outcomes[index].wins).unwrap_or(self.value(index))
+        let own = self.1.filter(|_| self.0.root.edges[index].visits() == 0);
+        let own = own.map(|own| Goal::win(own, self.0.task.position.to_play()));
+        self.mean(index, &self.0.outcomes[index].wins).or(own).unwrap_or(self.value(index))
     }
 
     fn score(&self, index: usize) -> Option<f32> {
@@ -56,6 +72,22 @@ impl Root<'_> {
             self.0.outcomes.iter().map(|it| (it.visits.load(Relaxed) as f32, it.points.get()));
         let (visits, points) = moves.chain(own).fold((0.0, 0.0), |a, b| (a.0 + b.0, a.1 + b.1));
         points / f32::max(visits, 1.0)
+    }
+
+    /// The search so far.
+    pub(super) fn progress(&self, workers: &[Worker]) -> Progress {
+        let (mut moves, Shared { task, root, .. }) = (self.candidates(), self.0);
+        let best = moves[0].clone();
+        moves.retain(|candidate| candidate.visits > 0);
+        Progress {
+            moves,
+            visits: u64::from(root.visits()) + u64::from(self.1.is_some()),
+            win_rate: best.win_rate,
+            score: best.score.unwrap_or_else(|| self.overall_score().into()),
+            ownership: task
+                .wants_ownership
+                .then(|| Ownership::from_search(task.game.board(), &mean_ownership(workers))),
+        }
     }
 
     /// Every move, best first.
@@ -89,11 +121,6 @@ impl Root<'_> {
             order[..=place].rotate_right(1);
         }
         let sample: Sample = workers.iter().map(|worker| worker.sample).sum();
-        let points = workers.iter().map(|worker| worker.ownership.len()).max().unwrap_or(0);
-        let share = |point| {
-            let sum: f64 = workers.iter().filter_map(|worker| worker.ownership.get(point)).sum();
-            (sum / sample.playouts as f64) as f32
-        };
         Verdict {
             ranked: order.iter().map(|&index| root.edges[index].spot.to_move()).collect(),
             win_rate: self.win_rate(best),
@@ -101,7 +128,8 @@ impl Root<'_> {
             value: self.value(best),
             sample,
             moves: if task.wants_ownership { self.candidates() } else { Vec::new() },
-            ownership: (0..points).map(share).collect(),
+            ownership: mean_ownership(workers),
+            first_ownership: self.1.map(|own| own.ownership.clone()).unwrap_or_default(),
         }
     }
 }

@@ -30,6 +30,7 @@ pub(super) struct Task<'a> {
     pub(super) goal: Goal,
     pub(super) needs: Needs,
     pub(super) wants_ownership: bool,
+    pub(super) judges_the_end: bool,
 }
 
 /// What the threads of a search share.
@@ -82,7 +83,12 @@ impl Worker {
 
     /// Descends, evaluates and updates until the budget is spent. Several leaves may be under way
     /// between the first step and the last. `tick` is called after each.
-    pub(super) fn run(&mut self, shared: &Shared, mut random: Random, tick: &mut dyn FnMut()) {
+    pub(super) fn run(
+        &mut self,
+        shared: &Shared,
+        mut random: Random,
+        tick: &mut dyn FnMut(&Worker),
+    ) {
         let (mut waiting, mut spare) = (VecDeque::<Path>::new(), Vec::<Path>::new());
         let (batch, mut dice) = (self.evaluator.batch().max(1), random.branch(0));
         loop {
@@ -105,7 +111,7 @@ impl Worker {
             );
             path.clear();
             spare.push(path);
-            tick();
+            tick(self);
         }
     }
 
@@ -188,7 +194,8 @@ impl Worker {
         if self.list_moves(task, dice) {
             return None;
         }
-        self.submit(task, dice.bits());
+        let wants_ownership = task.wants_ownership || task.config.trusts_network();
+        self.submit(&Task { wants_ownership, ..*task }, dice.bits());
         self.collect(task);
         self.moves.clone_from(&self.evaluation.priors);
         assert!(
@@ -206,6 +213,7 @@ impl Worker {
             komi: task.goal.komi,
             seed,
             wants_ownership: task.wants_ownership,
+            judges_the_end: task.judges_the_end,
         });
     }
 

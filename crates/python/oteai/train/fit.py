@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from .data import Arrays, Window, files_under, read
-from .learner import describe, mean_of
+from .learner import WEIGHTS, describe, mean_of
 from .options import CHECKPOINT, MODEL, Parser, begin, within
 
 # One game in this many is never learned from.
@@ -28,8 +28,13 @@ def parser() -> Parser:
     parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help=".npz files, or folders of them")
     parser.setting("steps", within(int, 1, 1e9), 2000, "batches to learn from, in all")
     parser.setting(
-        "outcome_share", within(float, 0, 1), 0.5, "the outcome's part in the value's target, beside the search's or teacher's opinion"
+        "outcome_share",
+        within(float, 0, 1),
+        0.5,
+        "the outcome's part in the value's target, beside the search's or teacher's opinion",
     )
+    for name in ["value", "score", "ownership"]:
+        parser.setting(f"{name}_weight", within(float, 0, 100), WEIGHTS[name], "beside the policy's loss")
     return parser
 
 
@@ -75,6 +80,7 @@ def run(parser: Parser, args: argparse.Namespace) -> None:
     files = files_under(args.paths)
     learner, progress = begin(parser, args, [])
     learner.outcome_share = args.outcome_share
+    learner.weights = {name: getattr(args, f"{name}_weight", usual) for name, usual in WEIGHTS.items()}
     done = progress.setdefault("steps", 0)
     stream = Stream(files, args.window, np.random.default_rng([args.seed, done]))
     print(

@@ -65,7 +65,13 @@ def _image(points: Floats) -> Tensor:
 class _Layer(torch.autograd.Function):
     @staticmethod
     def forward(
-        ctx: Any, image: Tensor, filters: Tensor, gain: Tensor, bias: Tensor, more: Tensor | None, norm: nn.BatchNorm2d
+        ctx: Any,
+        image: Tensor,
+        filters: Tensor,
+        gain: Tensor,
+        bias: Tensor,
+        more: Tensor | None,
+        norm: nn.BatchNorm2d,
     ) -> Tensor:
         assert _PASSES is not None and norm.momentum is not None
         passes, inputs = _PASSES, _points(image)
@@ -89,7 +95,9 @@ class _Layer(torch.autograd.Function):
         rest = _points(more) if more is not None and more.ndim == 4 else None
         _shared(
             count,
-            lambda it: passes.activate(raw[it], scale.numpy(), shifts[it], None if rest is None else rest[it], output[it]),
+            lambda it: passes.activate(
+                raw[it], scale.numpy(), shifts[it], None if rest is None else rest[it], output[it]
+            ),
         )
         ctx.save_for_backward(image, filters, _image(raw), result := _image(output), mean, unit, scale)
         return result
@@ -101,7 +109,9 @@ class _Layer(torch.autograd.Function):
         inputs, raw, output, gradient = (_points(it) for it in (image, *images, *gradients))
         count, points = len(raw), raw.size // len(mean)
         passed, moments = _empty(*raw.shape), _empty(count, 2, len(mean))
-        _shared(count, lambda it: passes.deactivate(gradient[it], output[it], raw[it], passed[it], moments[it]))
+        _shared(
+            count, lambda it: passes.deactivate(gradient[it], output[it], raw[it], passed[it], moments[it])
+        )
 
         of_bias, products = torch.from_numpy(moments).sum(0)
         of_gain = (products - mean * of_bias) * unit

@@ -14,7 +14,7 @@ from torch.nn import functional
 
 from .data import Arrays, Batch, to_batch
 from .folder import replace
-from .model import Conv, Model, Shape
+from .model import Model, Pooled, Shape
 
 FORMAT = 1
 WEIGHTS = {"policy": 1.0, "value": 1.0, "score": 0.3, "ownership": 1.5}
@@ -66,7 +66,8 @@ class Learner:
 
     def __init__(self, shape: Shape, device: torch.device, seed: int) -> None:
         torch.manual_seed(seed)
-        self.device, self.steps, self.outcome_share = device, 0, 0.5
+        self.device, self.steps = device, 0
+        self.weights, self.outcome_share = WEIGHTS, 0.5
         self.model = Model(shape).to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.average: Model = copy.deepcopy(self.model).eval().requires_grad_(False)
         named = dict(self.model.named_parameters())
@@ -80,10 +81,10 @@ class Learner:
         self._adam = torch.optim.AdamW(named.values(), weight_decay=DECAY)
 
     def settle(self) -> None:
-        """Stops normalising by the batch. A batch has one size of board, and the file has one norm for all."""
-        for conv in self.model.modules():
-            if isinstance(conv, Conv) and conv.norm is not None:
-                conv.norm.eval()
+        """Stops normalising by the batch. A batch has one size of board, and the file serves all."""
+        for part in self.model.modules():
+            if isinstance(part, torch.nn.BatchNorm2d | Pooled):
+                part.eval()
 
     def step(self, arrays: Arrays, rate: float) -> dict[str, float]:
         self.steps += 1
@@ -93,7 +94,7 @@ class Learner:
         if not math.isfinite(sum(figures.values())):
             raise RuntimeError("the loss is no longer a number: the data is damaged, or --rate is too high")
         self.model.zero_grad()
-        torch.stack([weight * found[name] for name, weight in WEIGHTS.items()]).sum().backward()  # type: ignore[no-untyped-call]
+        torch.stack([weight * found[name] for name, weight in self.weights.items()]).sum().backward()  # type: ignore[no-untyped-call]
         self._adam.param_groups[0]["lr"] = rate * ADAM_SHARE
         self._adam.step()
         with torch.no_grad():
@@ -140,8 +141,9 @@ class Learner:
             raise ValueError(f"{path}: this checkpoint has format {version}, which needs a newer release")
         learner = Learner(Shape(**state["shape"]), device, 0)
         learner.steps, learner._momenta = state["steps"], state["momenta"]
-        learner.model.load_state_dict(state["model"])
-        learner.average.load_state_dict(state["average"])
+        for model, stored in [(learner.model, state["model"]), (learner.average, state["average"])]:
+            # A checkpoint need not have the pooled layers' centres.
+            model.load_state_dict(model.state_dict() | stored)
         learner._adam.load_state_dict(state["adam"])
         return learner, state["progress"]
 

@@ -36,9 +36,9 @@ class _MeanAndTop(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> Tensor:
         of_mean, of_top = (it[:, None] for it in gradients)
-        points = (of_mean / ctx.side**2).expand(-1, ctx.side**2, -1).contiguous()
+        points: Tensor = (of_mean / ctx.side**2).expand(-1, ctx.side**2, -1).contiguous()
         points.scatter_add_(1, ctx.places.view(of_top.shape), of_top)
-        return points.unflatten(1, (ctx.side, ctx.side)).permute(0, 3, 1, 2)
+        return points.view(len(points), ctx.side, ctx.side, -1).permute(0, 3, 1, 2)
 
 
 def pool(image: Tensor) -> Tensor:
@@ -50,12 +50,29 @@ def pool(image: Tensor) -> Tensor:
     return torch.cat([mean, mean * ((image.shape[-1] - 14) / 10), top], 1)
 
 
+class Pooled(nn.Linear):
+    """A layer on a pooled image. While it learns, it takes off its inputs' running mean: they are all far
+    above zero, so each step would shift every output, and the value's units would soon die."""
+
+    def __init__(self, channels: int, outputs: int, bias: bool, learning: bool) -> None:
+        super().__init__(3 * channels, outputs, bias)
+        self.learning = learning
+        self.centre: Tensor
+        self.register_buffer("centre", torch.zeros(3 * channels), persistent=learning)
+
+    def forward(self, image: Tensor) -> Tensor:
+        pooled = pool(image)
+        if self.training and self.learning:
+            self.centre.lerp_(pooled.detach().mean(0), 0.01 if self.centre.any() else 1.0)
+        return functional.linear(pooled - self.centre if self.learning else pooled, self.weight, self.bias)
+
+
 class Conv(nn.Conv2d):
     """While it learns, batch normalisation stands in for its bias."""
 
     def __init__(self, inputs: int, outputs: int, side: int, learning: bool) -> None:
         super().__init__(inputs, outputs, side, padding=side // 2, bias=not learning)
-        self.norm = nn.BatchNorm2d(outputs, momentum=0.03) if learning else None
+        self.norm = nn.BatchNorm2d(outputs) if learning else None
 
     def forward(self, image: Tensor, more: Tensor | None = None) -> Tensor:
         """`more` is added before the result is clipped to the range that Oteai's bytes cover."""
@@ -72,13 +89,13 @@ class Block(nn.Module):
     def __init__(self, width: int, pools: bool, learning: bool) -> None:
         super().__init__()
         self.first, self.second = Conv(width, width, 3, learning), Conv(width, width, 3, learning)
-        self.pool = nn.Linear(3 * width, width, bias=False) if pools else None
+        self.pool = Pooled(width, width, False, learning) if pools else None
         if self.second.norm is not None:
             # A deep network starts as a shallow one.
             nn.init.constant_(self.second.norm.weight, 0.3)
 
     def forward(self, trunk: Tensor) -> Tensor:
-        middle = self.first.forward(trunk, None if self.pool is None else self.pool(pool(trunk)))
+        middle = self.first.forward(trunk, None if self.pool is None else self.pool(trunk))
         return self.second.forward(middle, trunk)
 
 
@@ -93,15 +110,15 @@ class Model(nn.Module):
         self.globals = nn.Linear(GLOBALS, shape.width, bias=False)
         self.blocks = nn.Sequential(*(Block(shape.width, n % 2 == 1, learning) for n in range(shape.blocks)))
         self.head = Conv(shape.width, shape.head, 1, learning)
-        self.head_pool = nn.Linear(3 * shape.width, shape.head, bias=False)
+        self.head_pool = Pooled(shape.width, shape.head, False, learning)
         self.points = nn.Conv2d(shape.head, 2, 1, bias=False)
-        self.hidden = nn.Linear(3 * shape.head, shape.hidden)
+        self.hidden = Pooled(shape.head, shape.hidden, True, learning)
         self.whole = nn.Linear(shape.hidden, 3)
 
     def forward(self, planes: Tensor, globals: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         trunk = self.blocks(self.stem(planes, self.globals(globals)))
-        head = self.head(trunk, self.head_pool(pool(trunk)))
-        points, whole = self.points(head), self.whole(functional.relu(self.hidden(pool(head))))
+        head = self.head(trunk, self.head_pool(trunk))
+        points, whole = self.points(head), self.whole(functional.relu(self.hidden(head)))
         return torch.cat([points[:, 0].flatten(1), whole[:, 2:]], 1), whole[:, 0], whole[:, 1], points[:, 1]
 
     @torch.no_grad()
@@ -126,6 +143,10 @@ class Model(nn.Module):
                     conv.norm.bias,
                 )
                 tensors[f"{name}.weight"], tensors[f"{name}.bias"] = fused
+        for name, pooled in self.named_modules():
+            if isinstance(pooled, Pooled) and tensors.pop(f"{name}.centre", None) is not None:
+                bias = name.replace(".pool", ".first").removesuffix("_pool") + ".bias"
+                tensors[bias] = tensors[bias] - pooled.weight @ pooled.centre
         tensors = {
             name: it.detach().float().cpu().flatten().clone().view(it.shape) for name, it in tensors.items()
         }

@@ -48,7 +48,7 @@ def parser() -> Parser:
         "reuse", within(float, 0.01, 1000), 2.0, "how often a position is learned from, on average"
     )
     parser.setting(
-        "rating_games", within(int, 2, 1e6), 20, "games against each opponent when a generation is rated"
+        "rating_games", within(int, 2, 1e6), 100, "the most games that place a generation in the league"
     )
     parser.setting("rating_visits", within(int, 1, 1e6), 100, "visits a move in those")
     parser.setting("search", str, "gumbel_scale=3,margin_weight=0.3", "self-play's other parameters of `net`")
@@ -155,26 +155,16 @@ class Loop:
         )
 
     def rate(self) -> None:
-        """Plays the newest model against the fixed players and the last two rated ones."""
+        """Places the newest model in the run's league."""
         args, name = self.args, f"generation-{len(self.log)}"
-        self.learner.average.save(self.out / "models" / f"{name}.safetensors")
-        files = {
-            it: self.out / "models" / f"{it}.safetensors"
-            for it in [name, *(it["name"] for it in self.rated[-2:])]
-        }
-        nets = [
-            f"{it}=net:model={file},visits={args.rating_visits}"
-            for it, file in files.items()
-            if file.exists()
-        ]
-        commands.match(
-            [*nets, *self.fixed.values()],
-            gauntlet=True,
+        self.learner.average.save(file := self.out / "models" / f"{name}.safetensors")
+        commands.league(
+            self.out / "ratings" / "league",
+            [f"{name}=net:model={file},visits={args.rating_visits}"],
+            reference=list(self.fixed.values()),
             games=args.rating_games,
-            seed=len(self.log),
             openings="random",
             opening_moves=2,
-            out=self.out / "ratings" / name,
             **self.board,
         )
         self.rated.append({"name": name, "cpu_seconds": self.log[-1]["cpu_seconds"]})

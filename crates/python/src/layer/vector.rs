@@ -91,5 +91,23 @@ macro_rules! simd {
     };
 }
 
-simd!(Avx2, ["avx2", "fma"], [__m256; 2], 4, _mm256_set1_ps, _mm256_add_ps, _mm256_mul_ps, _mm256_fmadd_ps);
-simd!(Avx512, ["avx512f"], [__m512; 1], 16, _mm512_set1_ps, _mm512_add_ps, _mm512_mul_ps, _mm512_fmadd_ps);
+simd!(
+    Avx2,
+    ["avx2", "fma"],
+    [__m256; 2],
+    4,
+    _mm256_set1_ps,
+    _mm256_add_ps,
+    _mm256_mul_ps,
+    _mm256_fmadd_ps
+);
+simd!(
+    Avx512,
+    ["avx512f"],
+    [__m512; 1],
+    16,
+    _mm512_set1_ps,
+    _mm512_add_ps,
+    _mm512_mul_ps,
+    _mm512_fmadd_ps
+);

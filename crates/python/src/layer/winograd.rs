@@ -95,7 +95,11 @@ fn transform<S: Simd, const TO: usize, const FROM: usize>(
 }
 
 #[inline(always)]
-fn apply<S: Simd, const TO: usize, const FROM: usize>(simd: S, matrix: &[[f32; FROM]; TO], line: &[S::Vector; FROM]) -> [S::Vector; TO] {
+fn apply<S: Simd, const TO: usize, const FROM: usize>(
+    simd: S,
+    matrix: &[[f32; FROM]; TO],
+    line: &[S::Vector; FROM],
+) -> [S::Vector; TO] {
     let mut sums = [simd.all(0.0); TO];
     // Written out, as the compiler does not unroll two loops of this size.
     macro_rules! rows {
@@ -137,14 +141,21 @@ impl Dimensions {
     fn groups(self) -> impl Iterator<Item = Vec<Tile>> {
         let (side, across) = (self.side, self.side.div_ceil(TILE));
         let tile = move |index: usize| {
-            let (position, top, left) = (index / across / across, index / across % across, index % across);
-            let line = |start: usize, at: usize| (start * TILE + at).checked_sub(1).filter(|&it| it < side);
-            let point = |row, column| Some((position * side + line(top, row)?) * side + line(left, column)?);
+            let (position, top, left) =
+                (index / across / across, index / across % across, index % across);
+            let line = |start: usize, at: usize| {
+                (start * TILE + at).checked_sub(1).filter(|&it| it < side)
+            };
+            let point = |row, column| {
+                Some((position * side + line(top, row)?) * side + line(left, column)?)
+            };
             let row = |row| std::array::from_fn(|column| point(row, column).unwrap_or(OUTSIDE));
             Tile { position, points: std::array::from_fn(row) }
         };
         let all = self.count * across * across;
-        (0..all).step_by(GROUP).map(move |first| (first..all.min(first + GROUP)).map(tile).collect())
+        (0..all)
+            .step_by(GROUP)
+            .map(move |first| (first..all.min(first + GROUP)).map(tile).collect())
     }
 }
 
@@ -171,16 +182,40 @@ impl Spectrum {
 
     /// Sets one tile's vector of channels in each product to the transform of a square.
     #[inline(always)]
-    fn put<S: Simd, const FROM: usize>(&mut self, simd: S, [place, channel]: [usize; 2], matrix: &[[f32; FROM]; SPAN], get: impl Fn(usize, usize) -> S::Vector) {
+    fn put<S: Simd, const FROM: usize>(
+        &mut self,
+        simd: S,
+        [place, channel]: [usize; 2],
+        matrix: &[[f32; FROM]; SPAN],
+        get: impl Fn(usize, usize) -> S::Vector,
+    ) {
         let (strips, width) = (&mut self.strips[channel..], self.width);
-        transform(simd, matrix, get, #[inline(always)] |row, column, value| strips[(row * SPAN + column) * width].0[place] = simd.lanes(value));
+        transform(
+            simd,
+            matrix,
+            get,
+            #[inline(always)]
+            |row, column, value| strips[(row * SPAN + column) * width].0[place] = simd.lanes(value),
+        );
     }
 
     /// The other way.
     #[inline(always)]
-    fn take<S: Simd, const TO: usize>(&self, simd: S, [place, channel]: [usize; 2], matrix: &[[f32; SPAN]; TO], put: impl FnMut(usize, usize, S::Vector)) {
+    fn take<S: Simd, const TO: usize>(
+        &self,
+        simd: S,
+        [place, channel]: [usize; 2],
+        matrix: &[[f32; SPAN]; TO],
+        put: impl FnMut(usize, usize, S::Vector),
+    ) {
         let (strips, width) = (&self.strips[channel..], self.width);
-        transform(simd, matrix, #[inline(always)] |row, column| simd.load(&strips[(row * SPAN + column) * width].0[place]), put);
+        transform(
+            simd,
+            matrix,
+            #[inline(always)]
+            |row, column| simd.load(&strips[(row * SPAN + column) * width].0[place]),
+            put,
+        );
     }
 
     #[inline(always)]
@@ -188,7 +223,19 @@ impl Spectrum {
         let width = self.width;
         for (place, tile) in tiles.iter().enumerate() {
             for channel in 0..width {
-                self.put(simd, [place, channel], &SPREAD, #[inline(always)] |row, column| simd.load(image.get(tile.points[row][column] * width + channel).unwrap_or(&[0.0; LANES])));
+                self.put(
+                    simd,
+                    [place, channel],
+                    &SPREAD,
+                    #[inline(always)]
+                    |row, column| {
+                        simd.load(
+                            image
+                                .get(tile.points[row][column] * width + channel)
+                                .unwrap_or(&[0.0; LANES]),
+                        )
+                    },
+                );
             }
         }
     }
@@ -196,54 +243,74 @@ impl Spectrum {
 
 /// Sets each tile's `outputs` to its `inputs` times `filter`, which has a row for each input channel.
 fn multiply<S: Simd>(simd: S, inputs: &[Strip], filter: &[Lanes], outputs: &mut [Strip]) {
-    simd.run(#[inline(always)] || {
-        let width = outputs.len();
-        for (column, output) in outputs.iter_mut().enumerate() {
-            for top in (0..GROUP).step_by(S::ROWS) {
-                let mut sums = [simd.all(0.0); LANES];
-                for (input, rows) in inputs.iter().zip(filter.chunks_exact(LANES * width)) {
-                    let tiles = &input.0[top..top + S::ROWS];
-                    for lane in 0..LANES {
-                        let weights = simd.load(&rows[lane * width + column]);
-                        for row in 0..S::ROWS {
-                            sums[row] = simd.plus(sums[row], simd.all(tiles[row][lane]), weights);
+    simd.run(
+        #[inline(always)]
+        || {
+            let width = outputs.len();
+            for (column, output) in outputs.iter_mut().enumerate() {
+                for top in (0..GROUP).step_by(S::ROWS) {
+                    let mut sums = [simd.all(0.0); LANES];
+                    for (input, rows) in inputs.iter().zip(filter.chunks_exact(LANES * width)) {
+                        let tiles = &input.0[top..top + S::ROWS];
+                        for lane in 0..LANES {
+                            let weights = simd.load(&rows[lane * width + column]);
+                            for row in 0..S::ROWS {
+                                sums[row] =
+                                    simd.plus(sums[row], simd.all(tiles[row][lane]), weights);
+                            }
                         }
                     }
-                }
-                for (lanes, &sum) in output.0[top..top + S::ROWS].iter_mut().zip(&sums) {
-                    *lanes = simd.lanes(sum);
+                    for (lanes, &sum) in output.0[top..top + S::ROWS].iter_mut().zip(&sums) {
+                        *lanes = simd.lanes(sum);
+                    }
                 }
             }
-        }
-    });
+        },
+    );
 }
 
 /// Adds to `filter` the outer product of `inputs` and `outputs`, for each of the first `tiles`.
-fn correlate<S: Simd>(simd: S, inputs: &[Strip], outputs: &[Strip], tiles: usize, filter: &mut [Lanes]) {
-    simd.run(#[inline(always)] || {
-        let width = outputs.len();
-        for (input, rows) in inputs.iter().zip(filter.chunks_exact_mut(LANES * width)) {
-            for (column, output) in outputs.iter().enumerate() {
-                for top in (0..LANES).step_by(S::ROWS) {
-                    let mut sums = [simd.all(0.0); LANES];
-                    for (input, output) in input.0[..tiles].iter().zip(&output.0) {
-                        let (input, output) = (&input[top..top + S::ROWS], simd.load(output));
-                        for row in 0..S::ROWS {
-                            sums[row] = simd.plus(sums[row], simd.all(input[row]), output);
+fn correlate<S: Simd>(
+    simd: S,
+    inputs: &[Strip],
+    outputs: &[Strip],
+    tiles: usize,
+    filter: &mut [Lanes],
+) {
+    simd.run(
+        #[inline(always)]
+        || {
+            let width = outputs.len();
+            for (input, rows) in inputs.iter().zip(filter.chunks_exact_mut(LANES * width)) {
+                for (column, output) in outputs.iter().enumerate() {
+                    for top in (0..LANES).step_by(S::ROWS) {
+                        let mut sums = [simd.all(0.0); LANES];
+                        for (input, output) in input.0[..tiles].iter().zip(&output.0) {
+                            let (input, output) = (&input[top..top + S::ROWS], simd.load(output));
+                            for row in 0..S::ROWS {
+                                sums[row] = simd.plus(sums[row], simd.all(input[row]), output);
+                            }
                         }
-                    }
-                    for row in 0..S::ROWS {
-                        let lanes = &mut rows[(top + row) * width + column];
-                        *lanes = simd.lanes(simd.add(simd.load(lanes), sums[row]));
+                        for row in 0..S::ROWS {
+                            let lanes = &mut rows[(top + row) * width + column];
+                            *lanes = simd.lanes(simd.add(simd.load(lanes), sums[row]));
+                        }
                     }
                 }
             }
-        }
-    });
+        },
+    );
 }
 
 #[inline(always)]
-pub(super) fn forward(simd: impl Simd, dimensions: Dimensions, input: &[Lanes], filters: &[Lanes], raw: &mut [Lanes], moments: &mut [Lanes]) {
+pub(super) fn forward(
+    simd: impl Simd,
+    dimensions: Dimensions,
+    input: &[Lanes],
+    filters: &[Lanes],
+    raw: &mut [Lanes],
+    moments: &mut [Lanes],
+) {
     let width = dimensions.outputs;
     let (mut inputs, mut outputs) = (Spectrum::new(dimensions.inputs), Spectrum::new(width));
     moments.fill([0.0; LANES]);
@@ -255,12 +322,25 @@ pub(super) fn forward(simd: impl Simd, dimensions: Dimensions, input: &[Lanes], 
         for (place, tile) in tiles.iter().enumerate() {
             for channel in 0..width {
                 let at = 2 * tile.position * width + channel;
-                let (mut sum, mut squares) = (simd.load(&moments[at]), simd.load(&moments[at + width]));
-                outputs.take(simd, [place, channel], &COLLECT, #[inline(always)] |row, column, value| {
-                    if let Some(raw) = raw.get_mut(tile.points[row + 1][column + 1] * width + channel) {
-                        (*raw, sum, squares) = (simd.lanes(value), simd.add(sum, value), simd.plus(squares, value, value));
-                    }
-                });
+                let (mut sum, mut squares) =
+                    (simd.load(&moments[at]), simd.load(&moments[at + width]));
+                outputs.take(
+                    simd,
+                    [place, channel],
+                    &COLLECT,
+                    #[inline(always)]
+                    |row, column, value| {
+                        if let Some(raw) =
+                            raw.get_mut(tile.points[row + 1][column + 1] * width + channel)
+                        {
+                            (*raw, sum, squares) = (
+                                simd.lanes(value),
+                                simd.add(sum, value),
+                                simd.plus(squares, value, value),
+                            );
+                        }
+                    },
+                );
                 (moments[at], moments[at + width]) = (simd.lanes(sum), simd.lanes(squares));
             }
         }
@@ -277,24 +357,39 @@ pub(super) fn backward(
     of_filters: &mut [Lanes],
     mut of_input: Option<&mut [Lanes]>,
 ) {
-    let (Dimensions { inputs: from, outputs: to, .. }, each) = (dimensions, filters.len() / (SPAN * SPAN));
+    let (Dimensions { inputs: from, outputs: to, .. }, each) =
+        (dimensions, filters.len() / (SPAN * SPAN));
     let (mut inputs, mut outputs, mut cleared) = (Spectrum::new(from), Spectrum::new(to), 0);
     of_filters.fill([0.0; LANES]);
     for tiles in dimensions.groups() {
         inputs.spread(simd, &tiles, input);
         for (place, tile) in tiles.iter().enumerate() {
             for channel in 0..to {
-                let [a, b, c] = [simd.load(&mix[channel]), simd.load(&mix[to + channel]), simd.load(&mix[2 * to + channel])];
-                outputs.put(simd, [place, channel], &UNCOLLECT, #[inline(always)] |row, column| {
-                    let at = tile.points[row + 1][column + 1] * to + channel;
-                    match (passed.get(at), raw.get(at)) {
-                        (Some(passed), Some(raw)) => simd.plus(simd.plus(c, a, simd.load(passed)), b, simd.load(raw)),
-                        _ => simd.all(0.0),
-                    }
-                });
+                let [a, b, c] = [
+                    simd.load(&mix[channel]),
+                    simd.load(&mix[to + channel]),
+                    simd.load(&mix[2 * to + channel]),
+                ];
+                outputs.put(
+                    simd,
+                    [place, channel],
+                    &UNCOLLECT,
+                    #[inline(always)]
+                    |row, column| {
+                        let at = tile.points[row + 1][column + 1] * to + channel;
+                        match (passed.get(at), raw.get(at)) {
+                            (Some(passed), Some(raw)) => {
+                                simd.plus(simd.plus(c, a, simd.load(passed)), b, simd.load(raw))
+                            }
+                            _ => simd.all(0.0),
+                        }
+                    },
+                );
             }
         }
-        for (index, (filter, of_filter)) in filters.chunks_exact(each).zip(of_filters.chunks_exact_mut(each)).enumerate() {
+        for (index, (filter, of_filter)) in
+            filters.chunks_exact(each).zip(of_filters.chunks_exact_mut(each)).enumerate()
+        {
             correlate(simd, inputs.product(index), outputs.product(index), tiles.len(), of_filter);
             if of_input.is_some() {
                 multiply(simd, outputs.product(index), filter, inputs.product(index));
@@ -306,11 +401,19 @@ pub(super) fn backward(
             let end = (tile.position + 1) * dimensions.side.pow(2) * from;
             of_input[std::mem::replace(&mut cleared, end)..end].fill([0.0; LANES]);
             for channel in 0..from {
-                inputs.take(simd, [place, channel], &UNSPREAD, #[inline(always)] |row, column, value| {
-                    if let Some(sum) = of_input.get_mut(tile.points[row][column] * from + channel) {
-                        *sum = simd.lanes(simd.add(simd.load(sum), value));
-                    }
-                });
+                inputs.take(
+                    simd,
+                    [place, channel],
+                    &UNSPREAD,
+                    #[inline(always)]
+                    |row, column, value| {
+                        if let Some(sum) =
+                            of_input.get_mut(tile.points[row][column] * from + channel)
+                        {
+                            *sum = simd.lanes(simd.add(simd.load(sum), value));
+                        }
+                    },
+                );
             }
         }
     }

@@ -7,16 +7,20 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use oteai_core::{Bitset, Color, Game, Move, Point, Score, score, sgf::Note};
 use oteai_mcts::{Action, Bot, Config, Kind, Request, ownership};
 
+use super::adjudication::Adjudication;
 use super::counting;
 use super::seat::Seat;
 use super::stopwatch::Stopwatch;
 use crate::game::Fault;
+use crate::game::positions::toward;
 use crate::game::record::Reason;
 use crate::game::vertices;
 
 /// How a game ended without being counted.
 pub(super) enum Ending {
     Resigned(Color),
+    /// In favour of this side.
+    Adjudicated(Color),
     Forfeited(Color, Fault),
     MoveLimit,
     Interrupted,
@@ -36,6 +40,7 @@ pub(super) struct Bout<'a> {
     /// One for each move.
     pub(super) notes: Vec<Note>,
     pub(super) move_limit: usize,
+    pub(super) adjudication: Option<Adjudication>,
     pub(super) stop: &'a Arc<AtomicBool>,
 }
 
@@ -82,6 +87,7 @@ impl Bout<'_> {
             note.comment = Some(format!("Play goes on, to settle {}.", vertices(disputed.iter())));
         }
         let first = self.game.clone();
+        self.adjudication = None;
         match self.play_to_two_passes(true) {
             // A game that had ended is not made void by a dispute that will not.
             Err(ending) if !matches!(ending, Ending::MoveLimit) => Err(ending),
@@ -116,8 +122,20 @@ impl Bout<'_> {
                 let detail = format!("played {mv}, which is illegal: {why}");
                 forfeit(color)(Fault::new(Reason::Illegal, detail))
             })?;
-            self.notes.push(Note::from_win_rate(color, decision.win_rate));
+            let mut note = Note::from_win_rate(color, decision.win_rate);
+            note.comment = decision
+                .score
+                .map(|lead| format!("Black's lead {:.1}", f64::from(toward(color)) * lead));
+            self.notes.push(note);
             passes = if mv == Move::Pass { passes + 1 } else { 0 };
+            // A game that is about to be counted needs no verdict.
+            if let Some(winner) = self
+                .adjudication
+                .filter(|_| passes == 0)
+                .and_then(|it| it.winner(&self.game, &self.notes))
+            {
+                return Err(Ending::Adjudicated(winner));
+            }
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use oteai_core::{Size, handicap};
 
+use super::adjudication::Adjudication;
 use crate::common::settings::{Draft, Section, Table, Value};
 use crate::game::time::{Span, TimeControl};
 use crate::{Error, Result};
@@ -16,7 +17,10 @@ const RANDOM_OPENING_MOVES: usize = 4;
 /// The referee's top-level keys of an experiment.
 #[derive(Debug, Clone)]
 pub(crate) struct Conditions {
-    pub(super) time: Option<TimeControl>,
+    time: Option<TimeControl>,
+    /// The players who have a clock of their own, or none.
+    clocks: Vec<(String, Option<TimeControl>)>,
+    pub(super) adjudication: Option<Adjudication>,
     pub(super) lag: Span,
     pub(super) timeout: Span,
     pub(super) move_limit: usize,
@@ -39,12 +43,28 @@ pub(super) enum Source {
     },
 }
 
+pub(super) fn is_none(text: Option<String>) -> bool {
+    text.is_none_or(|text| text.eq_ignore_ascii_case("none"))
+}
+
+fn read_time(table: &mut Section, key: &str) -> Result<Option<TimeControl>> {
+    if is_none(table.text(key)?) { Ok(None) } else { table.get(key) }
+}
+
+pub(super) fn spell_time(time: Option<TimeControl>) -> String {
+    time.map_or("none".to_owned(), |time| time.to_string())
+}
+
 impl Conditions {
     pub(crate) fn read(top: &mut Section, format: u64) -> Result<Self> {
         let points = top.get::<Size>("size")?.map_or(81, Size::points);
         let limit = top.count("move_limit", 1..=MAX_MOVE_LIMIT)?;
-        let is_none = |text: Option<String>| text.is_none_or(|t| t.eq_ignore_ascii_case("none"));
-        let time = if is_none(top.text("time")?) { None } else { top.get("time")? };
+        let (time, mut clocks) = (read_time(top, "time")?, Vec::new());
+        if let Some(mut table) = top.section("clocks")? {
+            for name in table.keys() {
+                clocks.push((name.to_owned(), read_time(&mut table, name)?));
+            }
+        }
         let timeout = top.get("timeout")?.unwrap_or(Span(Duration::from_secs(60)));
         if timeout.0.is_zero() {
             return Err(top.error("timeout", "no engine answers within a `timeout` of 0"));
@@ -65,6 +85,8 @@ impl Conditions {
         }
         Ok(Self {
             time,
+            clocks,
+            adjudication: Adjudication::read(top)?,
             lag: top.get("lag")?.unwrap_or(Span(Duration::from_millis(500))),
             timeout,
             // Random players, who make the longest games, need about 1.4 moves a point.
@@ -79,7 +101,15 @@ impl Conditions {
         let mut table = Table::new();
         let mut put = |key: &str, value: Value| table.insert(key.to_owned(), value);
         put("placement", if self.free_placement { "free" } else { "fixed" }.into());
-        put("time", self.time.map_or("none".to_owned(), |time| time.to_string()).into());
+        put("time", spell_time(self.time).into());
+        if !self.clocks.is_empty() {
+            let entry = |(name, time): &(String, _)| (name.clone(), spell_time(*time).into());
+            put("clocks", self.clocks.iter().map(entry).collect::<Table>().into());
+        }
+        if let Some(Adjudication { chance, moves }) = self.adjudication {
+            put("adjudicate", chance.into());
+            put("adjudicate_moves", moves.into());
+        }
         put("lag", self.lag.to_string().into());
         put("timeout", self.timeout.to_string().into());
         put("move_limit", (self.move_limit as i64).into());
@@ -96,6 +126,31 @@ impl Conditions {
             put("opening_variations", variations.unwrap_or(true).into());
         }
         table
+    }
+
+    /// A player's clock. What a tuning run makes of a player has that player's.
+    pub(super) fn time_of(&self, player: &str) -> Option<TimeControl> {
+        let tuned = [" (candidate)", " (rival)", " (tuned)"]
+            .iter()
+            .filter_map(|it| player.strip_suffix(it));
+        let own = |name| self.clocks.iter().find(|(owner, _)| owner == name);
+        [player].into_iter().chain(tuned).find_map(own).map_or(self.time, |&(_, time)| time)
+    }
+
+    /// The players who are named in `clocks`.
+    pub(crate) fn clock_owners(&self) -> impl Iterator<Item = &str> {
+        self.clocks.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// The same conditions without the clocks of other players than these.
+    pub(crate) fn for_players(&self, is_one: impl Fn(&str) -> bool) -> Conditions {
+        let mut conditions = self.clone();
+        conditions.clocks.retain(|(name, _)| is_one(name));
+        conditions
+    }
+
+    pub(crate) fn adjudicates(&self) -> bool {
+        self.adjudication.is_some()
     }
 
     /// Takes over from a stored run what these conditions leave unsaid.
@@ -135,6 +190,15 @@ pub(crate) struct ConditionFlags {
     /// Each player's clock: 5s/move, 10m, 5m+3s, 10m+5x30s or 10m+25/5m [default: none]
     #[arg(long, value_name = "CONTROL")]
     time: Option<String>,
+    /// One player's own clock, for time odds, as in weak=2s/move; repeat it for several
+    #[arg(long, value_name = "NAME=CONTROL", value_parser = |text: &str| text.rsplit_once('=').map(|(name, time)| (name.trim().to_owned(), time.to_owned())).ok_or("write it as in weak=2s/move"))]
+    clock: Vec<(String, String)>,
+    /// End a game once both players give one side this chance of winning, such as 0.95 [default: none]
+    #[arg(long, value_name = "CHANCE")]
+    adjudicate: Option<String>,
+    /// The moves in a row, of both sides, for which they must agree [default: 6]
+    #[arg(long, value_name = "N")]
+    adjudicate_moves: Option<String>,
     /// How far a player may overrun its clock [default: 0.5s]
     #[arg(long, value_name = "TIME")]
     lag: Option<String>,
@@ -156,6 +220,11 @@ impl ConditionFlags {
     pub(crate) fn apply(&self, draft: &mut Draft) {
         draft.flag(&["placement"], &self.placement);
         draft.flag(&["time"], &self.time);
+        for (name, time) in &self.clock {
+            draft.set(&["clocks", name], time.as_str(), "--clock");
+        }
+        draft.flag(&["adjudicate"], &self.adjudicate);
+        draft.flag(&["adjudicate_moves"], &self.adjudicate_moves);
         draft.flag(&["lag"], &self.lag);
         draft.flag(&["timeout"], &self.timeout);
         draft.flag(&["move_limit"], &self.move_limit);

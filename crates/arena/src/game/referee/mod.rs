@@ -2,9 +2,11 @@
 //!
 //! - This file: [`Referee`], which sets a game up and writes it down.
 //! - `conditions`, `openings`: the user's say in that.
-//! - `bout`: the moves and the count, with `counting` for a disputed one.
+//! - `bout`: the moves and the count, with `counting` for a disputed one, and `adjudication`
+//!   for a game that both players think is decided.
 //! - `seat`, `stopwatch`: each player's clock and CPU time.
 
+mod adjudication;
 mod bout;
 mod conditions;
 mod counting;
@@ -67,6 +69,11 @@ impl Referee {
         self.openings.as_ref()?.checksum()
     }
 
+    /// The moves of a game that were made for its players.
+    pub(crate) fn opening_moves(&self, opening: Option<u64>) -> usize {
+        self.openings.as_ref().zip(opening).map_or(0, |(all, id)| all.length(id))
+    }
+
     /// Makes sure that a player can begin a game, before the run has played any.
     pub(crate) fn check<T>(
         &self,
@@ -75,7 +82,7 @@ impl Referee {
         stop: &Arc<AtomicBool>,
         begin: impl FnOnce(&Start) -> Result<T, Fault>,
     ) -> Result<T> {
-        let started = begin(&self.start(Color::Black, 0, handicap, stop));
+        let started = begin(&self.start(name, Color::Black, 0, handicap, stop));
         if stop.load(Ordering::Relaxed) {
             return Err(Error::interrupted());
         }
@@ -90,8 +97,15 @@ impl Referee {
         })
     }
 
-    fn start(&self, color: Color, game_seed: u64, handicap: u32, stop: &Arc<AtomicBool>) -> Start {
-        let Conditions { time, timeout, .. } = self.conditions;
+    fn start(
+        &self,
+        player: &str,
+        color: Color,
+        game_seed: u64,
+        handicap: u32,
+        stop: &Arc<AtomicBool>,
+    ) -> Start {
+        let (time, timeout) = (self.conditions.time_of(player), self.conditions.timeout);
         let seed = derive_seed(game_seed, color.index() as u64);
         let (stop, trouble) = (Arc::clone(stop), Arc::default());
         Start {
@@ -117,12 +131,14 @@ impl Referee {
     ) -> Result<Played> {
         let conditions = &self.conditions;
         conditions.check_handicap(setup.size, setup.handicap)?;
-        let clock = conditions.time.map(|control| Clock::new(control, conditions.lag));
+        let times = Color::BOTH.map(|color| conditions.time_of(setup.player(color).name()));
+        let [of_black, of_white] = times.map(|time| Some(Clock::new(time?, conditions.lag)));
         let mut bout = Bout {
             game: Game::new(setup.size, setup.rules, setup.komi),
-            seats: [Seat::new(black, clock.clone()), Seat::new(white, clock)],
+            seats: [Seat::new(black, of_black), Seat::new(white, of_white)],
             notes: Vec::with_capacity(2 * setup.size.points()),
             move_limit: conditions.move_limit,
+            adjudication: conditions.adjudication,
             stop,
         };
         let mut record = setup.record(Winner::Void, Reason::Score);
@@ -131,7 +147,7 @@ impl Referee {
         let starts = Color::BOTH.map(|color| Start {
             game: Some(setup.id),
             notebook: notebook.clone(),
-            ..self.start(color, setup.seed, setup.handicap, stop)
+            ..self.start(setup.player(color).name(), color, setup.seed, setup.handicap, stop)
         });
         let counted =
             self.begin(setup, &starts, &mut bout, &mut record).and_then(|()| bout.play_out());
@@ -140,7 +156,7 @@ impl Referee {
             return Err(Error::interrupted());
         }
         let score = counted.as_ref().ok().cloned();
-        let mut played = write_down(setup, conditions.time, &mut bout, counted, record);
+        let mut played = write_down(setup, times, &mut bout, counted, record);
         if let Some(Ok(mut notebook)) = notebook.as_deref().map(Mutex::lock) {
             played.positions = std::mem::take(&mut *notebook).close(
                 &bout.game,
@@ -188,7 +204,7 @@ impl Referee {
 
 fn write_down(
     setup: &Setup<impl Named>,
-    time: Option<TimeControl>,
+    times: [Option<TimeControl>; 2],
     bout: &mut Bout,
     ending: Step<Score>,
     mut record: GameRecord,
@@ -203,6 +219,10 @@ fn write_down(
         }
         Err(Ending::Resigned(loser)) => {
             (Outcome::Win(loser.opponent(), Victory::Resignation), Reason::Resign)
+        }
+        Err(Ending::Adjudicated(winner)) => {
+            info.comment = Some("Adjudicated: both players agreed on the winner.".to_owned());
+            (Outcome::Win(winner, Victory::Unspecified), Reason::Adjudicated)
         }
         Err(Ending::Forfeited(loser, fault)) => {
             let detail = fault.detail.replace(char::is_control, " ");
@@ -231,7 +251,10 @@ fn write_down(
     let day =
         |time| humantime::format_rfc3339_seconds(time).to_string()[.."YYYY-MM-DD".len()].to_owned();
     info.date = record.started.map(day);
-    if let Some((main, overtime)) = time.map(TimeControl::as_in_sgf) {
+    if times[0] != times[1] {
+        let [black, white] = times.map(conditions::spell_time);
+        info.overtime = Some(format!("Black {black}, White {white}"));
+    } else if let Some((main, overtime)) = times[0].map(TimeControl::as_in_sgf) {
         (info.main_time, info.overtime) = (Some(main), overtime);
     }
     if !record.note.is_empty() {

@@ -76,15 +76,26 @@ impl Openings {
         sha256(book.iter().map(line).collect::<String>().as_bytes()).ok()
     }
 
+    fn book_entry(book: &[Game], index: u64) -> usize {
+        (index % book.len() as u64) as usize
+    }
+
+    pub(super) fn length(&self, index: u64) -> usize {
+        match self {
+            Self::Book(book) => book[Self::book_entry(book, index)].moves().len(),
+            &Self::Random { moves, .. } => moves,
+        }
+    }
+
     /// Plays opening number `index` on `game`, and returns its id. A book that is used up starts
     /// again, and so do its ids.
     pub(super) fn apply(&self, index: u64, game: &mut Game) -> u64 {
         match self {
             Self::Book(book) => {
-                let (id, komi) = (index % book.len() as u64, game.komi());
-                *game = book[id as usize].clone();
+                let (id, komi) = (Self::book_entry(book, index), game.komi());
+                *game = book[id].clone();
                 game.set_komi(komi);
-                id
+                id as u64
             }
             &Self::Random { moves, seed } => {
                 let mut rng = Pcg64Mcg::seed_from_u64(derive_seed(seed, index));

@@ -62,8 +62,8 @@ impl<'a> Seat<'a> {
     ) -> Result<Decision, Fault> {
         if let Some(clock) = &self.clock {
             self.player.see_clock(clock);
-            request.clock = Some(clock.time_left());
         }
+        request.clock = self.clock.as_ref().map(Clock::time_left);
         let decision = self.player.choose(game, request);
         let lap = stopwatch.lap();
         self.inside += lap.cpu.as_secs_f64();

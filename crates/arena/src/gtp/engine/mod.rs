@@ -2,9 +2,11 @@
 //!
 //! - This file: the engine's state, the table of its commands, and the loop that answers them.
 //! - `board`, `thinking`, `timing`: the commands. A new one is a function and a line in the table.
+//! - `analysis`: the commands that report while they think.
 //! - `guest`: a user's own player in the engine's seat.
 //! - `inbox`: input, read ahead so that a new line can end an analysis.
 
+mod analysis;
 mod board;
 mod guest;
 mod inbox;
@@ -36,6 +38,10 @@ pub(crate) struct Engine {
     seed: u64,
     /// Black's clock, then White's.
     clocks: [Option<Clock>; 2],
+    /// Whether it thinks in the opponent's time.
+    pub(crate) ponders: bool,
+    /// The game's seed and length just after the engine's last move.
+    awaited: Option<(u64, usize)>,
 }
 
 type Handler = fn(&mut Engine, &[String]) -> Response;
@@ -43,9 +49,6 @@ type Handler = fn(&mut Engine, &[String]) -> Response;
 /// Lizzie reads this as a version of Leela Zero, and refuses any below 0.15. So it starts with the
 /// version whose analysis commands are spoken.
 const VERSION: &str = concat!("0.17 (Oteai ", env!("CARGO_PKG_VERSION"), ")");
-/// Commands whose response is written line by line, while they think.
-const ANALYZE: &str = "lz-analyze";
-const GENMOVE_ANALYZE: &str = "lz-genmove_analyze";
 const COMMANDS: &[(&str, Handler)] = &[
     ("protocol_version", |_, _| Ok("2".into())),
     ("name", |_, _| Ok("Oteai".into())),
@@ -64,6 +67,7 @@ const COMMANDS: &[(&str, Handler)] = &[
     ("loadsgf", board::loadsgf),
     ("showboard", board::showboard),
     ("kgs-rules", board::rules),
+    ("kata-set-rules", board::rules),
     ("oteai-rules", board::rules),
     ("genmove", thinking::genmove),
     ("reg_genmove", thinking::reg_genmove),
@@ -79,7 +83,7 @@ const COMMANDS: &[(&str, Handler)] = &[
 ];
 
 fn names() -> impl Iterator<Item = &'static str> {
-    COMMANDS.iter().map(|&(name, _)| name).chain([ANALYZE, GENMOVE_ANALYZE])
+    COMMANDS.iter().map(|&(name, _)| name).chain(analysis::COMMANDS)
 }
 
 fn done() -> Response {
@@ -106,6 +110,8 @@ impl Engine {
             chosen_rules: rules,
             seed,
             clocks: [None, None],
+            ponders: false,
+            awaited: None,
         }
     }
 
@@ -126,11 +132,8 @@ impl Engine {
         while let Some(line) = inbox.next() {
             match line {
                 Ok(Command { id: None, name, .. }) if name.is_empty() => {}
-                Ok(command) if command.name == ANALYZE => {
-                    thinking::analyze(self, &command, &mut inbox, output)?;
-                }
-                Ok(command) if command.name == GENMOVE_ANALYZE => {
-                    thinking::genmove_analyze(self, &command, output)?;
+                Ok(command) if analysis::COMMANDS.contains(&command.name.as_str()) => {
+                    analysis::answer(self, &command, &mut inbox, output)?;
                 }
                 Ok(command) => {
                     wire::write_response(output, command.id, &self.answer(&command))?;
@@ -140,6 +143,7 @@ impl Engine {
                 }
                 Err(why) => wire::write_response(output, None, &Err(why))?,
             }
+            self.ponder(&inbox);
         }
         Ok(())
     }

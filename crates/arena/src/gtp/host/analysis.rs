@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use oteai_core::{Color, Game, Komi, Move, Rules, Size};
+use oteai_core::{Game, Komi, Move, Rules, Size};
 use oteai_mcts::Inputs;
 
 use super::Host;
@@ -21,43 +21,82 @@ pub(crate) enum Analyser {
     LzAnalyze,
 }
 
+/// What a search makes of a position, for the side to move.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Appraisal {
+    pub(crate) win_rate: f64,
+    pub(crate) score: Option<f64>,
+    /// The best move, and what would follow.
+    pub(crate) line: Vec<Move>,
+}
+
+impl Analyser {
+    pub(crate) const ALL: [Analyser; 3] =
+        [Analyser::KataRawNn, Analyser::KataAnalyze, Analyser::LzAnalyze];
+    pub(crate) const SEARCHES: [Analyser; 2] = [Analyser::KataAnalyze, Analyser::LzAnalyze];
+
+    /// The win rate of a sure win.
+    fn certainty(self) -> f32 {
+        if self == Analyser::LzAnalyze { 1e4 } else { 1.0 }
+    }
+
+    /// Reads the best move of a search's report.
+    pub(super) fn appraisal(self, report: &str) -> Option<Appraisal> {
+        let words: Vec<&str> =
+            report.split_whitespace().skip(1).take_while(|word| *word != "info").collect();
+        let given = number(&words, "winrate").filter(|it| (0.0..=self.certainty()).contains(it))?;
+        let is_turned = is_turned(&words);
+        let (rate, lead) = (
+            f64::from(given / self.certainty()),
+            number(&words, "scoreLead").filter(|it| it.is_finite()),
+        );
+        let after = |key: &str| {
+            words
+                .iter()
+                .skip_while(move |word| **word != key)
+                .skip(1)
+                .map_while(|word| word.parse().ok())
+                .collect::<Vec<Move>>()
+        };
+        Some(Appraisal {
+            win_rate: if is_turned { 1.0 - rate } else { rate },
+            score: lead.map(|lead| f64::from(if is_turned { -lead } else { lead })),
+            line: [after("pv"), after("move")].into_iter().find(|line| !line.is_empty())?,
+        })
+    }
+}
+
 /// How often a search that has reported nothing is asked again, each time for twice as long.
 const RETRIES: u32 = 8;
 
 impl Host {
-    /// The `wanted` command, or else the first that the engine knows.
+    /// The first of these commands that the engine knows.
     pub(crate) fn analyser(
         &mut self,
         size: Size,
-        wanted: Option<Analyser>,
-        time: Duration,
+        choices: &[Analyser],
         start: &Start,
     ) -> Result<Analyser, Fault> {
-        let all = [Analyser::KataRawNn, Analyser::KataAnalyze, Analyser::LzAnalyze];
-        let choices = wanted.as_ref().map_or(&all[..], std::slice::from_ref);
-        let mut game =
-            Game::new(size, Rules::Chinese, Komi::from_half_points(size.points() as i32 / 2 + 15));
+        let game = Game::new(size, Rules::Chinese, Komi::ZERO);
         self.start(&game, start)?;
         let known = self.at_position(&game, |session| {
             Ok(choices.iter().copied().find(|it| session.knows(&it.to_string())))
         })?;
         let names = || choices.iter().map(|it| format!("`{it}`")).collect::<Vec<_>>().join(" or ");
-        let analyser = known.ok_or_else(|| crash(format!("does not know {}", names())))?;
-        if analyser == Analyser::KataAnalyze {
-            // KataGo can be set to report for one colour. With this komi, White is far ahead.
-            let values = Color::BOTH.map(|color| {
-                game.set_to_play(color);
-                self.opinion(&game, analyser, time).map(|turn| turn.value)
-            });
-            if let [Ok(black), Ok(white)] = values
-                && black * white > 0.0
-            {
-                return Err(crash(
-                    "does not report for the side to move: set reportAnalysisWinratesAs=SIDETOMOVE",
-                ));
-            }
-        }
-        Ok(analyser)
+        known.ok_or_else(|| crash(format!("does not know {}", names())))
+    }
+
+    /// Its best move after a search of `time`.
+    pub(crate) fn appraise(
+        &mut self,
+        game: &Game,
+        analyser: Analyser,
+        time: Duration,
+    ) -> Result<Appraisal, Fault> {
+        self.at_position(game, |session| {
+            let report = search(session, game, analyser, time)?;
+            analyser.appraisal(&report).ok_or_else(|| nonsense(&analyser.to_string(), &report))
+        })
     }
 
     /// A search gets `time`.
@@ -74,11 +113,7 @@ impl Host {
                 (answer, turn)
             } else {
                 let answer = search(session, game, analyser, time)?;
-                let turn = read_info(
-                    game,
-                    &answer,
-                    if analyser == Analyser::LzAnalyze { 1e4 } else { 1.0 },
-                );
+                let turn = read_info(game, &answer, analyser.certainty());
                 (answer, turn)
             };
             turn.and_then(|turn| finish(game, turn))
@@ -116,6 +151,12 @@ fn number(words: &[&str], key: &str) -> Option<f32> {
     numbers(words, key, 1)?.pop()
 }
 
+/// Whether a move's figures are for the side that does not make it, as KataGo can be set to report for
+/// one colour. Then what it calls a lower bound lies above the win rate.
+fn is_turned(info: &[&str]) -> bool {
+    number(info, "lcb").zip(number(info, "winrate")).is_some_and(|(bound, rate)| bound > rate)
+}
+
 /// All its figures are White's. An illegal move's policy is NAN.
 fn read_raw(game: &Game, answer: &str) -> Option<Turn> {
     let (words, points): (Vec<&str>, _) =
@@ -131,7 +172,7 @@ fn read_raw(game: &Game, answer: &str) -> Option<Turn> {
     })
 }
 
-/// All its figures are the mover's, and a sure win is `certainty`.
+/// A sure win is `certainty`.
 fn read_info(game: &Game, report: &str, certainty: f32) -> Option<Turn> {
     let (words, mut turn): (Vec<&str>, _) = (report.split_whitespace().collect(), Turn::of(game));
     let moves: Vec<&[&str]> = words.split(|word| *word == "info").skip(1).collect();
@@ -148,8 +189,10 @@ fn read_info(game: &Game, report: &str, certainty: f32) -> Option<Turn> {
         turn.policy[Inputs::index(game.size(), mv)] =
             number(words, "visits")? / copies[&searched(words)];
     }
-    let (best, sign) = (moves.first()?, toward(game.to_play()));
-    turn.value = 2.0 * number(best, "winrate")? / certainty - 1.0;
+    let best = moves.first()?;
+    let for_mover = if is_turned(best) { -1.0 } else { 1.0 };
+    let sign = for_mover * toward(game.to_play());
+    turn.value = for_mover * (2.0 * number(best, "winrate")? / certainty - 1.0);
     if let Some((score, ownership)) =
         number(best, "scoreLead").zip(numbers(&words, "ownership", game.size().points()))
     {
@@ -172,7 +215,27 @@ fn finish(game: &Game, mut turn: Turn) -> Option<Turn> {
 
 #[cfg(test)]
 mod tests {
+    use oteai_core::Color;
+
     use super::*;
+
+    #[test]
+    fn a_report_for_the_other_colour_is_turned_round() {
+        let read = |report| {
+            Analyser::KataAnalyze.appraisal(report).map(|it| (it.win_rate, it.score, it.line.len()))
+        };
+        assert_eq!(
+            read(
+                "info move D4 winrate 0.75 scoreLead 3 lcb 0.7 pv D4 pass info move C3 winrate 0 pv C3"
+            ),
+            Some((0.75, Some(3.0), 2))
+        );
+        assert_eq!(
+            read("info move D4 winrate 0.25 scoreLead -3 lcb 0.3 pv D4 ownership 1"),
+            Some((0.75, Some(3.0), 1))
+        );
+        assert_eq!(read("info move D4 winrate 7500 pv D4"), None);
+    }
 
     #[test]
     fn each_command_gives_the_movers_value_and_blacks_end() {
@@ -181,10 +244,14 @@ mod tests {
         let raw = "symmetry 0\nwhiteWin 0.75\nwhiteLoss 0.25\nwhiteLead 2\npolicy\nNAN 0.25\n0.25 0.5\npolicyPass 0\nwhiteOwnership\n-1 0\n0 1";
         let kata = "info move B1 visits 8 winrate 0.75 scoreLead 2 pv B1 pass info move B2 visits 8 winrate 0.1 scoreLead 0 pv B2 \
                     info move A1 visits 8 winrate 0.1 scoreLead 0 isSymmetryOf B2 pv A1 ownership -1 0 0 1";
+        let turned = kata
+            .replace("0.75 scoreLead 2", "0.25 lcb 0.3 scoreLead -2")
+            .replace("-1 0 0 1", "1 0 0 -1");
         let leela = "info move B1 visits 2 winrate 7500 pv B1 info move B2 visits 1 winrate 10 pv B2 info move A1 visits 1 winrate 10 pv A1";
         for (turn, has_end) in [
             (read_raw(&game, raw), true),
             (read_info(&game, kata, 1.0), true),
+            (read_info(&game, &turned, 1.0), true),
             (read_info(&game, leela, 1e4), false),
         ] {
             let turn = finish(&game, turn.unwrap()).unwrap();

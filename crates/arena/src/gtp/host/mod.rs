@@ -22,7 +22,7 @@ mod process;
 mod session;
 mod spec;
 
-pub(crate) use analysis::Analyser;
+pub(crate) use analysis::{Analyser, Appraisal};
 pub(crate) use log::Logs;
 pub(crate) use player::Host;
 pub(crate) use spec::GtpSpec;

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant, SystemTime};
 use oteai_core::{Bitset, Board, Color, Game, Komi, Move, Point};
 use oteai_mcts::{Action, Decision, Request};
 
+use super::analysis::{Analyser, Appraisal};
 use super::caveats;
 use super::dialect::{self, Shown, Timing};
 use super::log::Logs;
@@ -177,7 +178,7 @@ impl Table {
         game: &Game,
         cleanup: bool,
         clock: Option<&Clock>,
-    ) -> Result<Action, Fault> {
+    ) -> Result<Decision, Fault> {
         self.catch_up(game)?;
         let color = letter(game.to_play());
         if let Some(clock) = clock {
@@ -193,13 +194,50 @@ impl Table {
             && self.session.known.judges_the_end
             && self.session.knows("kgs-genmove_cleanup");
         let line = format!("{} {color}", if cleanup { "kgs-genmove_cleanup" } else { "genmove" });
-        let answer = self.session.ask_within(&line, clock.map(Clock::allowance))?;
-        let answer = answer.map_err(|why| refusal(&line, &why))?;
+        let allowance = clock.map(Clock::allowance);
+        let analysed = if cleanup { None } else { self.generate_aloud(color, allowance)? };
+        let (answer, appraisal) = match analysed {
+            Some(analysed) => analysed,
+            None => (
+                self.session.ask_within(&line, allowance)?.map_err(|why| refusal(&line, &why))?,
+                None,
+            ),
+        };
         self.moves = Some(game.moves().len() + 1);
-        if answer.eq_ignore_ascii_case("resign") {
-            return Ok(Action::Resign);
+        let mut decision = Decision::from(match answer.parse() {
+            _ if answer.eq_ignore_ascii_case("resign") => Action::Resign,
+            Ok(mv) => Action::Move(mv),
+            Err(_) => return Err(nonsense(&line, &answer)),
+        });
+        if let Some(Appraisal { win_rate, score, .. }) = appraisal {
+            (decision.win_rate, decision.score) = (Some(win_rate), score);
         }
-        answer.parse().map(Action::Move).map_err(|_| nonsense(&line, &answer))
+        Ok(decision)
+    }
+
+    /// Its move and its last report, if it takes a command that gives both.
+    fn generate_aloud(
+        &mut self,
+        color: char,
+        allowance: Option<Duration>,
+    ) -> Result<Option<(String, Option<Appraisal>)>, Fault> {
+        // Engines report once more at the end, and a report a minute keeps the response short.
+        let commands = [
+            ("kata-genmove_analyze", " maxmoves 1", Analyser::KataAnalyze),
+            ("lz-genmove_analyze", "", Analyser::LzAnalyze),
+        ];
+        let Some((name, more, analyser)) = commands
+            .into_iter()
+            .find(|it| self.session.spec().evaluates() && self.session.knows(it.0))
+        else {
+            return Ok(None);
+        };
+        let line = format!("{name} {color} 6000{more}");
+        let Ok(answer) = self.session.ask_within(&line, allowance)? else { return Ok(None) };
+        let last =
+            |start: &str| answer.lines().map(str::trim).rfind(|line| line.starts_with(start));
+        let chosen = last("play ").ok_or_else(|| nonsense(&line, &answer))?["play ".len()..].trim();
+        Ok(Some((chosen.to_owned(), last("info ").and_then(|report| analyser.appraisal(report)))))
     }
 }
 
@@ -254,13 +292,13 @@ impl Player for Host {
 
     fn choose(&mut self, game: &Game, request: &Request) -> Result<Decision, Fault> {
         let clock = self.clock.clone();
-        let action =
+        let decision =
             self.with_engine(game, |table| table.generate(game, request.cleanup, clock.as_ref()))?;
-        if matches!(action, Action::Move(mv) if game.check(game.to_play(), mv).is_err()) {
+        if matches!(decision.action, Action::Move(mv) if game.check(game.to_play(), mv).is_err()) {
             // The referee ends the game. An engine whose board has gone wrong starts afresh.
             self.dismiss();
         }
-        Ok(Decision::from(action))
+        Ok(decision)
     }
 
     fn dead_stones(&mut self, game: &Game) -> Result<Option<Bitset>, Fault> {

@@ -19,6 +19,7 @@ pub(crate) struct GtpSpec {
     dir: Option<PathBuf>,
     startup: Vec<String>,
     log: bool,
+    evaluations: bool,
     /// The rules that the user says it plays by.
     rules: Option<Rules>,
     env: BTreeMap<String, String>,
@@ -45,7 +46,16 @@ impl GtpSpec {
                 .hint("write it like gtp:gnugo --mode gtp, or command = \"gnugo --mode gtp\""));
         }
         let (env, aliases) = Default::default();
-        Ok(Self { command, dir: None, startup: Vec::new(), log: true, rules: None, env, aliases })
+        Ok(Self {
+            command,
+            dir: None,
+            startup: Vec::new(),
+            log: true,
+            evaluations: true,
+            rules: None,
+            env,
+            aliases,
+        })
     }
 
     pub(crate) fn from_text(line: &str, base: &Path) -> Result<Self> {
@@ -58,6 +68,7 @@ impl GtpSpec {
         let dir = table.text("dir")?.map(|dir| home(&dir));
         let startup = table.list("startup")?.unwrap_or_default();
         let log = table.switch("log")?.unwrap_or(true);
+        let evaluations = table.switch("evaluations")?.unwrap_or(true);
         let rules = table.get("rules")?;
         let (env, aliases) = (read_map(table, "env")?, read_map(table, "aliases")?);
         // A misspelt `command` is better reported as such than as a missing one.
@@ -67,7 +78,7 @@ impl GtpSpec {
         if let Some((name, _)) = aliases.iter().find(|(_, alias)| !holds_command(alias)) {
             return Err(table.error("aliases", format!("the alias of `{name}` is empty")));
         }
-        Ok(Self { dir, startup, log, rules, env, aliases, ..plain }
+        Ok(Self { dir, startup, log, evaluations, rules, env, aliases, ..plain }
             .resolved(&table.base("command")))
     }
 
@@ -86,6 +97,9 @@ impl GtpSpec {
             put("rules", rules.name().into());
         }
         put("log", self.log.into());
+        if !self.evaluations {
+            put("evaluations", false.into());
+        }
         for (key, map) in [("env", &self.env), ("aliases", &self.aliases)] {
             if !map.is_empty() {
                 put(key, map.clone().into());
@@ -125,6 +139,10 @@ impl GtpSpec {
         let is_input =
             |file: &Path| file.is_file() && file.extension().is_none_or(|ending| ending != "log");
         all.filter(|(_, file)| is_input(file)).map(|(word, file)| (word.to_owned(), file)).collect()
+    }
+
+    pub(crate) fn has_program(&self) -> bool {
+        self.files().iter().any(|(word, _)| *word == self.command[0])
     }
 
     /// Makes the spec mean the same from any folder as it does from `base`.
@@ -181,6 +199,11 @@ impl GtpSpec {
 
     pub(crate) fn logs(&self) -> bool {
         self.log
+    }
+
+    /// Whether to ask for an evaluation with each move. A user's own name for `genmove` comes first.
+    pub(crate) fn evaluates(&self) -> bool {
+        self.evaluations && !self.aliases.contains_key("genmove")
     }
 
     /// What this engine calls a command.

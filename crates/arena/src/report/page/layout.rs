@@ -1,114 +1,85 @@
-//! The page itself: the answer first, then what bears it out, then the games and the experiment.
+//! The report itself: the answer first, then what bears it out, then the games and the experiment.
 
-use minijinja::{Environment, Value, context};
-use serde::Serialize;
+use std::path::Path;
+
+use minijinja::context;
 
 use super::charts::{Chart, Part};
-use super::markup::{Text, grouped, percent, shorten, significant};
+use super::markup::{grouped, percent, significant};
 use super::sources::Sources;
-use super::{WIDTH, games, tables};
+use super::template::{data, figure, render};
+use super::{Unfinished, games, tables};
 use crate::Result;
+use crate::experiment::Experiment;
 use crate::game::record::Reason;
 use crate::report::Summary;
-use crate::store::Folder;
+use crate::schedule::Length;
 
-/// The page stays under this many bytes: the list of games gets what the rest leaves.
+/// The moves of the games get what the rest of the page leaves of this many bytes.
 const MAX_BYTES: usize = 4_500_000;
 /// The most characters shown of the experiment, and of the terminal's output.
 const MAX_QUOTED: usize = 100_000;
-/// The width of a chart on a phone. A wide one scaled down would have unreadable text.
-const PHONE_WIDTH: f64 = 360.0;
-const STYLE: &str = include_str!("assets/report.css");
-const VIEWER: &str = include_str!("assets/viewer.html");
-const SCRIPT: &str = concat!(
-    include_str!("assets/board.js"),
-    include_str!("assets/viewer.js"),
-    include_str!("assets/games.js"),
-    include_str!("assets/save.js"),
-);
-
-#[derive(Serialize)]
-struct Figure<'a> {
-    name: &'a str,
-    title: &'a str,
-    caption: &'a str,
-    wide: String,
-    narrow: String,
-}
 
 pub(super) fn html(
-    folder: &Folder,
-    summary: &Summary,
     sources: &Sources,
+    summary: &Summary,
     charts: &[(Part, Chart)],
+    path: &Path,
 ) -> Result<String> {
     let figures =
         |part| Vec::from_iter(charts.iter().filter(|it| it.0 == part).map(|it| figure(&it.1)));
-    let answer = summary.answer.trim();
-    let (headline, rest) = answer.split_once('\n').unwrap_or((answer, ""));
+    let experiments = sources.runs.iter().map(|(folder, _)| {
+        (folder.path.display().to_string(), quote(&folder.text, sources.runs.len()))
+    });
     let page = context! {
-        title => shorten(headline, 200),
-        headline => shorten(headline, 2000),
-        lede => paragraphs(rest.lines()),
-        warnings => paragraphs(summary.warnings.iter().map(String::as_str)),
-        notes => paragraphs(summary.notes.iter().map(String::as_str)),
         terms => terms(sources),
+        unfinished => unfinished(sources),
         facts => data((sources.survey.games > 0).then(|| facts(sources))),
         answer_charts => data(figures(Part::Answer)),
         game_charts => data(figures(Part::Games)),
         cross => data(tables::cross(sources)),
         players => data(tables::players(sources)),
         forfeits => data(tables::forfeits(sources)),
-        experiment => data(quote(&folder.text)),
-        printed => data(quote(&summary.to_string())),
-        style => STYLE,
-        viewer => VIEWER,
-        script => SCRIPT,
+        experiments => data(Vec::from_iter(experiments)),
+        printed => data(quote(&summary.to_string(), 1)),
     };
-    let spent = render(context! { data => "", ..page.clone() }).len();
-    let (data, listed) = games::listed(folder, &sources.survey, MAX_BYTES.saturating_sub(spent))?;
-    Ok(render(context! { data, sample => sample(sources, listed), ..page }))
+    let spent = render("report", summary, context! { data => "", ..page.clone() }).len();
+    let (data, replayed) = games::listed(sources, path, MAX_BYTES.saturating_sub(spent))?;
+    Ok(render("report", summary, context! { data, sample => sample(sources, replayed), ..page }))
 }
 
-fn data(value: impl Serialize) -> Value {
-    Value::from(minijinja::value::Serde(value))
+fn unfinished(sources: &Sources) -> Vec<String> {
+    let words = |(number, (_, unfinished)): (usize, &(_, Unfinished))| {
+        let (played, length) = (*unfinished)?;
+        let run =
+            if sources.runs.len() > 1 { format!("Run {number}") } else { "This run".to_owned() };
+        let bound = if matches!(length, Length::AtMost(_)) { "at most " } else { "" };
+        Some(format!(
+            "{run} is not finished: it has {} of {bound}{} games, and its figures may change.",
+            grouped(played),
+            grouped(length.games())
+        ))
+    };
+    (1..).zip(&sources.runs).filter_map(words).collect()
 }
 
-fn render(page: Value) -> String {
-    let mut templates = Environment::new();
-    templates.set_formatter(|out, _, value| match value.is_safe() {
-        true => Ok(write!(out, "{value}")?),
-        false => Ok(write!(out, "{}", Text(value.to_string()))?),
-    });
-    templates.render_str(include_str!("assets/page.html"), page).expect("the template is sound")
-}
-
-fn figure(Chart { name, title, caption, plot }: &Chart) -> Figure<'_> {
-    Figure {
-        name,
-        title,
-        caption,
-        wide: plot.svg(title, WIDTH),
-        narrow: plot.svg(title, PHONE_WIDTH),
-    }
-}
-
-/// The first of these texts, each at a length that a page can bear.
-fn paragraphs<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
-    texts.filter(|text| !text.trim().is_empty()).take(30).map(|text| shorten(text, 2000)).collect()
-}
-
-/// As much of a text as is shown, and whether there is more.
-fn quote(text: &str) -> (&str, bool) {
-    text.char_indices().nth(MAX_QUOTED).map_or((text, false), |(end, _)| (&text[..end], true))
+/// As much of a text as is shown, when so many share the room, and whether there is more.
+fn quote(text: &str, sharing: usize) -> (&str, bool) {
+    text.char_indices()
+        .nth(MAX_QUOTED / sharing)
+        .map_or((text, false), |(end, _)| (&text[..end], true))
 }
 
 fn terms(sources: &Sources) -> Vec<String> {
-    let experiment = sources.experiment;
+    let experiment: &Experiment = match sources.runs[..] {
+        [(only, _)] => &only.experiment,
+        _ => return vec![format!("{} runs", sources.runs.len()), sources.board()],
+    };
     let kind = match experiment.kind.table {
         "sprt" => "Sequential test",
         "handicap" => "Handicap search",
         "tune" => "Tuning run",
+        "league" => "League",
         "selfplay" => "Self-play",
         _ if experiment.players.len() == 2 => "Match",
         _ => "Tournament",
@@ -135,7 +106,7 @@ fn capitalised(name: &str) -> String {
     name.split('-').map(word).collect::<Vec<_>>().join("-")
 }
 
-fn facts(sources: &Sources) -> [(&'static str, String); 5] {
+fn facts(sources: &Sources) -> Vec<(&'static str, String)> {
     let survey = &sources.survey;
     let cpu = match survey.players.values().map(|effort| effort.seconds).sum::<f64>() {
         seconds @ ..120.0 => format!("{} s", significant(seconds)),
@@ -144,7 +115,8 @@ fn facts(sources: &Sources) -> [(&'static str, String); 5] {
     };
     let ended = |reason| survey.reasons.get(&reason).copied().unwrap_or_default();
     let share = |games: u64| percent(games as f64 / survey.games as f64);
-    let mishaps = survey.games - ended(Reason::Score) - ended(Reason::Resign);
+    let mishaps = survey.reasons.iter().filter(|it| it.0.is_mishap()).map(|it| it.1).sum();
+    let adjudicated = Some(ended(Reason::Adjudicated)).filter(|&games| games > 0);
     [
         ("games played", grouped(survey.games)),
         ("CPU time", cpu),
@@ -152,17 +124,23 @@ fn facts(sources: &Sources) -> [(&'static str, String); 5] {
         ("resigned", share(ended(Reason::Resign))),
         (if mishaps > 0 { "forfeited or void" } else { "forfeits" }, grouped(mishaps)),
     ]
+    .into_iter()
+    .chain(adjudicated.map(|games| ("adjudicated", share(games))))
+    .collect()
 }
 
-/// Which games the list holds, unless it holds them all.
-fn sample(sources: &Sources, listed: usize) -> Option<String> {
-    let survey = &sources.survey;
-    let (shown, all) = (grouped(listed as u64), grouped(survey.games));
-    (listed as u64 != survey.games).then(|| match survey.mishaps.len().min(listed) {
-        0 => format!("This list is a random sample of {shown} of the {all} games."),
-        first => format!(
-            "This list is a sample of {shown} of the {all} games: {first} forfeited or void ones, \
-             and the rest drawn at random."
-        ),
-    })
+/// What the list lacks, if anything.
+fn sample(sources: &Sources, replayed: usize) -> String {
+    let (survey, mut words) = (&sources.survey, String::new());
+    let (listed, all) = (survey.index.len() as u64, grouped(survey.games));
+    if listed < survey.games {
+        words += &format!("The list has the first {} of the {all} games. ", grouped(listed));
+    }
+    if (replayed as u64) < survey.games {
+        words += &format!(
+            "A sample of {} of the {all} games can be replayed here, and the rest link to their files. ",
+            grouped(replayed as u64)
+        );
+    }
+    words
 }

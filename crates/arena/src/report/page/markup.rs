@@ -36,6 +36,34 @@ pub(super) fn shorten(text: &str, most: usize) -> String {
     chars[..head].iter().chain(&['…']).chain(&chars[tail..]).collect()
 }
 
+/// Names in at most about `most` characters each, that differ wherever the names do.
+pub(super) fn labels(names: &[&str], most: usize) -> Vec<String> {
+    let short: Vec<String> = names.iter().map(|name| shorten(name, most)).collect();
+    let label = |(at, name): (usize, &&str)| {
+        let twins =
+            names.iter().zip(&short).filter(|(other, it)| **it == short[at] && *other != name);
+        let shared = |(other, _): (&&str, _)| {
+            name.chars().zip(other.chars()).take_while(|(a, b)| a == b).count()
+        };
+        let Some(first) = twins.map(shared).min() else { return short[at].clone() };
+        // Show the stretch at which it first differs from its twins.
+        let rest: Vec<char> = name.chars().skip(first.saturating_sub(most / 3)).collect();
+        let shown: String = rest.iter().take(most.saturating_sub(2).max(1)).collect();
+        format!("…{shown}{}", if shown.chars().count() < rest.len() { "…" } else { "" })
+    };
+    let labels: Vec<String> = names.iter().enumerate().map(label).collect();
+    let numbered = |(at, label): (usize, &String)| {
+        let clashes =
+            labels.iter().zip(names).any(|(other, name)| other == label && *name != names[at]);
+        if clashes {
+            format!("{} #{}", shorten(label, most.saturating_sub(4)), at + 1)
+        } else {
+            label.clone()
+        }
+    };
+    labels.iter().enumerate().map(numbered).collect()
+}
+
 /// A count with its thousands marked: `12,345`.
 pub(super) fn grouped(count: u64) -> String {
     match count {
@@ -88,5 +116,20 @@ mod tests {
     #[test]
     fn a_long_name_keeps_its_end() {
         assert_eq!(shorten("mcts:policy=light,playouts=300", 18), "mcts:p…layouts=300");
+    }
+
+    #[test]
+    fn names_that_differ_have_labels_that_do() {
+        let spec = |model: &str, visits: u32| {
+            format!(
+                "net:model=runs/{model}/model.safetensors,visits={visits},puct_c=0.75,resign=false"
+            )
+        };
+        let names = [spec("gen-7", 100), spec("gen-8", 100), spec("gen-8", 200), "random".into()];
+        let found = labels(&names.each_ref().map(String::as_str), 20);
+        assert_eq!(
+            found,
+            ["…s/gen-7/model.safe…", "…s/ge…odel.safe… #2", "…s/ge…odel.safe… #3", "random"]
+        );
     }
 }

@@ -1,13 +1,16 @@
 //! What the charts and tables are drawn from.
 
+use std::collections::BTreeSet;
+
+use super::Unfinished;
 use super::markup::decimal;
 use super::survey::Survey;
-use crate::experiment::Experiment;
 use crate::schedule::Findings;
 use crate::stats::Estimate;
+use crate::store::Folder;
 
 pub(super) struct Sources<'a> {
-    pub(super) experiment: &'a Experiment,
+    pub(super) runs: Vec<(&'a Folder, Unfinished)>,
     pub(super) findings: &'a Findings,
     pub(super) survey: Survey,
 }
@@ -15,7 +18,9 @@ pub(super) struct Sources<'a> {
 impl Sources<'_> {
     /// The board, as in `9x9`. Every figure needs it.
     pub(super) fn board(&self) -> String {
-        format!("{0}x{0}", self.experiment.size.get())
+        let sizes: BTreeSet<usize> =
+            self.runs.iter().map(|it| it.0.experiment.size.get()).collect();
+        sizes.iter().map(|size| format!("{size}x{size}")).collect::<Vec<_>>().join(" and ")
     }
 }
 

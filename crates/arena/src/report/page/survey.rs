@@ -1,15 +1,18 @@
-//! One pass over a run's games, in memory that does not grow with their number.
+//! One pass over a run's games, in memory that stops growing at a million.
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::Result;
+use super::games::Index;
 use crate::common::seeds::derive_seed;
 use crate::game::record::{GameRecord, Reason, Winner};
 
-/// The most games in the list.
-const LISTED: usize = 1500;
-/// Up to this many forfeited or void games are sure of a place in the list.
+/// The most games whose moves are in the page.
+const REPLAYED: usize = 5000;
+/// Up to this many forfeited or void games are sure to be among them.
 pub(super) const MISHAPS_LISTED: usize = 100;
+
+/// A game's run, among those of the page, and its id.
+pub(super) type Key = (usize, u64);
 
 #[derive(Default)]
 pub(super) struct Survey {
@@ -23,9 +26,10 @@ pub(super) struct Survey {
     /// Games by their number of moves.
     pub(super) lengths: BTreeMap<i64, u64>,
     /// The first forfeited or void games.
-    pub(super) mishaps: BTreeMap<u64, GameRecord>,
+    pub(super) mishaps: BTreeMap<Key, GameRecord>,
+    pub(super) index: Index,
     /// The games with the lowest hashes of their ids: a random sample, whatever the rows' order.
-    drawn: BTreeMap<(u64, u64), GameRecord>,
+    drawn: BTreeMap<(u64, Key), GameRecord>,
 }
 
 /// What one player spent, and how it failed.
@@ -58,15 +62,9 @@ fn keep<K: Ord>(kept: &mut BTreeMap<K, GameRecord>, most: usize, key: K, record:
 }
 
 impl Survey {
-    pub(super) fn of(records: impl Iterator<Item = Result<GameRecord>>) -> Result<Self> {
-        let mut survey = Self::default();
-        for record in records {
-            survey.add(record?);
-        }
-        Ok(survey)
-    }
-
-    fn add(&mut self, record: GameRecord) {
+    pub(super) fn add(&mut self, run: usize, record: GameRecord) {
+        let key = (run, record.game);
+        self.index.add(run, &record);
         self.games += 1;
         self.black_wins += u64::from(record.winner == Winner::Black);
         self.white_wins += u64::from(record.winner == Winner::White);
@@ -77,9 +75,9 @@ impl Survey {
         }
         let mishap = record.reason.is_mishap();
         if mishap {
-            keep(&mut self.mishaps, MISHAPS_LISTED, record.game, &record);
+            keep(&mut self.mishaps, MISHAPS_LISTED, key, &record);
         }
-        keep(&mut self.drawn, LISTED, (derive_seed(0, record.game), record.game), &record);
+        keep(&mut self.drawn, REPLAYED, (derive_seed(run as u64, record.game), key), &record);
         let alone = record.black == record.white;
         for (name, seconds, playouts, beaten_by) in [
             (record.black, record.black_seconds, record.black_playouts, Winner::White),
@@ -95,9 +93,15 @@ impl Survey {
         }
     }
 
-    /// The games to list, in the order in which they deserve the room.
-    pub(super) fn sample(&self) -> Vec<&GameRecord> {
-        let others = self.drawn.values().filter(|it| !self.mishaps.contains_key(&it.game));
-        self.mishaps.values().chain(others).take(LISTED).collect()
+    /// The games to be replayed, in the order in which they deserve the room.
+    pub(super) fn sample(&self) -> Vec<(Key, &GameRecord)> {
+        let drawn = self.drawn.iter().map(|(&(_, key), record)| (key, record));
+        let others = drawn.filter(|(key, _)| !self.mishaps.contains_key(key));
+        self.mishaps
+            .iter()
+            .map(|(&key, record)| (key, record))
+            .chain(others)
+            .take(REPLAYED)
+            .collect()
     }
 }

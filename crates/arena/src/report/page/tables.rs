@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::markup::{grouped, percent, shorten, significant};
 use super::sources::{Measure, Sources};
-use super::survey::{Effort, MISHAPS_LISTED};
+use super::survey::{Effort, Key, MISHAPS_LISTED};
 use crate::game::record::GameRecord;
 use crate::schedule::Findings;
 use crate::stats::Score;
@@ -14,8 +14,8 @@ use crate::stats::Score;
 const MOST_IN_CROSS_TABLE: usize = 30;
 
 /// A name, cut after the punctuation of a spec. It wraps there, which keeps numbers whole on a phone.
-fn name(name: &str) -> Vec<String> {
-    shorten(name, 80).split_inclusive([':', '=', ',']).map(str::to_owned).collect()
+pub(super) fn name(name: &str) -> Vec<String> {
+    shorten(name, 200).split_inclusive([':', '=', ',']).map(str::to_owned).collect()
 }
 
 #[derive(Serialize)]
@@ -121,8 +121,8 @@ pub(super) fn players(sources: &Sources) -> Option<Players> {
 #[derive(Serialize)]
 pub(super) struct Forfeits {
     caption: String,
-    /// Each game's id, reason and note.
-    rows: Vec<(u64, String, String)>,
+    /// Each game's name in the list, its reason and its note.
+    rows: Vec<(String, String, String)>,
 }
 
 pub(super) fn forfeits(sources: &Sources) -> Option<Forfeits> {
@@ -137,6 +137,10 @@ pub(super) fn forfeits(sources: &Sources) -> Option<Forfeits> {
     if total > MISHAPS_LISTED as u64 {
         caption += &format!(" These are the first {MISHAPS_LISTED}.");
     }
-    let row = |it: &GameRecord| (it.game, it.reason.to_string(), shorten(&it.note, 400));
-    (total > 0).then(|| Forfeits { caption, rows: survey.mishaps.values().map(row).collect() })
+    let row = |(&(run, id), it): (&Key, &GameRecord)| {
+        let name =
+            if sources.runs.len() > 1 { format!("{}-{id}", run + 1) } else { id.to_string() };
+        (name, it.reason.to_string(), shorten(&it.note, 400))
+    };
+    (total > 0).then(|| Forfeits { caption, rows: survey.mishaps.iter().map(row).collect() })
 }

@@ -143,7 +143,7 @@ pub(super) fn conclude(out: &Path, copied: &Copied) -> Result<(Summary, bool)> {
     let folder = Folder::open(out)?;
     let mut queue = Queue::load(&folder.experiment, Some(out), &AtomicBool::new(false))?;
     let (findings, mut summary) = queue.results(Some(out));
-    page::write(&folder, &findings, &summary)?;
+    page::of_run(&folder, &findings, &summary, queue.unfinished(), page::Files::default())?;
 
     let mut listed: Vec<u64> =
         queue.playable().take(MAX_LISTED_IN_JSON).map(|setup| setup.id).collect();

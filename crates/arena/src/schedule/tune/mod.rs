@@ -39,7 +39,16 @@ impl Plan for Tuning {
     }
 
     fn inherit(&self, stored: &Table) -> Option<Arc<dyn Plan>> {
-        Some(Arc::new(self.continuing(stored)?))
+        Some(Arc::new(self.continuing(stored)))
+    }
+
+    fn excuse(&self, stored: &mut Table) {
+        for param in &self.params {
+            let range = stored.get_mut("params").and_then(|all| all.get_mut(&param.name));
+            if let Some(range) = range.filter(|range| param.is_within(range)) {
+                *range = param.written();
+            }
+        }
     }
 
     fn odds(&self) -> Odds {

@@ -20,6 +20,9 @@ use crate::stats::optimize::space::Point;
 use crate::stats::optimize::{model::Model, spsa::Spsa, sweep::Sweep};
 use crate::stats::{Estimate, Score, Standings};
 
+/// A run that is narrowed past its chosen values confirms new ones, under ids this much further on.
+const IDS_A_MATCH: u64 = MAX_GAMES / 10;
+
 enum Searcher {
     Best(Box<dyn Search>),
     Target(Calibration),
@@ -97,6 +100,8 @@ pub(super) struct Rounds {
     /// Games handed out: of the search, and of the confirming match.
     search_sent: u64,
     confirm_sent: u64,
+    /// The first id of the confirming match.
+    confirm_from: u64,
     seen: HashSet<(Color, u64)>,
     results: Results,
 }
@@ -110,6 +115,7 @@ impl Rounds {
             out: VecDeque::new(),
             search_sent: 0,
             confirm_sent: 0,
+            confirm_from: 0,
             seen: HashSet::new(),
             results: Results::default(),
         }
@@ -161,11 +167,16 @@ impl Rounds {
     /// The trial of these cells of games.csv. In a duel the rival's values follow the candidate's.
     fn trial(&self, cells: &[String], opponent: usize) -> Option<Trial> {
         let (own, others) = cells.get(1..)?.split_at_checked(self.tuning.params.len())?;
+        // Values that a narrowed range has left outside keep their games' place, and get no score.
+        let point = |texts| {
+            let origin = || self.tuning.params.iter().map(|param| param.origin()).collect();
+            self.tuning.point(texts).or_else(|| self.tuning.accepts(texts).then(origin))
+        };
         let rival = match self.tuning.duel {
-            true => Rival::Candidate(self.tuning.point(others)?),
+            true => Rival::Candidate(point(others)?),
             false => Some(Rival::Opponent(opponent)).filter(|_| others.is_empty())?,
         };
-        Some(Trial::new(self.tuning.point(own)?, rival))
+        Some(Trial::new(point(own)?, rival))
     }
 
     /// The trial that starts with game `id`, and its cells: as stored, or else as proposed.
@@ -200,16 +211,15 @@ impl Rounds {
             None => {
                 matches!(self.tuning.method, Method::Sweep(_))
                     && self.event.earlier.is_empty()
-                    && self.stored_match(games, decisions).is_some()
+                    && self.stored_match(games * MAX_GAMES, decisions).is_some()
             }
         };
         ended && decisions.among(games..MAX_GAMES).next().is_none()
     }
 
-    /// The values in a stored match that confirms a search of so many games.
-    fn stored_match(&self, games: u64, decisions: &Decisions) -> Option<Vec<String>> {
-        let block = Some(games * MAX_GAMES).filter(|&block| block > 0)?;
-        let game = decisions.among(block..block + MAX_GAMES).next()?;
+    /// The values in the stored confirming match whose ids begin here.
+    fn stored_match(&self, first: u64, decisions: &Decisions) -> Option<Vec<String>> {
+        let game = decisions.among(first..first + IDS_A_MATCH).next().filter(|_| first > 0)?;
         Some(decisions.game(game)?.cells.get(1..=self.tuning.params.len())?.to_vec())
     }
 
@@ -247,10 +257,18 @@ impl Rounds {
     }
 
     /// Ends the search, with the values that it ended with before if there are any.
-    fn choose(&self, decisions: &mut Decisions) -> Vec<String> {
+    fn choose(&mut self, decisions: &mut Decisions) -> Vec<String> {
         let first = self.search_sent;
+        // Each length of search has its own block of ids, so a longer one gets a fresh match.
+        self.confirm_from = first * MAX_GAMES;
+        let is_outside = |values: Vec<String>| {
+            self.tuning.point(&values).is_none() && self.tuning.accepts(&values)
+        };
+        while self.stored_match(self.confirm_from, decisions).is_some_and(is_outside) {
+            self.confirm_from += IDS_A_MATCH;
+        }
         let stored = self
-            .stored_match(first, decisions)
+            .stored_match(self.confirm_from, decisions)
             .or_else(|| Some(decisions.choice(first)?.values.clone()));
         let values = stored.filter(|values| self.tuning.point(values).is_some());
         let values = values.unwrap_or_else(|| self.tuning.texts(&self.searcher.get().best()));
@@ -281,12 +299,10 @@ impl Rounds {
         if self.tuning.duel {
             cells.extend(self.tuning.params.iter().map(|param| param.start.clone()));
         }
-        // Each length of search has its own block of ids, so a longer one gets a fresh match.
-        let block = self.search_sent * MAX_GAMES;
         let first = self.confirm_sent;
         self.confirm_sent = self.tuning.confirm.min(first + self.tuning.round);
         (first..self.confirm_sent)
-            .map(|number| self.game(block + number, &tuned, rival, &cells))
+            .map(|number| self.game(self.confirm_from + number, &tuned, rival, &cells))
             .collect()
     }
 
@@ -321,7 +337,9 @@ impl Schedule for Rounds {
         let forfeit = matches!(record.reason, Reason::Crash | Reason::Illegal | Reason::Time);
         self.results.void += u64::from(score.is_none());
         if record.game < MAX_GAMES {
-            return self.record_search(record.game, score);
+            let mut sides = record.extra[1..].chunks(self.tuning.params.len());
+            let is_inside = sides.all(|values| self.tuning.point(values).is_some());
+            return self.record_search(record.game, score.filter(|_| is_inside));
         }
         self.results.confirmed += 1;
         let Some(score) = score else { return };

@@ -135,11 +135,38 @@ impl Tuning {
         Ok(tuning)
     }
 
-    /// These settings for a run that began with `stored`: one that did not duel goes on as it began.
-    pub(super) fn continuing(&self, stored: &Table) -> Option<Tuning> {
-        let opponents = vec![self.untuned.clone()];
-        (self.duel_by_default && stored.get("duel") == Some(&Value::Boolean(false)))
-            .then(|| Tuning { duel: false, opponents, ..self.clone() })
+    /// These settings for a run that began with `stored`. One that did not duel goes on as it began,
+    /// and a placeholder that started from the middle of its range still starts there.
+    pub(super) fn continuing(&self, stored: &Table) -> Tuning {
+        let mut heir = self.clone();
+        for param in
+            heir.params.iter_mut().filter(|it| it.start == it.domain.text(it.domain.middle()))
+        {
+            let earlier = |table: &str| stored.get(table)?.get(&param.name);
+            if let (true, Some(start)) = (
+                earlier("params") != Some(&param.written()),
+                earlier("start").and_then(Value::as_str),
+            ) {
+                param.start = start.to_owned();
+            }
+        }
+        if !self.player.recipe().has_params() {
+            let starts: Vec<String> = heir.params.iter().map(|param| param.start.clone()).collect();
+            heir.untuned = heir.player_with(&starts, "").renamed(self.player.name());
+            let own = heir.opponents.iter_mut().filter(|it| it.name() == self.player.name());
+            own.for_each(|it| *it = heir.untuned.clone());
+        }
+        if self.duel_by_default && stored.get("duel") == Some(&Value::Boolean(false)) {
+            (heir.duel, heir.opponents) = (false, vec![heir.untuned.clone()]);
+        }
+        heir
+    }
+
+    /// Whether the player takes these values, which may lie outside the ranges.
+    pub(super) fn accepts(&self, texts: &[String]) -> bool {
+        let names = self.params.iter().map(|param| param.name.clone());
+        texts.len() == self.params.len()
+            && self.player.with_values(&names.zip(texts.to_vec()).collect::<Vec<_>>()).is_ok()
     }
 
     pub(super) fn domains(&self) -> Vec<Domain> {

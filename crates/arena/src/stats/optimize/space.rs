@@ -93,6 +93,20 @@ impl Domain {
         }
     }
 
+    /// Whether every value of this domain is one of the other's too.
+    pub(crate) fn is_within(&self, other: &Domain) -> bool {
+        match (self, other) {
+            (
+                Domain::Number { low, high, whole, .. },
+                Domain::Number { low: least, high: most, whole: were_whole, .. },
+            ) => least <= low && high <= most && (*whole || !were_whole),
+            (Domain::Choice(options), Domain::Choice(all)) => {
+                options.iter().all(|it| all.contains(it))
+            }
+            _ => false,
+        }
+    }
+
     /// The value at `x` as a player is given it.
     pub(crate) fn text(&self, x: f64) -> String {
         match self {

@@ -9,7 +9,10 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::ledger::{self, Entry, Identity, Ledger, hash};
 use crate::game::record::Winner;
-use crate::stats::{Setting, incidents::Course};
+use crate::stats::{
+    Setting,
+    incidents::{Cost, Course},
+};
 use crate::store::unguard;
 use crate::{Error, Result};
 
@@ -30,10 +33,12 @@ enum Field {
     Fingerprint,
     Margin,
     Reason,
+    BlackSeconds,
+    WhiteSeconds,
 }
 
 /// The titles of each field, best first, in lower case and without spaces or punctuation.
-const TITLES: [(Field, &[&str]); 15] = [
+const TITLES: [(Field, &[&str]); 17] = [
     (Field::Black, &["black", "blackplayer", "playerblack", "blackname", "pb"]),
     (Field::White, &["white", "whiteplayer", "playerwhite", "whitename", "pw"]),
     (Field::Winner, &["winner", "wonby"]),
@@ -49,6 +54,8 @@ const TITLES: [(Field, &[&str]); 15] = [
     (Field::Fingerprint, &["fingerprint"]),
     (Field::Margin, &["margin"]),
     (Field::Reason, &["reason", "termination"]),
+    (Field::BlackSeconds, &["blackseconds"]),
+    (Field::WhiteSeconds, &["whiteseconds"]),
 ];
 
 /// What became of a row.
@@ -246,7 +253,10 @@ impl Columns {
         let opening = Some(self.cell(cells, Field::Opening)).filter(|text| !is_blank(text));
         let (setting, opening) = (self.setting(cells)?, opening.map(|text| code(&text)));
         self.check_margin(cells, winner)?;
-        let course = Course::new(self.is_forfeit(cells), self.fingerprint(cells), setting);
+        let course = Course {
+            cost: self.cost(cells),
+            ..Course::new(self.is_forfeit(cells), self.fingerprint(cells), setting)
+        };
         let entry = Entry { black: &black, white: &white, setting, winner, opening, course };
         ledger.add(&entry, self.identity(cells))?;
         Ok(match setting.komi() {
@@ -266,6 +276,13 @@ impl Columns {
             }
             _ => Row::Done,
         })
+    }
+
+    fn cost(&self, cells: &ByteRecord) -> Option<Cost> {
+        let seconds =
+            |field| number(&self.cell(cells, field)).filter(|it| (0.0..1e12).contains(it));
+        let seconds = [seconds(Field::BlackSeconds)? as f32, seconds(Field::WhiteSeconds)? as f32];
+        Some(Cost { seconds, moves: whole(&self.cell(cells, Field::Moves), 1e6)? })
     }
 
     /// Files differ in whose lead a margin is, so it contradicts a winner only when no one way of

@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet, quality::FixedState};
 
 use super::{Imported, names::Names};
 use crate::game::record::Winner;
-use crate::stats::incidents::{Course, Incidents};
+use crate::stats::incidents::{Cost, Course, Incidents};
 use crate::stats::{Pairing, Score, Setting, Tally, rating::MOST_PLAYERS};
 use crate::{Error, Result};
 
@@ -54,6 +54,7 @@ struct Held {
     winner: Winner,
     opening: Option<u64>,
     forfeit: bool,
+    cost: Option<Cost>,
 }
 
 #[derive(Default)]
@@ -72,6 +73,10 @@ pub(super) struct Ledger {
 }
 
 impl Ledger {
+    pub(super) fn duplicates(&self) -> u64 {
+        self.duplicates
+    }
+
     pub(super) fn add(&mut self, entry: &Entry, identity: Identity) -> Result<()> {
         let &Entry { black, white, setting, winner, opening, course } = entry;
         // A copy of a game has the names that it was played under, wherever it lies.
@@ -96,7 +101,15 @@ impl Ledger {
             Identity::Row { id, rest } => {
                 let (id, content, forfeit) =
                     (id.unwrap_or(0), hash((rest, game, opening)), course.forfeit);
-                self.held.push(Held { id, content, pairing, winner, opening, forfeit });
+                self.held.push(Held {
+                    id,
+                    content,
+                    pairing,
+                    winner,
+                    opening,
+                    forfeit,
+                    cost: course.cost,
+                });
             }
         }
         Ok(())
@@ -145,7 +158,7 @@ impl Ledger {
                 row.pairing,
                 row.winner,
                 row.opening,
-                Course { forfeit: row.forfeit, moves: None },
+                Course { forfeit: row.forfeit, moves: None, cost: row.cost },
             );
         }
     }

@@ -18,6 +18,7 @@ use std::path::{Path, PathBuf};
 
 use self::ledger::{Entry, Ledger};
 use crate::common::corpus;
+use crate::game::record::GameRecord;
 use crate::stats::incidents::{Course, Incidents};
 use crate::stats::{Setting, Tally};
 use crate::store::Folder;
@@ -43,7 +44,10 @@ enum Source {
     Sgf,
 }
 
-pub(crate) fn read(paths: &[PathBuf], aliases: &[String]) -> Result<Imported> {
+/// Is shown each game of a run folder that counts, under the names that its players are rated by.
+pub(crate) type Witness<'a> = &'a mut dyn FnMut(&Path, GameRecord);
+
+pub(crate) fn read(paths: &[PathBuf], aliases: &[String], witness: Witness) -> Result<Imported> {
     let mut sources = Vec::new();
     for path in paths {
         let before = sources.len();
@@ -69,7 +73,7 @@ pub(crate) fn read(paths: &[PathBuf], aliases: &[String]) -> Result<Imported> {
     for (source, path) in &sources {
         ledger.names.enter(path);
         let read = match source {
-            Source::Run => read_run(path, &mut ledger),
+            Source::Run => read_run(path, &mut ledger, witness),
             Source::Sheet | Source::FoundSheet => {
                 sheet::read(path, *source == Source::Sheet, &mut ledger)
             }
@@ -93,7 +97,7 @@ fn found_in_a_folder(path: PathBuf) -> Option<(Source, PathBuf)> {
     .map(|source| (source, path))
 }
 
-fn read_run(path: &Path, ledger: &mut Ledger) -> Result<()> {
+fn read_run(path: &Path, ledger: &mut Ledger, witness: Witness) -> Result<()> {
     for record in Folder::open(path)?.records()? {
         let record = record?;
         let [black, white] =
@@ -111,7 +115,13 @@ fn read_run(path: &Path, ledger: &mut Ledger) -> Result<()> {
             Some(moves) => ledger::by_moves(record.game, moves),
             None => ledger::by_seed(record.game, record.seed, record.moves.into()),
         };
+        let duplicates = ledger.duplicates();
         ledger.add(&entry, identity)?;
+        if ledger.duplicates() == duplicates {
+            let [black, white] = [black, white]
+                .map(|name| ledger.names.renamed(&name).unwrap_or_else(|| name.into_owned()));
+            witness(path, GameRecord { black, white, ..record });
+        }
     }
     Ok(())
 }

@@ -43,7 +43,7 @@ fn run_of(path: &Path) -> Option<&Path> {
 fn bots(path: &Path) -> Result<Vec<(String, Bot)>> {
     let (experiment, provenance) = (Folder::open(path)?.experiment, Provenance::read(path)?);
     let bot = |name: String, mut settings: Table| {
-        settings.retain(|key, _| !["log", "dir"].contains(&key));
+        settings.retain(|key, _| !["log", "dir", "evaluations"].contains(&key));
         let origin = provenance.players.get(&name).cloned().unwrap_or_default();
         let label = format!("{name} ({})", path.display());
         Some((self::name(&name)?.into_owned(), Bot { settings, origin, label }))

@@ -38,7 +38,7 @@ pub(super) fn winner(outcome: Outcome) -> Winner {
 pub(super) fn course(outcome: Outcome) -> Course {
     Course {
         forfeit: matches!(outcome, Outcome::Win(_, Victory::Time | Victory::Forfeit)),
-        moves: None,
+        ..Course::default()
     }
 }
 

@@ -9,4 +9,4 @@ pub(crate) mod svg;
 pub(crate) mod text;
 
 pub(crate) use session::Session;
-pub(crate) use source::{Position, PositionFlags};
+pub(crate) use source::{Position, PositionFlags, judge};

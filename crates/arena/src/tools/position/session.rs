@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use oteai_core::diagram::{Coordinates, Diagram};
 use oteai_core::sgf::{self, GameInfo};
 use oteai_core::{Bitset, Color, Game, Move, Outcome, Victory};
-use oteai_mcts::{Action, Request, ownership};
+use oteai_mcts::{Action, Bot, Config, Kind, Request, ownership};
 
 use super::text;
 use crate::game::{Fault, Player};
@@ -15,6 +15,7 @@ const HELP: &str = "\
 Type a point such as D4, or one of these:
   pass       two passes in a row end the game
   undo       take back your last move, and the answer to it
+  hint       show the moves that the built-in network likes best
   score      count the board as it stands
   save FILE  write the game as SGF
   resign     give the game up
@@ -74,6 +75,7 @@ impl Session {
             ("", _) => {}
             ("help" | "?", _) => self.said.push(HELP.into()),
             ("undo", "") => self.undo(),
+            ("hint", "") => self.hint(),
             ("score", "") => drop(self.count()),
             ("save", "") => self.said.push("Name the file, as in `save game.sgf`.".into()),
             ("save", name) => self.said.push(self.save_new(name.into())),
@@ -181,6 +183,31 @@ impl Session {
         let score = ownership::count(&self.game);
         self.said.push(text::count(&self.game, &score, Coordinates::GTP));
         score.outcome()
+    }
+
+    fn hint(&mut self) {
+        if self.result.is_some() {
+            return self.said.push(format!("The game is over. {AFTERWARDS}."));
+        }
+        let (mut config, mut request) = (Config::new(Kind::Net), Request::default());
+        config.set("stop_early", "false").expect("every search has it");
+        request.cleanup = self.disputed;
+        let analysis = Bot::new(config, 1).search(&self.game, &request);
+        let best = analysis.move_if_playing_on;
+        let standing = if analysis.score < 0.0 { "behind" } else { "ahead" };
+        self.said.push(format!(
+            "Hint: {best}. You are about {:.0} points {standing}, and would win {:.0}% of games against an equal.",
+            analysis.score.abs(),
+            100.0 * analysis.win_rate
+        ));
+        let rivals = analysis
+            .moves
+            .iter()
+            .filter(|it| it.mv != best && 10 * it.visits >= analysis.moves[0].visits);
+        let rivals: Vec<String> = rivals.take(3).map(|it| it.mv.to_string()).collect();
+        if best != Move::Pass && !rivals.is_empty() {
+            self.said.push(format!("Also worth a look: {}.", rivals.join(", ")));
+        }
     }
 
     fn resign(&mut self, loser: Color) {

@@ -6,6 +6,8 @@ use oteai_core::diagram::{Coordinates, Diagram, DiagramError};
 use oteai_core::sgf::{self, GameInfo, Record, SgfError};
 use oteai_core::{Color, Game, Komi, Rules};
 
+use oteai_mcts::ownership::Judge;
+
 use crate::common::files;
 use crate::{Error, Result};
 
@@ -33,6 +35,11 @@ pub(crate) struct PositionFlags {
     komi: Option<Komi>,
 }
 
+/// Reads `--judge`.
+pub(crate) fn judge(text: &str) -> Result<Judge, &'static str> {
+    text.parse().or(Err("it is `network` or `playouts`"))
+}
+
 pub(crate) struct Position {
     pub(crate) game: Game,
     /// The moves played, the record's and those of `--moves` together.
@@ -47,6 +54,16 @@ pub(crate) struct Position {
 }
 
 impl PositionFlags {
+    /// A record's position after some moves, or after all.
+    pub(crate) fn of_record(
+        file: PathBuf,
+        stop: Option<usize>,
+        rules: Option<Rules>,
+        komi: Option<Komi>,
+    ) -> Self {
+        PositionFlags { file, game: None, stop, moves: None, to_play: None, rules, komi }
+    }
+
     pub(crate) fn load(&self) -> Result<Position> {
         let path = if self.file == Path::new("-") { Path::new("/dev/stdin") } else { &self.file };
         let bytes = files::read(path, sgf::MAX_BYTES)?;

@@ -49,3 +49,84 @@ fn it_plays_hosted_games_under_every_rule_set_with_handicap_and_a_clock() {
 fn only_a_built_in_player_can_be_the_engine() {
     Sandbox::new().refused("gtp gtp:gnugo", &["is not a built-in player"]);
 }
+
+#[test]
+fn kata_analyze_gives_the_movers_score_and_ownership_from_the_top_left() {
+    let mut engine =
+        Sandbox::new().command("gtp").current_dir(".").stdin(Stdio::piped()).spawn().unwrap();
+    let mut input = engine.stdin.take().unwrap();
+    // Black has the top four rows and White the bottom three.
+    let walls: String =
+        "ABCDEFG".chars().map(|it| format!("play b {it}4\nplay w {it}3\n")).collect();
+    write!(
+        input,
+        "boardsize 7\nkomi 0.5\n{walls}kata-analyze w 5 ownership true rootInfo true maxmoves 2\n"
+    )
+    .unwrap();
+    let mut lines = BufReader::new(engine.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let line = lines.find(|line| line.starts_with("info")).unwrap();
+    drop(input);
+    lines.for_each(drop);
+    assert!(engine.wait().unwrap().success());
+    let after = |key: &str| -> Vec<f64> {
+        line.rsplit_once(key)
+            .unwrap()
+            .1
+            .split_whitespace()
+            .map_while(|it| it.parse().ok())
+            .collect()
+    };
+    let owners = after("ownership");
+    assert!(
+        owners.len() == 49
+            && owners[..28].iter().all(|&it| it < 0.0)
+            && owners[28..].iter().all(|&it| it > 0.0),
+        "{line}"
+    );
+    assert!(
+        after("winrate")[0] < 0.4
+            && after("scoreLead")[0] < -2.0
+            && line.matches("info move").count() <= 2,
+        "{line}"
+    );
+}
+
+#[test]
+fn pondering_leaves_a_tree_for_the_next_move() {
+    let mut engine = Sandbox::new()
+        .command("gtp net:visits=2 --ponder")
+        .current_dir(".")
+        .stdin(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut input = engine.stdin.take().unwrap();
+    let mut lines = BufReader::new(engine.stdout.take().unwrap()).lines().map(Result::unwrap);
+    crate::common::wait_until("it has pondered", || {
+        input.write_all(b"boardsize 5\ngenmove b\n").unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        input.write_all(b"lz-genmove_analyze w\n").unwrap();
+        let report = lines.find(|line| line.starts_with("info")).unwrap();
+        report.split(' ').nth(4).unwrap().parse::<u32>().unwrap() > 20
+    });
+    drop(input);
+    lines.for_each(drop);
+    assert!(engine.wait().unwrap().success());
+}
+
+#[test]
+fn a_hosted_engines_evaluations_are_kept_unless_they_are_turned_off() {
+    let sandbox = Sandbox::new();
+    let engine = format!("kind = 'gtp'\ncommand = ['{OTEAI}', 'gtp', 'mcts:playouts=50']");
+    sandbox.write("run.toml", format!("size = 5\nkomi = -20\ngames = 2\n[players.told]\n{engine}\n[players.mute]\n{engine}\nevaluations = false"));
+    sandbox.ok("run run.toml --out run");
+    for game in 0..2 {
+        let record =
+            oteai_core::sgf::read(sandbox.read(&format!("run/sgf/{game}.sgf")).as_bytes()).unwrap();
+        let [told, mute] = [game, 1 - game].map(|at| &record.notes()[at]);
+        assert!(
+            told.black_win_rate.unwrap() > 0.5
+                && told.comment.as_ref().unwrap().starts_with("Black's lead")
+        );
+        assert_eq!(mute.black_win_rate, None);
+    }
+}

@@ -105,7 +105,12 @@ fn a_run_its_table_and_its_records_are_the_same_games() {
     let played =
         sandbox.json("match a=random @b=random --size 7 --handicap 2 --games 30 --out run");
     for paths in ["run", "run/games.csv", "run/sgf", ". run/sgf run/games.csv run"] {
-        let rated = sandbox.json(&format!("rate {paths}"));
+        let mut rated = sandbox.json(&format!("rate {paths}"));
+        for player in rated["players"].as_array_mut().unwrap() {
+            let times = ["seconds_per_game", "seconds_per_move"]
+                .map(|key| player.as_object_mut().unwrap().remove(key).unwrap());
+            assert_eq!(times.map(|it| it.is_number()), [paths != "run/sgf"; 2]);
+        }
         assert_eq!(rated["players"], played["players"], "{paths}");
     }
 }

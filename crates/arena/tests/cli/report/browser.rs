@@ -1,69 +1,176 @@
-//! The page in headless Chromium, driven by `driver.js`.
+//! The pages in headless Chromium and Firefox, driven by `driver.js` from a server on this machine.
 
-use std::process::Command;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{Sender, channel};
+use std::time::Duration;
 
 use oteai_core::{Color, sgf};
+use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::{Value, json};
 
-use crate::common::Sandbox;
+use crate::common::{Sandbox, skip};
 
-/// What the driver saw of `run/report.html`, or `None` if there is no Chromium.
-fn drive(sandbox: &Sandbox) -> Option<Value> {
-    // A frame can be as narrow as a phone, which a headless window cannot.
-    let page = Value::from(sandbox.read("run/report.html")).to_string().replace('<', "\\u003c");
-    let driver = include_str!("driver.js");
-    sandbox.write(
-        "driven.html",
-        format!("<meta charset=utf-8><body><script>const PAGE = {page};\n{driver}</script>"),
+const NAME: &str = "</script><img src=x onerror=\"top.hacked=1\">&amp; 秀策 ] <!--";
+
+/// A GET is for a file of the folder, and a POST is what the driver saw.
+fn answer(stream: TcpStream, folder: &std::path::Path, seen: &Sender<Vec<u8>>) -> Option<()> {
+    let mut reader = BufReader::new(&stream);
+    let head: Vec<String> =
+        reader.by_ref().lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
+    let length =
+        head.iter().find_map(|it| it.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
+    let mut body = vec![0; length.unwrap_or(0)];
+    reader.read_exact(&mut body).ok()?;
+    if head.first()?.starts_with("POST") {
+        return seen.send(body).ok();
+    }
+    let text =
+        std::fs::read_to_string(folder.join(&head[0].split(' ').nth(1)?[1..])).unwrap_or_default();
+    let text = text.replacen(
+        "<head>",
+        "<head><script>onerror = (it) => top.seen.errors.push(it)</script>",
+        1,
     );
-    let mut chromium = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
-    chromium.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run"]);
-    chromium.args(["--disable-background-networking", "--disable-component-update"]);
-    chromium.args(["--disable-sync", "--virtual-time-budget=20000", "--dump-dom"]);
-    chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-    chromium.arg(format!("--user-data-dir={}", sandbox.path("profile").display()));
-    let Ok(output) = chromium.arg(sandbox.path("driven.html")).output() else {
-        crate::common::skip("there is no `chromium` on PATH, and CHROMIUM names none");
+    write!(&stream, "HTTP/1.0 200 OK\r\nContent-Type: text/html; charset=utf-8\r\n\r\n{text}").ok()
+}
+
+fn drive(sandbox: &Sandbox, mut browser: Command) -> Option<Value> {
+    sandbox.write("driver.html", format!("<body><script>{}</script>", include_str!("driver.js")));
+    let (server, (sender, seen)) = (TcpListener::bind("127.0.0.1:0").unwrap(), channel());
+    let (address, folder) =
+        (format!("http://{}/driver.html", server.local_addr().unwrap()), sandbox.path(""));
+    std::thread::spawn(move || {
+        for stream in server.incoming().flatten() {
+            let (folder, sender) = (folder.clone(), sender.clone());
+            std::thread::spawn(move || answer(stream, &folder, &sender));
+        }
+    });
+    browser.arg(address).env("HOME", sandbox.path("")).stdout(Stdio::null()).stderr(Stdio::null());
+    let Ok(mut child) = browser.process_group(0).spawn() else {
+        skip(format_args!("there is no {}", browser.get_program().display()));
         return None;
     };
-    let dom = String::from_utf8_lossy(&output.stdout);
-    let seen = dom.rsplit_once("<output>").and_then(|(_, rest)| rest.split_once("</output>"));
-    let errors = String::from_utf8_lossy(&output.stderr);
-    Some(serde_json::from_str(seen.unwrap_or_else(|| panic!("no result: {errors}")).0).unwrap())
+    let seen = seen.recv_timeout(Duration::from_secs(180));
+    kill_process_group(Pid::from_child(&child), Signal::KILL).unwrap();
+    child.wait().unwrap();
+    Some(serde_json::from_slice(&seen.expect("the driver reports")).unwrap())
 }
 
 #[test]
-fn the_page_works_in_a_browser_whatever_the_players_are_called() {
+fn the_pages_work_in_chromium() {
     let sandbox = Sandbox::new();
-    let name = "</script><img src=x onerror=\"top.hacked=1\">&amp; 秀策 <!--";
-    let players = format!("'{name}' = 'mcts:playouts=16'\na = 'random'\nb = 'random'");
+    let mut chromium = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
+    chromium.args([
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-sync",
+    ]);
+    chromium.args([
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--remote-debugging-port=0",
+    ]);
+    chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+    chromium.arg(format!("--user-data-dir={}", sandbox.path("profile").display()));
+    check(&sandbox, chromium);
+}
+
+#[test]
+fn the_pages_work_in_firefox() {
+    let sandbox = Sandbox::new();
+    // This keeps it from calling on any other host.
+    sandbox.write("profile/user.js", "user_pref(\"network.dns.disabled\", true);");
+    let mut firefox = Command::new(std::env::var_os("FIREFOX").unwrap_or("firefox".into()));
+    firefox.args(["--headless", "--no-remote", "--profile"]).arg(sandbox.path("profile"));
+    check(&sandbox, firefox);
+}
+
+fn check(sandbox: &Sandbox, browser: Command) {
+    let players = format!("'{NAME}' = 'mcts:playouts=16'\na = 'random'\nb = 'mcts:playouts=4'");
     let terms = "size = 7\ngames = 6\nhandicap = 2\nrules = 'tromp-taylor'";
     sandbox.write("run.toml", format!("{terms}\n[players]\n{players}"));
     sandbox.ok("run run.toml --out run");
-    let Some(seen) = drive(&sandbox) else { return };
+    sandbox.ok("league league v1=heuristic v2=heuristic:temperature=3 --reference random --size 5 --games 40");
+    sandbox.ok("handicap a=random b=random --size 7 --games 30 --out stones");
+    sandbox.ok("report run league --out both.html");
+    let review = sandbox.json("review run --game 0 --with mcts:playouts=30 --out review");
+    let Some(seen) = drive(sandbox, browser) else { return };
 
     assert_eq!(seen["errors"], json!([]));
     assert_eq!([&seen["hacked"], &seen["loads"]], [0, 0], "nothing is run or fetched");
-    assert!(seen["names"].as_array().unwrap().contains(&json!(name)), "{}", seen["names"]);
-    assert_eq!(seen["widths"], json!({ "page": 0, "viewer": 0 }), "nothing overflows a phone");
-    assert!(seen["smallest_text"].as_f64().unwrap() >= 10.0, "{}", seen["smallest_text"]);
-    assert_eq!(seen["saved"], json!({ "file": "ratings.svg", "root": "svg", "faults": 0 }));
+    assert!(seen["names"].as_array().unwrap().contains(&json!(NAME)), "{}", seen["names"]);
+    assert_eq!(seen["faults"], json!([]), "on a phone nothing is clipped or too small");
+    assert_eq!(seen["saved"], json!({ "file": "ratings.svg", "root": "svg", "has_key": true }));
     assert_eq!(seen["steps"], json!([0, 1, 2, 1, 11, 1, 0]));
     assert_eq!(seen["graph_lines"], 1, "one of the two players has win rates");
-    assert_eq!(seen["filtered"], 12);
+    assert_eq!(seen["opinions"], json!(["as Black saw it", "as White saw it"]));
+    assert_eq!(
+        seen["addresses"],
+        json!({
+            "opened": "#game-0", "stepped": "#game-0/10", "after_back": "", "after_close": "",
+            "linked": "Game 1, Move 3", "missing": "This page has no game 77.", "of_two_runs": "Game 2-5, Move 1",
+        })
+    );
+    let worst = &review["players"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .flat_map(|it| it["worst"].as_array().unwrap());
+    let worst = worst.clone().find(|it| it["move"] == review["costliest"][0]).unwrap();
+    assert_eq!(seen["review"]["address"], format!("#game-0/{}", worst["move"]));
+    assert!(
+        seen["review"]["advice"]
+            .as_str()
+            .unwrap()
+            .contains(&format!("{} was better", worst["best"].as_str().unwrap()))
+    );
+    assert!(seen["review"]["numbered"].as_u64().unwrap() >= 1 || worst["best"] == "pass");
 
     let lengths: Vec<u64> = serde_json::from_value(seen["sorted"].clone()).unwrap();
     assert!(lengths.len() == 18 && lengths.iter().rev().is_sorted(), "{lengths:?}");
+    check_games(sandbox, &seen);
+}
 
-    // The viewer has its own code for captures and suicide, which must agree with the referee's.
-    let boards = seen["boards"].as_object().unwrap();
-    assert_eq!(boards.len(), 18);
-    for (id, stones) in boards {
+/// The viewer has its own code for captures, suicide and SGF, which must agree with the referee's.
+fn check_games(sandbox: &Sandbox, seen: &Value) {
+    let (games, mut lost_by_a) = (seen["games"].as_object().unwrap(), Vec::new());
+    assert_eq!(games.len(), 18);
+    for (id, shown) in games {
         let record = sgf::read(sandbox.read(&format!("run/sgf/{id}.sgf")).as_bytes()).unwrap();
         let game = record.replay().unwrap();
         let ours = Color::BOTH.map(|color| {
-            game.board().stones(color).iter().map(|point| point.to_string()).collect::<Vec<_>>()
+            Vec::from_iter(game.board().stones(color).iter().map(|it| it.to_string()))
         });
-        assert_eq!(stones, &json!(ours), "game {id}");
+        assert_eq!(shown["stones"], json!(ours), "game {id}");
+        let saved = sgf::read(shown["sgf"].as_str().unwrap().as_bytes()).unwrap();
+        let terms = |it: &sgf::Record| {
+            (
+                it.komi,
+                it.rules,
+                it.handicap,
+                it.info.result,
+                it.info.black.clone(),
+                it.info.white.clone(),
+            )
+        };
+        assert_eq!(
+            (terms(&saved), saved.moves(), saved.replay().unwrap().board()),
+            (terms(&record), record.moves(), game.board())
+        );
+        let loser = record
+            .info
+            .result
+            .unwrap()
+            .winner()
+            .map(|it| [&record.info.white, &record.info.black][it.index()].clone());
+        lost_by_a.extend((loser.flatten().as_deref() == Some("a")).then_some(id.as_str()));
     }
+    assert!(!lost_by_a.is_empty());
+    assert_eq!(seen["lost_by_a"], json!(lost_by_a));
+    assert_eq!((&seen["a_against_b"], &seen["void"]), (&json!(6), &json!(0)));
 }

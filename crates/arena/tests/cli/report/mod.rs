@@ -1,4 +1,4 @@
-//! report.html and its charts as files. `browser` opens the page in Chromium.
+//! report.html and its charts as files. `browser` opens the pages in Chromium and Firefox.
 
 mod browser;
 
@@ -17,10 +17,11 @@ fn charts(sandbox: &Sandbox, run: &str) -> Vec<String> {
     written["charts"].as_array().unwrap().iter().map(name).collect()
 }
 
-/// The games that the page lists.
-fn listed(page: &str) -> Vec<serde_json::Value> {
+/// The number of games that the page lists, and those that it has details of.
+fn listed(page: &str) -> (usize, Vec<serde_json::Value>) {
     let data = page.split_once("id=\"data\">").unwrap().1.split_once("</script>").unwrap().0;
-    serde_json::from_str::<serde_json::Value>(data).unwrap()["games"].as_array().unwrap().clone()
+    let data: serde_json::Value = serde_json::from_str(data).unwrap();
+    (data["index"].as_array().unwrap().len() / 7, data["games"].as_array().unwrap().clone())
 }
 
 #[test]
@@ -72,6 +73,45 @@ fn a_perfect_score_is_drawn_as_a_bound_and_not_as_a_rating() {
 }
 
 #[test]
+fn the_winner_of_every_game_is_above_the_loser_however_few_they_are() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("match winner=mcts:playouts=100 loser=random --size 7 --games 2 --out run");
+    charts(&sandbox, "run");
+    let svg = sandbox.read("run-svg/cost.svg");
+    let depth = |name: &str| -> f64 {
+        let before = svg.split_once(&format!(">{name}</text>")).unwrap().0;
+        before.rsplit_once(" y=\"").unwrap().1.split('"').next().unwrap().parse().unwrap()
+    };
+    assert!(depth("winner") + 100.0 < depth("loser"), "{svg}");
+}
+
+#[test]
+fn a_page_says_what_is_unfinished_and_what_a_test_leaves_out() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("match random heuristic --size 5 --games 10 --shard 1/2 --out half");
+    assert!(
+        sandbox.read("half/report.html").contains("This run is not finished: it has 5 of 10 games")
+    );
+    let test = sandbox.json("match heuristic random --size 7 --sprt 0,100 --round 40 --out test");
+    let (page, tested) =
+        (sandbox.read("test/report.html"), 2 * test["sprt"]["pairs"].as_u64().unwrap());
+    let header = page.split_once("</header>").unwrap().0;
+    assert!(header.contains("for an unbiased Elo") && !header.contains("is not finished"));
+    assert!(
+        header.contains(&format!("The test counts {tested} games, and the Elo {}", test["games"]))
+    );
+
+    sandbox.ok("report half test test --out all.html");
+    let (page, rated) = (sandbox.read("all.html"), sandbox.json("rate half test"));
+    assert!(page.contains(&format!(
+        "<h1>{}</h1>",
+        rated["answer"].as_str().unwrap().lines().next().unwrap()
+    )));
+    assert!(page.contains("Run 1 is not finished") && rated["games"] == listed(&page).0);
+    sandbox.refused("report half test --out half/games.csv", &["must end in .html"]);
+}
+
+#[test]
 fn void_games_and_repeats_are_shown() {
     let sandbox = Sandbox::new();
     sandbox.ok("match random heuristic --games 3 --move-limit 10 --out void");
@@ -87,7 +127,7 @@ fn a_run_with_no_games_or_no_records_still_has_a_report() {
     sandbox.ok("match random heuristic --size 5 --games 2 --out run");
     std::fs::remove_dir_all(sandbox.path("run/sgf")).unwrap();
     sandbox.ok("report run");
-    assert_eq!(listed(&sandbox.read("run/report.html")).len(), 2);
+    assert_eq!(listed(&sandbox.read("run/report.html")).0, 2);
     sandbox.write(
         "run/games.csv",
         format!("{}\n", sandbox.read("run/games.csv").lines().next().unwrap()),
@@ -102,17 +142,18 @@ fn assert_sampled(size: u32, games: u64, total: &str) {
     sandbox.ok(&format!("match a=random b=random --size {size} --games {games} --out run"));
     let page = sandbox.read("run/report.html");
     assert!(page.len() < 5_000_000, "{} bytes", page.len());
-    assert!(page.contains(&format!("sample of 1,500 of the {total} games")));
-    let listed = listed(&page);
+    assert!(page.contains(&format!("sample of 5,000 of the {total} games")));
+    let (all, listed) = listed(&page);
+    assert_eq!(all as u64, games);
     assert!(listed.iter().all(|game| game["record"]["moves"].is_string()));
     let late = listed.iter().filter(|game| game["id"].as_u64().unwrap() >= games / 2).count();
-    assert!((650..850).contains(&late), "{late} of the sample are from the second half");
+    assert!((2350..2650).contains(&late), "{late} of the sample are from the second half");
     eprintln!("{total} games on {size}x{size}: {} bytes", page.len());
 }
 
 #[test]
 fn a_long_list_is_sampled_evenly_and_says_so() {
-    assert_sampled(5, 3000, "3,000");
+    assert_sampled(5, 12_000, "12,000");
 }
 
 #[test]

@@ -3,13 +3,17 @@
 //! - `tournaments`: who plays whom, and what is printed.
 //! - `input`: experiment files as people write them, and what is refused.
 //! - `resume`, `damage`, `stopping`: never losing a game.
+//! - `conditions`: time odds and adjudication.
+//! - `leagues`: a pool that grows.
 //! - `stored`: runs that another release played.
 //! - `shards`, `clusters`: spreading a run out.
 //! - `library`: the same from Rust.
 
 mod clusters;
+mod conditions;
 mod damage;
 mod input;
+mod leagues;
 mod learning;
 mod library;
 mod resume;

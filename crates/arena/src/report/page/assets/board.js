@@ -1,4 +1,5 @@
 // Replaying a game, and drawing its board. A point is `row * size + column`, from the bottom left.
+const $ = (id) => document.getElementById(id);
 const COLUMNS = "ABCDEFGHJKLMNOPQRST";
 const pairs = (text) => text.match(/../g) ?? [];
 
@@ -30,24 +31,24 @@ function removeIfCaptured(position, point, size) {
   position.lost[color] += chain.size;
 }
 
+function afterMove(before, move, size) {
+  const position = { stones: [...before.stones], lost: { ...before.lost }, move };
+  if (move.point === null) return position;
+  position.stones[move.point] = move.color;
+  for (const other of neighbours(move.point, size)) {
+    const stone = position.stones[other];
+    if (stone && stone !== move.color) removeIfCaptured(position, other, size);
+  }
+  removeIfCaptured(position, move.point, size);
+  return position;
+}
+
 // The position before the first move, and after each.
 function replay({ size, record }) {
   const stones = Array(size * size).fill(null);
   for (const { color, point } of readMoves(record?.stones ?? "", size)) stones[point] = color;
   const positions = [{ stones, lost: { black: 0, white: 0 } }];
-  for (const move of readMoves(record?.moves ?? "", size)) {
-    const before = positions.at(-1);
-    const position = { stones: [...before.stones], lost: { ...before.lost }, move };
-    if (move.point !== null) {
-      position.stones[move.point] = move.color;
-      for (const other of neighbours(move.point, size)) {
-        const stone = position.stones[other];
-        if (stone && stone !== move.color) removeIfCaptured(position, other, size);
-      }
-      removeIfCaptured(position, move.point, size);
-    }
-    positions.push(position);
-  }
+  for (const move of readMoves(record?.moves ?? "", size)) positions.push(afterMove(positions.at(-1), move, size));
   return positions;
 }
 
@@ -59,8 +60,9 @@ function starPoints(size) {
   return [...lines.flatMap((x) => lines.map((y) => [x, y])), ...(size % 2 ? [[middle, middle]] : [])];
 }
 
+// `line` is a variation to number, and `better` a point to mark.
 // Only numbers and fixed words go into this markup: never a player's name.
-function drawBoard(svg, size, { stones, move }, dead) {
+function drawBoard(svg, size, { stones, move }, { dead = [], line = [], better = null }) {
   const last = size - 1;
   const at = (point) => `cx="${point % size}" cy="${last - Math.floor(point / size)}"`;
   let markup = "";
@@ -74,7 +76,11 @@ function drawBoard(svg, size, { stones, move }, dead) {
     markup += `<circle class="${color}" data-at="${vertex(point, size)}" ${at(point)} r=".47" stroke="#222"
       stroke-width=".025" fill="${color === "black" ? "#17181a" : "#fbfbf8"}" opacity="${dead.includes(point) ? 0.4 : 1}"/>`;
   });
-  if (move && move.point !== null) markup += `<circle ${at(move.point)} r=".22" fill="none" stroke="#e0531f" stroke-width=".09"/>`;
+  if (better !== null) markup += `<circle class="better" ${at(better)} r=".36" fill="#fff" fill-opacity=".5" stroke="#0b63c5" stroke-width=".12"/>`;
+  for (const [point, step] of new Map(line.map(({ point }, index) => [point, index + 1]))) {
+    if (stones[point]) markup += `<text class="on-${stones[point]}" x="${point % size}" y="${last - Math.floor(point / size) + 0.19}">${step}</text>`;
+  }
+  if (move && move.point !== null && !line.length) markup += `<circle ${at(move.point)} r=".22" fill="none" stroke="#e0531f" stroke-width=".09"/>`;
   svg.setAttribute("viewBox", `-1.2 -.8 ${size + 1} ${size + 1}`);
   svg.innerHTML = markup;
 }

@@ -1,21 +1,47 @@
-// The list of games. `#game-ID` in the address opens one, so a game can be linked to.
+// The list of games, and its filters. games.rs writes the data.
 const PAGE = 20;
+const CELLS = 7;
 const data = JSON.parse($("data").textContent);
-const games = data.games.map((game) => ({ ...game, black: data.names[game.black], white: data.names[game.white] }));
+const keyOf = (run, id) => (data.runs.length > 1 ? `${run + 1}-${id}` : String(id));
+const details = new Map(data.games.map((game) => [keyOf(game.run, game.id), game]));
+const games = Array.from({ length: data.index.length / CELLS }, (_, row) => {
+  const [id, black, white, setting, ending, length, collection] = data.index.slice(row * CELLS, (row + 1) * CELLS);
+  const [run, [size, halfKomi, handicap, rules]] = data.settings[setting];
+  const [result, reason] = data.endings[ending];
+  const key = keyOf(run, id);
+  const players = { black: data.names[black], white: data.names[white] };
+  return { key, run, id, ...players, size, komi: halfKomi / 2, handicap, rules, result, reason, length, collection, folder: data.runs[run], ...details.get(key) };
+}).sort((a, b) => a.run - b.run || a.id - b.id);
+
 const varies = (key) => games.some((game) => game[key] !== games[0][key]);
+const winnerOf = (game) => ({ B: "black", W: "white" })[game.result[0]];
 // Results run from White's surest wins to Black's, with games that were not counted at the ends.
-const lead = (game) => game.margin ?? { B: 1e6, W: -1e6 }[game.result[0]] ?? 0;
+const lead = (game) => ({ black: 1, white: -1 }[winnerOf(game)] ?? 0) * (Number(game.result.slice(2)) || 1e6);
 const columns = [
-  { key: "id", title: "Game" },
+  { key: "key", title: "Game", order: (game) => game.run * 1e15 + game.id },
   { key: "black", title: "Black", style: "name" },
   { key: "white", title: "White", style: "name" },
   ...(varies("handicap") ? [{ key: "handicap", title: "Stones", style: "minor" }] : []),
   ...(varies("komi") ? [{ key: "komi", title: "Komi", style: "minor" }] : []),
   { key: "result", title: "Result", order: lead },
+  { key: "reason", title: "Reason", style: "minor" },
   { key: "length", title: "Moves", style: "minor" },
 ];
 const list = { column: columns[0], sign: 1, rows: PAGE, games };
 const inList = (selector) => $("games").querySelector(selector);
+const collator = new Intl.Collator("en", { numeric: true });
+const compare = (a, b) => (typeof a === "string" ? collator.compare(a, b) : a - b);
+const counted = (count) => count.toLocaleString("en");
+
+// Each is given a game, and the colour of the chosen player in it.
+const RESULTS = {
+  won: (game, side) => winnerOf(game) === side,
+  lost: (game, side) => (winnerOf(game) ?? side) !== side,
+  "Black won": (game) => winnerOf(game) === "black",
+  "White won": (game) => winnerOf(game) === "white",
+  draw: (game) => game.result === "draw",
+  void: (game) => game.result === "void",
+};
 
 function addElement(parent, tag, properties) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
@@ -24,43 +50,36 @@ function addElement(parent, tag, properties) {
 // A spec may wrap after its punctuation, which keeps its numbers whole on a phone.
 const wrappable = (text) => text.match(/[^:=,]*[:=,]?/g).flatMap((part) => [part, document.createElement("wbr")]);
 
+function filtered() {
+  const [player, opponent, result, reason] = ["player", "opponent", "result", "reason"].map((name) => inList(`[name=${name}]`).value);
+  const is = (wanted, found) => !wanted || wanted === found;
+  const fits = (game, side, other) => is(player, game[side]) && is(opponent, game[other]) && (!result || RESULTS[result](game, side));
+  return games.filter((game) => is(reason, game.reason) && (fits(game, "black", "white") || fits(game, "white", "black")));
+}
+
 function drawList() {
-  const words = inList("input").value.toLowerCase().split(/\s+/);
-  const matches = (game) => words.every((word) => `${game.black} ${game.white} ${game.result}`.toLowerCase().includes(word));
   const order = list.column.order ?? ((game) => game[list.column.key]);
-  const collator = new Intl.Collator("en", { numeric: true });
-  const compare = (a, b) => (typeof a === "string" ? collator.compare(a, b) : a - b);
-  list.games = games.filter(matches).sort((a, b) => list.sign * compare(order(a), order(b)) || a.id - b.id);
+  list.games = filtered().sort((a, b) => list.sign * compare(order(a), order(b)));
   for (const column of columns) {
     column.heading.ariaSort = column !== list.column ? null : list.sign > 0 ? "ascending" : "descending";
   }
   inList("tbody").replaceChildren();
-  for (const game of list.games.slice(0, list.rows)) {
-    const row = addElement(inList("tbody"), "tr", { onclick: (event) => event.target.href || show(game) });
-    const winner = { B: "black", W: "white" }[game.result[0]];
-    for (const { key, style = "" } of columns) {
-      const cell = addElement(row, "td", { className: key === winner ? `${style} won` : style });
-      if (key === "id") addElement(cell, "a", { href: `#game-${game.id}`, textContent: game.id });
-      else cell.append(...wrappable(String(game[key])));
-    }
+  list.games.slice(0, list.rows).forEach(drawRow);
+  const saved = list.games.filter((game) => game.record).length;
+  inList("[name=more]").hidden = list.rows >= list.games.length;
+  inList("[name=save]").hidden = saved === 0;
+  inList("[name=save]").textContent = saved < list.games.length ? `Save ${counted(saved)} of these as SGF` : "Save these as SGF";
+  inList(".more span").textContent = `${counted(Math.min(list.rows, list.games.length))} of ${counted(list.games.length)}`;
+}
+
+function drawRow(game) {
+  const row = addElement(inList("tbody"), "tr", { onclick: (event) => event.target.href || visit(game) });
+  for (const { key, style = "" } of columns) {
+    const cell = addElement(row, "td", { className: key === winnerOf(game) ? `${style} won` : style });
+    if (key === "key") addElement(cell, "a", { href: `#game-${game.key}`, textContent: game.key });
+    else cell.append(...wrappable(String(game[key])));
   }
-  inList(".more button").hidden = list.rows >= list.games.length;
-  inList(".more span").textContent = `${Math.min(list.rows, list.games.length)} of ${list.games.length.toLocaleString("en")}`;
-}
-
-function setAddress(hash) {
-  // Previews in mail and chat programs forbid this, and the viewer must work there too.
-  try { history.replaceState(null, "", location.href.split("#")[0] + hash); } catch {}
-}
-
-function show(game) {
-  setAddress(`#game-${game.id}`);
-  openViewer(game);
-}
-
-function followAddress() {
-  const game = games.find(({ id }) => location.hash === `#game-${id}`);
-  if (game) openViewer(game);
+  linkToGame(addElement(addElement(row, "td", { className: "minor" }), "a", { className: "file", textContent: "SGF" }), game);
 }
 
 if ($("games")) {
@@ -71,20 +90,27 @@ if ($("games")) {
       drawList();
     };
   }
-  inList("input").oninput = drawList;
-  inList(".more button").onclick = () => {
-    list.rows *= 5;
+  addElement(inList("thead tr"), "th", { className: "minor", textContent: "File" });
+  const names = [...data.names].sort(compare);
+  const reasons = [...new Set(data.endings.map(([, reason]) => reason))].sort();
+  for (const [name, values] of Object.entries({ player: names, opponent: names, result: Object.keys(RESULTS), reason: reasons })) {
+    inList(`[name=${name}]`).append(new Option("any", ""), ...values.map((value) => new Option(value, value)));
+    inList(`[name=${name}]`).onchange = drawList;
+  }
+  inList("[name=more]").onclick = () => {
+    list.rows = Math.min(5 * list.rows, list.rows + 2000);
     drawList();
+  };
+  inList("[name=save]").onclick = () => {
+    const collection = list.games.filter((game) => game.record).map(toSgf);
+    download("games.sgf", URL.createObjectURL(new Blob(collection, { type: "application/x-go-sgf" })));
   };
   document.addEventListener("keydown", (event) => {
     const step = $("viewer").open && { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (!step) return;
     event.preventDefault();
     const next = list.games[list.games.indexOf(shown.game) + step];
-    if (next) show(next);
+    if (next) openViewer(next, 0);
   });
-  $("viewer").onclose = () => $("viewer").open || setAddress("");
-  window.onhashchange = followAddress;
   drawList();
-  followAddress();
 }

@@ -1,7 +1,7 @@
 //! Strength against CPU time.
 
-use super::Chart;
-use crate::report::page::markup::significant;
+use super::{Chart, forms};
+use crate::report::page::markup::{labels, significant};
 use crate::report::page::plot::{Axis, Mark, Plot};
 use crate::report::page::sources::{Measure, Sources};
 use crate::schedule::Findings;
@@ -38,13 +38,18 @@ pub(super) fn charts(sources: &Sources) -> Option<Chart> {
             plot.add(Mark::Dot { at: (x, strength.value), weight: 0.8, tip });
         }
     }
-    for &(name, x, strength) in &points {
-        let ends = [strength.low, strength.high].into_iter().find(|end| end.is_finite());
-        let y = ends.filter(|_| !strength.is_bounded()).unwrap_or(strength.value);
-        plot.add(Mark::Label { at: (x, y), text: name.to_owned() });
+    let heights = forms::heights(
+        &Vec::from_iter(points.iter().map(|it| it.2)),
+        if decimals == 0 { 100.0 } else { 1.0 },
+    );
+    let names = labels(&Vec::from_iter(points.iter().map(|it| it.0.as_str())), 24);
+    for ((&(_, x, _), y), text) in points.iter().zip(heights).zip(names) {
+        plot.add(Mark::Label { at: (x, y), text });
     }
-    let mut caption =
-        "Higher is stronger, and further left is cheaper. Bars are 95% intervals.".to_owned();
+    let mut caption = "Higher is stronger, and further left is cheaper.".to_owned();
+    if points.iter().any(|it| !it.2.is_bounded()) {
+        caption += " An arrow marks an open end.";
+    }
     if points.len() < all {
         caption += &format!(" {} of the {all} players are shown.", points.len());
     }

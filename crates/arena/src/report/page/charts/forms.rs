@@ -28,14 +28,29 @@ pub(super) fn intervals(axis: Axis, rows: &[Row]) -> (Plot, String) {
             plot.add(Mark::Dot { at: (measure.value, y), weight: 0.8, tip });
         }
     }
-    let mut remark = "Bars are 95% intervals.".to_owned();
+    let mut remark = String::new();
     if shown.iter().any(|(.., measure)| !measure.is_bounded()) {
         remark += " An arrow marks an open end.";
     }
     if shown.len() < rows.len() {
         remark += &format!(" These are the first {MOST_ROWS} of {}.", rows.len());
     }
-    (plot, remark)
+    (plot, remark.trim_start().to_owned())
+}
+
+/// The height at which to draw each of some strengths. One that is only bounded on one side goes
+/// beyond all the others on its open side: its bound alone may lie below a weaker player's.
+pub(super) fn heights(all: &[Measure], least_gap: f64) -> Vec<f64> {
+    let ends = || all.iter().flat_map(|it| [it.low, it.high]).filter(|end| end.is_finite());
+    let (bottom, top) =
+        (ends().fold(f64::INFINITY, f64::min), ends().fold(f64::NEG_INFINITY, f64::max));
+    let gap = (0.2 * (top - bottom)).max(least_gap);
+    let height = |it: &Measure| match (it.low.is_finite(), it.high.is_finite()) {
+        (true, false) => top + gap,
+        (false, true) => bottom - gap,
+        _ => it.value,
+    };
+    all.iter().map(height).collect()
 }
 
 /// Win rates at each level, with the fitted curve and the point at which that is even.

@@ -1,7 +1,7 @@
 //! Win rate against handicap, with the fitted curve and the even point, for each pair.
 
 use super::{Chart, forms};
-use crate::report::page::markup::{grouped, shorten};
+use crate::report::page::markup::{grouped, labels};
 use crate::report::page::plot::Axis;
 use crate::report::page::sources::{Measure, Sources};
 use crate::schedule::{Findings, handicap::Gap};
@@ -10,8 +10,9 @@ pub(super) fn charts(sources: &Sources) -> Vec<Chart> {
     let Findings::Gaps(found) = sources.findings else { return Vec::new() };
     let chart = |(number, pair): (u32, &Gap)| {
         let gap = Measure::from(pair.stones);
-        let [stronger, weaker] = [&pair.stronger, &pair.weaker].map(|name| shorten(name, 60));
-        let x = Axis::linear(format!("Stones given to {weaker} on {}", sources.board()));
+        let names = labels(&[&pair.stronger, &pair.weaker], 60);
+        let (stronger, weaker) = (&names[0], &names[1]);
+        let x = Axis::linear(format!("Advantage in stones, net of komi, on {}", sources.board()));
         let y = Axis::percent(format!("Won by {weaker}"));
         let mut caption = format!(
             "The gap in stones is {}, from {} games.",
@@ -20,6 +21,7 @@ pub(super) fn charts(sources: &Sources) -> Vec<Chart> {
         );
         if let Some(fair) = pair.fair {
             caption += &format!(" Fair game: {fair}.");
+            caption += " The axis counts from an even game with fair komi, so a handicap without komi is worth half a stone less than its number of stones.";
         }
         Chart {
             name: format!("handicap-{number}"),

@@ -38,6 +38,7 @@ macro_rules! charts {
 
 charts! {
     sprt: Answer,
+    versions: Answer,
     effects: Answer,
     ladder: Answer,
     handicap: Answer,

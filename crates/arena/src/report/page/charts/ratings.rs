@@ -3,9 +3,17 @@
 use super::{Chart, forms};
 use crate::report::page::plot::Axis;
 use crate::report::page::sources::{Measure, Sources};
+use crate::schedule::Findings;
 use crate::stats::rating::Rated;
 
+const MOST_VERSIONS: usize = 30;
+
 pub(super) fn charts(sources: &Sources) -> Vec<Chart> {
+    // A long league is read from its chart of versions.
+    if matches!(sources.findings, Findings::League(season) if season.versions.len() > MOST_VERSIONS)
+    {
+        return Vec::new();
+    }
     // Players who are not linked by games share no scale, so each group has its own chart.
     let players = sources.findings.ratings().map_or(&[][..], |ratings| &ratings.players);
     let groups: Vec<_> = players.chunk_by(|a, b| a.group == b.group).collect();

@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::axis::Scale;
 use super::{Ink, Mark, Plot, Spot};
-use crate::report::page::markup::{Text, shorten};
+use crate::report::page::markup::{Text, labels, shorten};
 
 /// Below this width, a row's texts go above its interval and not beside it.
 const NARROW: f64 = 480.0;
@@ -64,7 +64,12 @@ pub(super) fn svg(plot: &Plot, title: &str, width: f64) -> String {
     };
     let frame = [left, 22.0, width - right, 22.0 + depth];
     let x = plot.x.fit(spots.iter().map(|spot| spot.0), ((frame[2] - left) / 55.0).max(3.0));
-    let height = frame[3] + 48.0;
+    let key = plot.marks.iter().find_map(|mark| match mark {
+        Mark::Interval { .. } => Some("Bars are 95% intervals"),
+        Mark::Band { .. } | Mark::Strip { .. } => Some("The shading is a 95% interval"),
+        _ => None,
+    });
+    let height = frame[3] + if key.is_some() { 66.0 } else { 48.0 };
     let svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
          viewBox=\"0 0 {width} {height}\" role=\"img\" font-size=\"12.5\" \
@@ -75,6 +80,8 @@ pub(super) fn svg(plot: &Plot, title: &str, width: f64) -> String {
     let mut canvas = Canvas { svg, x, y, frame, taken: Vec::new() };
     canvas.axes(plot, width);
     canvas.rows(rows, narrow);
+    // A saved chart has no caption to say so.
+    key.inspect(|key| canvas.text((width - 4.0, height - 11.0), "end", FAINT, key));
     // In a narrow plot each row's marks sit under its texts.
     canvas.svg +=
         if narrow && !rows.is_empty() { r#"<g transform="translate(0 9)">"# } else { "<g>" };
@@ -106,7 +113,7 @@ impl Canvas {
     fn axes(&mut self, plot: &Plot, width: f64) {
         let [left, top, right, bottom] = self.frame;
         for (value, name) in std::mem::take(&mut self.x.ticks) {
-            let (x, half) = (self.pixel((value, 0.0)).0, width_of(&name) / 2.0);
+            let (x, half) = (self.pixel((value, 0.0)).0, width_of(&name) * 0.6);
             self.path([(x, top), (x, bottom)], GRID);
             self.text((x.max(half).min(width - half), bottom + 13.0), "middle", FAINT, &name);
         }
@@ -128,11 +135,16 @@ impl Canvas {
 
     fn rows(&mut self, rows: &[[String; 2]], narrow: bool) {
         let [left, _, right, _] = self.frame;
-        for (row, [name, figure]) in rows.iter().enumerate() {
-            let y = self.pixel((0.0, row as f64)).1;
+        let letters = |[name, figure]: &[String; 2]| {
             let room = if narrow { right - left - width_of(figure) } else { left - 19.0 };
             let wide_letters = name.width() as f64 / name.chars().count().max(1) as f64;
-            let name = shorten(name, (room / CHAR / wide_letters) as usize);
+            (room / CHAR / wide_letters) as usize
+        };
+        let is_cut = |row: &&[String; 2]| letters(row) < row[0].chars().count();
+        let most = rows.iter().filter(is_cut).map(letters).min().unwrap_or(usize::MAX);
+        let names = labels(&Vec::from_iter(rows.iter().map(|row| &*row[0])), most);
+        for (row, ([_, figure], name)) in rows.iter().zip(names).enumerate() {
+            let y = self.pixel((0.0, row as f64)).1;
             if narrow {
                 self.text((left, y - 8.0), "start", TEXT, &name);
                 self.text((right, y - 8.0), "end", FAINT, figure);
@@ -148,6 +160,14 @@ impl Canvas {
         let dashed = |ink| format!(r#"{} stroke-dasharray="5 4""#, stroke(ink));
         let wash = format!(r#"{} fill-opacity="0.16""#, fill(Ink::Main));
         match *mark {
+            Mark::Flag { at, ref tip } => {
+                let (x, y) = self.pixel(at);
+                self.svg += &format!(
+                    r#"<circle cx="{x:.1}" cy="{y:.1}" r="8" stroke-width="2.5" {}><title>{}</title></circle>"#,
+                    stroke(Ink::Contrast),
+                    Text(tip)
+                );
+            }
             Mark::Dot { at, weight, ref tip } => {
                 let ((x, y), radius) = (self.pixel(at), 2.2 + 2.8 * weight.sqrt());
                 self.taken.push([x - radius, y - radius, x + radius, y + radius]);
@@ -197,7 +217,7 @@ impl Canvas {
                 let y = if above { top - 10.0 } else { top + 9.0 };
                 self.text((middle, y), "middle", &fill(ink), label);
             }
-            Mark::Label { at, ref text } => self.label(at, &shorten(text, 24)),
+            Mark::Label { at, ref text } => self.label(at, text),
         }
     }
 

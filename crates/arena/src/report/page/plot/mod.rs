@@ -35,6 +35,11 @@ pub(super) enum Mark {
         weight: f64,
         tip: String,
     },
+    /// A ring around a value that needs attention.
+    Flag {
+        at: Spot,
+        tip: String,
+    },
     /// An interval, level or upright. An infinite end gets an arrow.
     Interval {
         from: Spot,
@@ -83,7 +88,7 @@ impl Mark {
     /// The values that the axes must cover. NaN stands for none.
     fn spots(&self) -> Vec<Spot> {
         match *self {
-            Self::Dot { at, .. } | Self::Label { at, .. } => vec![at],
+            Self::Dot { at, .. } | Self::Flag { at, .. } | Self::Label { at, .. } => vec![at],
             Self::Interval { from, to } => vec![from, to],
             Self::Line { ref through, .. } => through.clone(),
             Self::Band { ref steps } => {

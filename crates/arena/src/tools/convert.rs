@@ -1,7 +1,5 @@
 //! Game records as training data, with the moves that were played or with a `teacher`'s opinions.
 
-mod teacher;
-
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -13,13 +11,12 @@ use oteai_core::{Outcome, Rules, Victory};
 use oteai_mcts::ownership;
 use serde_json::{Value, json};
 
-use crate::common::seeds::{derive_seed, sha256};
+use super::teacher::{Teacher, Tuition, side_by_side};
+use crate::common::seeds::{derive_seed, sha256, share_of};
 use crate::common::{corpus, files, terminal};
-use crate::game::positions::{End, Positions, toward};
+use crate::game::positions::{End, Positions, Turn, toward};
 use crate::store::{Claim, Data, Folder, Origin, data_files, replace};
 use crate::{Error, Result};
-use teacher::Teacher;
-pub(crate) use teacher::Tuition;
 
 /// What the folder was made from. Only the same conversion may continue it.
 const SOURCES: &str = "sources.json";
@@ -32,6 +29,8 @@ pub(crate) struct Conversion {
     /// For the records that name none.
     pub(crate) rules: Rules,
     pub(crate) tuition: Option<Tuition>,
+    /// The share of each game's positions that are kept.
+    pub(crate) share: f64,
     pub(crate) threads: usize,
     pub(crate) out: PathBuf,
     pub(crate) stop: Arc<AtomicBool>,
@@ -47,7 +46,7 @@ pub(crate) struct Converted {
 
 impl Conversion {
     pub(crate) fn run(&self, progress: &ProgressBar) -> Result<Converted> {
-        let teachers = (0..self.threads).map(|_| Teacher::new(self.tuition.as_ref()));
+        let teachers = (0..self.threads).map(|_| Teacher::for_data(self.tuition.as_ref()));
         let mut teachers = teachers.collect::<Result<Vec<Teacher>>>()?;
         let sources = self.sources()?;
         let _claim = Claim::take(&self.out)?;
@@ -80,41 +79,22 @@ impl Conversion {
                     .transpose()
                     .map_err(|error| error.at(place))?;
                 let (data, done) = &mut *lock();
-                positions.iter().try_for_each(|positions| data.add(id, positions))?;
-                (done.games, done.positions) =
-                    (done.games + 1, done.positions + record.moves().len() as u64);
-                progress.inc(record.moves().len() as u64);
+                if let Some(positions) = positions.filter(|it| it.len() > 0) {
+                    data.add(id, &positions)?;
+                }
+                let kept = (0..record.moves().len()).filter(|&at| self.keeps(id, at)).count();
+                (done.games, done.positions) = (done.games + 1, done.positions + kept as u64);
+                progress.inc(kept as u64);
                 if data.is_due() {
                     data.pack()?;
                 }
             }
             Ok(())
         };
-        let ended = self.side_by_side(&mut teachers, work);
+        let ended = side_by_side(&mut teachers, &self.stop, work);
         let (mut data, done) = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
         ended.and(data.pack())?;
         Ok(Converted { files: data_files(&self.out), ..done })
-    }
-
-    /// The first failure stops the others, and is the one that is given.
-    fn side_by_side(
-        &self,
-        teachers: &mut [Teacher],
-        work: impl Fn(&mut Teacher) -> Result<()> + Sync,
-    ) -> Result<()> {
-        let first = std::sync::OnceLock::new();
-        std::thread::scope(|scope| {
-            for teacher in teachers {
-                scope.spawn(|| {
-                    if let Err(error) = work(teacher) {
-                        first.get_or_init(|| {
-                            if self.stop.swap(true, Relaxed) { Error::interrupted() } else { error }
-                        });
-                    }
-                });
-            }
-        });
-        first.into_inner().map_or(Ok(()), Err)
     }
 
     fn sources(&self) -> Result<Value> {
@@ -133,7 +113,11 @@ impl Conversion {
             })
         });
         let files = self.files.iter().map(source).collect::<Result<Vec<Value>>>()?;
-        Ok(json!({ "rules": self.rules.name(), "teacher": teacher, "files": files }))
+        let mut sources = json!({ "rules": self.rules.name(), "teacher": teacher, "files": files });
+        if self.share < 1.0 {
+            sources["share"] = self.share.into();
+        }
+        Ok(sources)
     }
 
     fn continue_from(&self, sources: &Value) -> Result<()> {
@@ -141,50 +125,57 @@ impl Conversion {
         let is_other = Data::is_in(&self.out)
             && !fs::read(&path).is_ok_and(|stored| stored == text.as_bytes());
         if is_other || Folder::is_one(&self.out) {
-            let cause =
-                "this folder holds a run, or data from other files, other rules or another teacher";
+            let cause = "this folder holds a run, or data from other files, other settings or another teacher";
             return Err(Error::input(cause).at(self.out.display()).hint("give another --out"));
         }
         replace(&path, &text).map_err(|cause| Error::writing(&path, cause))
     }
 
-    /// The record with its rules, and Black's outcome; or else why it teaches nothing.
-    fn usable(&self, mut record: Record) -> Result<(Record, i8), String> {
+    /// The record with its rules, and Black's outcome if it is known; or else why it teaches nothing.
+    fn usable(&self, mut record: Record) -> Result<(Record, Option<i8>), String> {
         record.rules.get_or_insert(self.rules);
         record.replay().map_err(|why| why.to_string())?;
         let outcome = match record.info.result {
             _ if record.moves().is_empty() => return Err("it has no moves".to_owned()),
             Some(Outcome::Win(_, Victory::Time | Victory::Forfeit) | Outcome::Void) | None => {
-                return Err("it has no result that was reached on the board".to_owned());
+                self.tuition.as_ref().ok_or("it has no result that was reached on the board")?;
+                None
             }
-            Some(outcome) => outcome.winner().map_or(0, |color| toward(color) as i8),
+            Some(outcome) => Some(outcome.winner().map_or(0, |color| toward(color) as i8)),
         };
         Ok((record, outcome))
+    }
+
+    fn keeps(&self, id: u64, move_number: usize) -> bool {
+        share_of(derive_seed(2, id), move_number as u64) < self.share
     }
 
     fn positions(
         &self,
         id: u64,
         record: &Record,
-        outcome: i8,
+        outcome: Option<i8>,
         teacher: &mut Teacher,
     ) -> Result<Positions> {
         let after = |moves| record.replay_to(moves).expect("the record has been replayed");
         let (mut game, mut turns) = (after(0), Vec::new());
         teacher.begin(&game, derive_seed(1, id), &self.stop)?;
-        for &(color, mv) in record.moves() {
+        for (number, &(color, mv)) in record.moves().iter().enumerate() {
             game.set_to_play(color);
-            turns.push(teacher.turn(&game, mv, &self.stop)?);
+            if self.keeps(id, number) {
+                turns.push(teacher.turn(&game, mv, &self.stop)?);
+            }
             if self.stop.load(Relaxed) {
                 return Err(Error::interrupted());
             }
             // A record may repeat a position that its rules forbid.
             if game.play(color, mv).is_err() {
-                game = after(turns.len());
+                game = after(number + 1);
             }
         }
         let mut end = End::unknown(record.size);
-        if let Some(margin) = record.info.result.and_then(Outcome::margin) {
+        let needs_end = turns.iter().any(|turn| turn.end.is_none());
+        if let Some(margin) = record.info.result.and_then(Outcome::margin).filter(|_| needs_end) {
             // Where our count differs, the record is unfinished or its dead stones were misjudged.
             let count = ownership::count(&game);
             end = if count.margin() == margin {
@@ -193,6 +184,8 @@ impl Conversion {
                 End { score: margin as f32, ..end }
             };
         }
+        let expected = |turn: &Turn| (toward(turn.mover) * turn.value).signum() as i8;
+        let outcome = outcome.or(turns.last().map(expected)).unwrap_or(0);
         Ok(Positions::of_game(id, record.size, &turns, outcome, &end))
     }
 }

@@ -1,0 +1,158 @@
+//! The analysis commands of Leela Zero and KataGo, whose response is written line by line.
+
+use std::io::{self, Write};
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use oteai_core::{Color, Move, Size};
+use oteai_mcts::{Candidate, Inputs, Progress, Request};
+
+use super::inbox::Inbox;
+use super::thinking::spell;
+use super::{Engine, arg, syntax_error};
+use crate::gtp::wire::{self, Command};
+
+pub(super) const COMMANDS: [&str; 4] =
+    ["lz-analyze", "lz-genmove_analyze", "kata-analyze", "kata-genmove_analyze"];
+
+/// What a command asks for: `[COLOR] [CENTISECONDS] [KEY VALUE]...`
+struct Options {
+    color: Color,
+    size: Size,
+    interval: Duration,
+    is_kata: bool,
+    most_moves: usize,
+    ownership: bool,
+    root_info: bool,
+}
+
+/// Writes a line each interval. `analyze` goes on until the controller sends another line, and
+/// `genmove_analyze` ends with `play MOVE`.
+pub(super) fn answer(
+    engine: &mut Engine,
+    command: &Command,
+    inbox: &mut Inbox,
+    output: &mut impl Write,
+) -> io::Result<()> {
+    let plays = command.name.contains("genmove");
+    let options = match Options::read(engine, command) {
+        _ if engine.agent.is_some() && !plays => Err("this player does not search".into()),
+        options => options,
+    };
+    let options = match options {
+        Ok(options) => options,
+        Err(why) => return wire::write_response(output, command.id, &Err(why)),
+    };
+    writeln!(output, "{}", wire::header('=', command.id))?;
+    output.flush()?;
+    let (mut request, stop, mut written) = (Request::default(), inbox.has_more(), Ok(()));
+    (request.stop, request.ownership) = ((!plays).then(|| stop.clone()), options.ownership);
+    let mut report = |progress: &Progress| {
+        if !progress.moves.is_empty() && written.is_ok() {
+            written = writeln!(output, "{}", options.line(progress)).and_then(|()| output.flush());
+            stop.fetch_or(written.is_err(), Ordering::Relaxed);
+        }
+    };
+    if plays {
+        // The response has begun as a success, so a move that cannot be played must be a resignation.
+        let chosen = engine.generate(options.color, request, (options.interval, &mut report));
+        written?;
+        writeln!(output, "play {}", chosen.unwrap_or_else(|_| spell(None)))?;
+    } else {
+        let game = engine.position_for(options.color);
+        engine.bot.analyze_reporting(&game, &request, options.interval, &mut report);
+        written?;
+        // A search that has nothing more to find must still leave the response open.
+        inbox.wait();
+    }
+    writeln!(output)?;
+    output.flush()
+}
+
+impl Options {
+    fn read(engine: &Engine, Command { name, args, .. }: &Command) -> Result<Options, String> {
+        let color = arg(args, 0).ok();
+        let mut options = Options {
+            color: color.unwrap_or(engine.game.to_play()),
+            size: engine.game.size(),
+            interval: Duration::from_secs(1),
+            is_kata: name.starts_with("kata"),
+            most_moves: usize::MAX,
+            ownership: false,
+            root_info: false,
+        };
+        let time = |centiseconds: u32| Duration::from_millis(10 * u64::from(centiseconds.max(1)));
+        let mut rest = &args[usize::from(color.is_some())..];
+        while let [word, after @ ..] = rest {
+            if let Ok(centiseconds) = word.parse() {
+                (options.interval, rest) = (time(centiseconds), after);
+                continue;
+            }
+            match (word.as_str(), options.is_kata) {
+                ("interval", _) => options.interval = time(arg(after, 0)?),
+                // Every move that has been searched is listed anyway.
+                ("minmoves", _) => drop(arg::<u32>(after, 0)?),
+                ("maxmoves", true) => options.most_moves = arg::<usize>(after, 0)?.max(1),
+                ("ownership", true) => options.ownership = arg(after, 0)?,
+                ("rootInfo", true) => options.root_info = arg(after, 0)?,
+                // A viewer that asks for these still works without them.
+                (
+                    "pvVisits"
+                    | "pvEdgeVisits"
+                    | "ownershipStdev"
+                    | "movesOwnership"
+                    | "movesOwnershipStdev",
+                    true,
+                ) => drop(arg::<bool>(after, 0)?),
+                ("avoid" | "allow", _) => return Err(format!("`{word}` is not supported")),
+                _ => return Err(syntax_error()),
+            }
+            rest = &after[1..];
+        }
+        Ok(options)
+    }
+
+    /// Figures are the mover's.
+    fn line(&self, progress: &Progress) -> String {
+        let chance = |chance: f64| match chance.clamp(0.0, 1.0) {
+            chance if self.is_kata => format!("{chance:.6}"),
+            chance => format!("{}", (chance * 10_000.0).round()),
+        };
+        // KataGo's older name for the lead is still read.
+        let lead = |points: f64| {
+            if self.is_kata {
+                format!(" scoreMean {points:.2} scoreLead {points:.2}")
+            } else {
+                String::new()
+            }
+        };
+        let info = |(order, candidate): (usize, &Candidate)| {
+            let Candidate { mv, visits, win_rate, prior, pv, score, .. } = candidate;
+            let pv: Vec<String> = pv.iter().map(Move::to_string).collect();
+            format!(
+                "info move {mv} visits {visits} winrate {}{} prior {} lcb {} order {order} pv {}",
+                chance(*win_rate),
+                lead(score.unwrap_or(progress.score)),
+                chance(*prior),
+                chance(win_rate - 1.0 / (*visits as f64).sqrt()),
+                pv.join(" ")
+            )
+        };
+        let mut parts: Vec<String> =
+            progress.moves.iter().take(self.most_moves).enumerate().map(info).collect();
+        if self.root_info {
+            let Progress { visits, win_rate, score, .. } = *progress;
+            parts.push(format!(
+                "rootInfo visits {visits} winrate {}{}",
+                chance(win_rate),
+                lead(score)
+            ));
+        }
+        if let Some(ownership) = &progress.ownership {
+            let points = (0..).map_while(|at| Inputs::move_at(self.size, at)?.point());
+            parts.push("ownership".into());
+            parts.extend(points.map(|point| format!("{:.3}", ownership.share(self.color, point))));
+        }
+        parts.join(" ")
+    }
+}

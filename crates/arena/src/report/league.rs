@@ -1,0 +1,154 @@
+//! A league, in words and as JSON.
+
+use serde_json::{Value, json};
+
+use super::figures::{fixed, rounded};
+use super::{Summary, ratings};
+use crate::common::columns::{header, listed, paragraphs, table};
+use crate::common::terminal::counted;
+use crate::schedule::league::{Season, Version};
+use crate::stats::{Estimate, incidents::Incidents};
+
+/// The terminal shows this many of the last versions.
+const MOST_SHOWN: usize = 30;
+
+pub(super) fn summary(season: &Season, incidents: &Incidents) -> Summary {
+    let Summary { answer: otherwise, mut json, mut notes, .. } =
+        ratings::summary(&season.ratings, incidents);
+    json["precision"] = season.precision.into();
+    json["versions"] = season.versions.iter().map(describe).collect();
+    (json["references"], json["absent"]) = (json!(season.references), json!(season.absent));
+    let mut warnings = Vec::new();
+    let flagged: Vec<&str> = season
+        .versions
+        .iter()
+        .rev()
+        .filter(|it| it.regression.is_some())
+        .map(|it| &*it.name)
+        .collect();
+    if !flagged.is_empty() {
+        warnings.push(format!("Weaker than an earlier version: {}.", listed(&flagged)));
+    }
+    let rough =
+        season.versions.iter().rev().filter(|it| it.games > 0 && it.margin > season.precision);
+    if let rough @ [_, ..] = &rough.map(|it| &*it.name).collect::<Vec<_>>()[..] {
+        notes.push(format!(
+            "Not placed to ±{} Elo, for want of games or of an opponent within reach: {}.",
+            season.precision,
+            listed(rough)
+        ));
+    }
+    if let absent @ [_, ..] = &season.absent.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        notes.push(format!(
+            "Still rated, but left out of new games as their files have gone or changed: {}.",
+            listed(absent)
+        ));
+    }
+    let details = paragraphs([standings(season), warnings.join("\n"), notes.join("\n")]);
+    Summary { notes, warnings, ..Summary::new(answer(season).unwrap_or(otherwise), details, json) }
+}
+
+pub(super) fn status(season: &Season) -> String {
+    let Some(Version { name, games, margin, .. }) = season.versions.iter().rfind(|it| it.games > 0)
+    else {
+        return String::new();
+    };
+    let reached =
+        if margin.is_finite() { format!("±{margin:.0} Elo") } else { "no interval".to_owned() };
+    format!(
+        "{name}: {reached} after {}, and ±{} is wanted",
+        counted(*games, "game"),
+        season.precision
+    )
+}
+
+/// About the newest version.
+fn answer(season: &Season) -> Option<String> {
+    let Version { name, games, gain, regression, .. } = season.versions.last()?;
+    let size = season.ratings.terms.first().and_then(|term| term.usual.size);
+    let board = size.map(|size| format!(" on {size}x{size}")).unwrap_or_default();
+    let basis = format!("placed by {}{board}", counted(*games, "game"));
+    let compare = |(other, lead): &(String, Estimate)| {
+        let (word, gap) =
+            if lead.value < 0.0 { ("weaker", lead.times(-1.0)) } else { ("stronger", *lead) };
+        match (gap.floor().filter(|&low| low > 0.0), gap.bound) {
+            (Some(_), None) => format!(
+                "{name} is {} Elo {word} than {other} (95%: {}; {basis}).",
+                fixed(gap.value, 0),
+                gap.range(0)
+            ),
+            (Some(low), Some(_)) => format!(
+                "{name} is at least {} Elo {word} than {other} (95%; {basis}).",
+                fixed(low, 0)
+            ),
+            (None, _) => format!(
+                "The games do not show whether {name} is stronger than {other} (95%: {} Elo; {basis}).",
+                lead.range(0)
+            ),
+        }
+    };
+    Some(match regression {
+        Some(regression) => format!("Regression: {}", compare(regression)),
+        None if gain.is_none()
+            && season.ratings.games == 0
+            && season.versions.len() + season.references.len() == 1 =>
+        {
+            format!("{name} is entered, and waits for an opponent.")
+        }
+        None => compare(gain.as_ref()?),
+    })
+}
+
+fn standings(season: &Season) -> String {
+    let Season { ratings, versions, references, .. } = season;
+    let row = |name: &str, place: usize, version: Option<&Version>| {
+        let player = &ratings.players[place];
+        let elo =
+            if player.elo.bound.is_none() { fixed(player.elo.value, 0) } else { String::new() };
+        let gain = version
+            .and_then(|it| it.gain.as_ref())
+            .map(|(_, gain)| gain.describe(0, "Elo"))
+            .unwrap_or_default();
+        let remark = match version.map(|it| &it.regression) {
+            None => "reference".to_owned(),
+            Some(regression) => {
+                regression.as_ref().map(|it| format!("weaker than {}", it.0)).unwrap_or_default()
+            }
+        };
+        let group =
+            if player.group > 0 { format!(" (group {})", player.group + 1) } else { String::new() };
+        vec![
+            name.to_owned() + &group,
+            elo,
+            player.elo.range(0),
+            player.score.games().to_string(),
+            gain,
+            remark,
+        ]
+    };
+    let hidden = versions.len().saturating_sub(MOST_SHOWN);
+    let mut rows =
+        vec![header(&["player", "Elo", "95% interval", "games", "over the last version", ""])];
+    rows.extend(references.iter().filter_map(|name| Some(row(name, ratings.find(name)?, None))));
+    rows.extend((hidden > 0).then(|| vec![format!("({hidden} earlier versions)")]));
+    rows.extend(
+        versions[hidden..].iter().filter_map(|it| Some(row(&it.name, it.place?, Some(it)))),
+    );
+    if rows.len() > 1 { table("lrrrll", &rows) } else { String::new() }
+}
+
+fn describe(version: &Version) -> Value {
+    let lead = |lead: &Option<(String, Estimate)>| {
+        let (other, lead) = lead.as_ref()?;
+        let mut object = json!({ "over": other });
+        lead.describe_in(&mut object, "elo", 2);
+        Some(object)
+    };
+    json!({
+        "name": version.name,
+        "games": version.games,
+        "precision": version.margin.is_finite().then(|| rounded(version.margin, 2)),
+        "gain": lead(&version.gain),
+        "regression": lead(&version.regression),
+    })
+}

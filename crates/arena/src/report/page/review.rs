@@ -1,0 +1,123 @@
+//! The page of a review.
+
+use minijinja::context;
+use oteai_core::sgf::Note;
+use oteai_core::{Outcome, Victory};
+use serde_json::{Value, json};
+
+use super::charts::Chart;
+use super::games::{Index, Listing, replay, spell};
+use super::markup::{decimal, script_json};
+use super::plot::{Axis, Ink, Mark, Plot};
+use super::tables::name;
+use super::template::{data, figure, render};
+use crate::report::figures::rounded;
+use crate::report::{Summary, review};
+use crate::stats::review::{Judged, Mistake, Review, Reviewed, Standing};
+
+pub(crate) fn of_review(found: &Review, summary: &Summary) -> String {
+    let (mistakes, mut index) = (found.mistakes(), Index::default());
+    let charts = if let [game] = &found.games[..] { charts(game, &mistakes) } else { Vec::new() };
+    found.games.iter().for_each(|game| index.list(listing(game)));
+    let mut games = index.json(|_, _| 0);
+    games["games"] = found.games.iter().map(with_opinions).collect();
+    games["unit"] = review::unit(found).into();
+    let mistake = |(game, it): &Mistake| {
+        let played = format!("{} {}", it.color.letter(), it.played);
+        (
+            name(game.name(it.color)),
+            game.id,
+            it.number,
+            played,
+            decimal(it.cost(), 1),
+            it.line[0].to_string(),
+        )
+    };
+    let losses = review::loss_table(&found.accounts());
+    let page = context! {
+        terms => ["Review".to_owned(), format!("judged by {}", found.judge)],
+        unit => review::unit(found),
+        is_one => found.games.len() == 1,
+        charts => data(Vec::from_iter(charts.iter().map(figure))),
+        titles => data(&losses[0][2..]),
+        losses => data(Vec::from_iter(losses[1..].iter().map(|row| (name(&row[0]), &row[2..])))),
+        mistakes => data(Vec::from_iter(mistakes.iter().map(mistake))),
+        data => script_json(&games),
+    };
+    render("review", summary, page)
+}
+
+fn listing(game: &Reviewed) -> Listing<'_> {
+    let (start, result) = (game.position(0), game.record.info.result);
+    let reason = match result {
+        Some(Outcome::Win(_, Victory::Resignation)) => "resign",
+        Some(Outcome::Win(_, Victory::Time)) => "time",
+        Some(Outcome::Win(_, Victory::Points(_)) | Outcome::Draw) => "score",
+        _ => "other",
+    };
+    let result = match result {
+        Some(Outcome::Draw) => "draw".to_owned(),
+        Some(Outcome::Void) => "void".to_owned(),
+        other => other.map_or("?".to_owned(), |it| it.to_string()),
+    };
+    Listing {
+        run: 0,
+        id: game.id,
+        names: [&game.names[0], &game.names[1]],
+        terms: (
+            start.size().get(),
+            start.komi().half_points(),
+            start.handicap(),
+            start.rules().name(),
+        ),
+        ending: (result, reason.to_owned()),
+        moves: game.record.moves().len() as u32,
+    }
+}
+
+/// The judge's win rates take the place of the players'. Each move also has Black's lead after it,
+/// its cost, and the better line if it cost anything.
+fn with_opinions(game: &Reviewed) -> Value {
+    let (mut notes, mut opinions) =
+        (vec![Note::default(); game.record.moves().len()], serde_json::Map::new());
+    for judged in &game.moves {
+        notes[judged.number - 1].black_win_rate = Some(judged.after.win_rate);
+        let (cost, colors) = (rounded(judged.cost(), 1), [judged.color, judged.color.opponent()]);
+        let line = colors.into_iter().cycle().zip(&judged.line).filter(|_| cost > 0.0);
+        let line: String = line.flat_map(|(color, &mv)| spell(color, mv)).collect();
+        opinions.insert(
+            judged.number.to_string(),
+            json!([judged.after.score.map(|it| rounded(it, 1)), cost, line]),
+        );
+    }
+    let record = replay(&game.position(usize::MAX), &notes, game.record.info.comment.as_deref());
+    json!({ "run": 0, "id": game.id, "note": "", "record": record, "opinions": opinions })
+}
+
+fn charts(game: &Reviewed, mistakes: &[Mistake]) -> Vec<Chart> {
+    let chart =
+        |name: &str, title: &str, axis: Axis, even: f64, figure: fn(Standing) -> Option<f64>| {
+            let spot = |it: &Judged| Some((it.number as f64, figure(it.after)?));
+            let mut plot = Plot::new(Axis::count("Move"), axis);
+            plot.depth = 180.0;
+            plot.add(Mark::Level { y: even, label: String::new(), ink: Ink::Quiet });
+            plot.add(Mark::Line {
+                through: game.moves.iter().map(spot).collect::<Option<_>>()?,
+                ink: Ink::Main,
+            });
+            for (_, it) in mistakes {
+                plot.add(Mark::Flag {
+                    at: spot(it)?,
+                    tip: format!("Move {}: {} {}", it.number, it.color.name(), it.played),
+                });
+            }
+            let caption = "After each move. Rings mark the costliest.".to_owned();
+            Some(Chart { name: name.into(), title: title.into(), caption, plot })
+        };
+    let lead =
+        chart("score", "The score", Axis::linear("Black's lead in points"), 0.0, |it| it.score);
+    let chance = chart("win-rate", "The win rate", Axis::percent("Black's chance"), 0.5, |it| {
+        Some(it.win_rate)
+    });
+    lead.into_iter().chain(chance).collect()
+}

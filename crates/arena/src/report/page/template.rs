@@ -1,0 +1,81 @@
+//! What every page is made with: the templates, the style sheet and the scripts.
+
+use minijinja::{Environment, Value, context};
+use serde::Serialize;
+
+use super::WIDTH;
+use super::charts::Chart;
+use super::markup::{Text, shorten};
+use crate::report::Summary;
+
+/// The width of a chart on a phone. A wide one scaled down would have unreadable text.
+const PHONE_WIDTH: f64 = 360.0;
+const TEMPLATES: [(&str, &str); 4] = [
+    ("parts", include_str!("assets/parts.html")),
+    ("base", include_str!("assets/base.html")),
+    ("report", include_str!("assets/report.html")),
+    ("review", include_str!("assets/review.html")),
+];
+const SCRIPT: &str = concat!(
+    include_str!("assets/board.js"),
+    include_str!("assets/save.js"),
+    include_str!("assets/graph.js"),
+    include_str!("assets/viewer.js"),
+    include_str!("assets/games.js"),
+    include_str!("assets/address.js"),
+);
+
+#[derive(Serialize)]
+pub(super) struct Figure<'a> {
+    name: &'a str,
+    title: &'a str,
+    caption: &'a str,
+    wide: String,
+    narrow: String,
+}
+
+pub(super) fn figure(Chart { name, title, caption, plot }: &Chart) -> Figure<'_> {
+    Figure {
+        name,
+        title,
+        caption,
+        wide: plot.svg(title, WIDTH),
+        narrow: plot.svg(title, PHONE_WIDTH),
+    }
+}
+
+pub(super) fn data(value: impl Serialize) -> Value {
+    Value::from(minijinja::value::Serde(value))
+}
+
+/// A page that opens with the summary's answer.
+pub(super) fn render(template: &str, summary: &Summary, page: Value) -> String {
+    let mut templates = Environment::new();
+    templates.set_formatter(|out, _, value| match value.is_safe() {
+        true => Ok(write!(out, "{value}")?),
+        false => Ok(write!(out, "{}", Text(value.to_string()))?),
+    });
+    let answer = summary.answer.trim();
+    let (headline, rest) = answer.split_once('\n').unwrap_or((answer, ""));
+    let page = context! {
+        title => shorten(headline, 200),
+        headline => shorten(headline, 2000),
+        lede => paragraphs(rest.lines()),
+        warnings => paragraphs(summary.warnings.iter().map(String::as_str)),
+        notes => paragraphs(summary.notes.iter().map(String::as_str)),
+        style => include_str!("assets/report.css"),
+        viewer => include_str!("assets/viewer.html"),
+        script => SCRIPT,
+        ..page
+    };
+    let added =
+        TEMPLATES.into_iter().try_for_each(|(name, text)| templates.add_template(name, text));
+    added
+        .and_then(|()| templates.get_template(template)?.render(page))
+        .expect("the templates are sound")
+}
+
+/// The first of these texts, each at a length that a page can bear.
+fn paragraphs<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
+    texts.filter(|text| !text.trim().is_empty()).take(30).map(|text| shorten(text, 2000)).collect()
+}

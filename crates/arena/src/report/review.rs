@@ -1,0 +1,190 @@
+//! A review of games: in words, as JSON and as SGF.
+
+use oteai_core::sgf::{self, Note};
+use oteai_core::{Color, Move};
+use serde_json::{Value, json};
+
+use super::Summary;
+use super::figures::{fixed, rounded};
+use crate::common::columns::{header, paragraphs, table};
+use crate::common::terminal::counted;
+use crate::stats::review::{Account, Judged, Mean, Mistake, PHASES, Review, Reviewed, Standing};
+
+/// The terminal lists this many of each player's worst moves, when there are several games.
+const WORST_PRINTED: usize = 3;
+
+pub(super) fn unit(review: &Review) -> &'static str {
+    if review.has_points() { "points" } else { "per cent of win rate" }
+}
+
+pub(crate) fn summary(review: &Review) -> Summary {
+    let (accounts, unit) = (review.accounts(), unit(review));
+    let losses = format!("Lost a move, in {unit}:\n{}", table("l", &loss_table(&accounts)));
+    let mut json = json!({
+        "answer": null,
+        "judge": review.judge,
+        "games": review.games.len(),
+        "available": review.available,
+        "unit": unit,
+        "players": Vec::from_iter(accounts.iter().map(describe_account)),
+    });
+    let (answer, details) = if let [game] = &review.games[..] {
+        let costliest = review.costliest([game], |_| true);
+        json["moves"] = game.moves.iter().map(describe_move).collect();
+        json["costliest"] = costliest.iter().map(|it| it.1.number).collect();
+        let answer = match costliest.first() {
+            Some((_, worst)) => format!(
+                "The costliest move was {} {}, move {}: it lost {} {unit}, and {} was better (by {}).",
+                worst.color.name(),
+                worst.played,
+                worst.number,
+                fixed(worst.cost(), 1),
+                worst.line[0],
+                review.judge
+            ),
+            None => format!("{} finds no move that lost anything.", review.judge),
+        };
+        (answer, [mistake_text(&costliest, false), losses])
+    } else {
+        let worst: Vec<Mistake> =
+            accounts.iter().flat_map(|it| it.worst.iter().copied().take(WORST_PRINTED)).collect();
+        (answer_for_many(review, &accounts[0]), [losses, mistake_text(&worst, true)])
+    };
+    json["answer"] = answer.clone().into();
+    Summary::new(answer, paragraphs(details), json)
+}
+
+fn answer_for_many(review: &Review, best: &Account) -> String {
+    let overall = best.losses[PHASES.len()];
+    let amount = match overall.interval {
+        Some(interval) => interval.describe(2, &format!("{} a move", unit(review))),
+        None => format!("{} {} a move", fixed(overall.value.unwrap_or_default(), 2), unit(review)),
+    };
+    let games = match review.games.len() as u64 {
+        all if all == review.available => counted(all, "game"),
+        some => format!("{some} of the {} games", review.available),
+    };
+    let least = if review.player.is_some() { "" } else { " least," };
+    format!("{} lost{least} {amount}, as {} judges {games}.", best.name, review.judge)
+}
+
+/// With its header.
+pub(super) fn loss_table(accounts: &[Account]) -> Vec<Vec<String>> {
+    let cell = |mean: &Mean| match (mean.value, mean.interval) {
+        (Some(value), Some(interval)) => format!("{} ({})", fixed(value, 2), interval.range(2)),
+        (value, _) => value.map(|it| fixed(it, 2)).unwrap_or_default(),
+    };
+    let row = |it: &Account| {
+        [it.name.to_owned(), it.games.to_string()]
+            .into_iter()
+            .chain(it.losses.iter().map(cell))
+            .collect()
+    };
+    let titles = header(&[&["player", "games"], &PHASES[..], &["all"]].concat());
+    [titles].into_iter().chain(accounts.iter().map(row)).collect()
+}
+
+fn mistake_text(mistakes: &[Mistake], has_games: bool) -> String {
+    let row = |(game, it): &Mistake| {
+        let (player, played) =
+            (game.name(it.color).to_owned(), format!("{} {}", it.color.letter(), it.played));
+        vec![
+            player,
+            game.id.to_string(),
+            it.number.to_string(),
+            played,
+            fixed(it.cost(), 1),
+            spell(&it.line[..it.line.len().min(6)]),
+        ]
+    };
+    let titles = header(&["player", "game", "move", "played", "lost", "better"]);
+    let (mut rows, mut align): (Vec<_>, _) =
+        ([titles].into_iter().chain(mistakes.iter().map(row)).collect(), "lrrlrl");
+    if !has_games {
+        rows.iter_mut().for_each(|row| drop(row.remove(1)));
+        align = "lrlrl";
+    }
+    if mistakes.is_empty() { String::new() } else { table(align, &rows) }
+}
+
+fn spell(line: &[Move]) -> String {
+    line.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
+}
+
+fn describe_move(judged: &Judged) -> Value {
+    json!({
+        "move": judged.number,
+        "color": judged.color.to_string(),
+        "vertex": judged.played.to_string(),
+        "best": judged.line[0].to_string(),
+        "variation": Vec::from_iter(judged.line.iter().map(Move::to_string)),
+        "loss": judged.points_lost().map(|it| rounded(it, 2)),
+        "win_rate_loss": rounded(judged.chance_lost(), 4),
+        "win_rate": rounded(judged.after.win_rate, 4),
+        "score": judged.after.score.map(|it| rounded(it, 2)),
+    })
+}
+
+fn describe_account(account: &Account) -> Value {
+    let mut object = json!({ "name": account.name, "games": account.games });
+    for (key, Mean { moves, value, interval }) in
+        ["opening", "middle", "endgame", "all"].into_iter().zip(account.losses)
+    {
+        let [loss, low, high] = [value, interval.map(|it| it.low), interval.map(|it| it.high)]
+            .map(|it| Some(rounded(it?, 3)));
+        object[key] = json!({ "moves": moves, "loss": loss, "loss_low": low, "loss_high": high });
+    }
+    let worst = |(game, judged): &Mistake| {
+        let mut object = describe_move(judged);
+        object["game"] = game.id.into();
+        object
+    };
+    object["worst"] = account.worst.iter().map(worst).collect();
+    object
+}
+
+/// The games with the judge's figures as comments, and a branch at each one's costliest moves.
+pub(crate) fn records(review: &Review) -> String {
+    let unit = unit(review);
+    let annotated = |game: &Reviewed| {
+        let mut notes = game.record.notes().to_vec();
+        // A win rate of the players' own would be drawn as the judge's.
+        notes.iter_mut().for_each(|note| note.black_win_rate = None);
+        for judged in &game.moves {
+            let note = &mut notes[judged.number - 1];
+            note.black_win_rate = Some(judged.after.win_rate);
+            add_line(note, lead(judged.after));
+        }
+        for (_, judged) in review.costliest([game], |_| true) {
+            let note = &mut notes[judged.number - 1];
+            add_line(
+                note,
+                Some(format!(
+                    "This lost {} {unit}. Better: {}",
+                    fixed(judged.cost(), 1),
+                    spell(&judged.line)
+                )),
+            );
+            note.variation = judged.line.clone();
+        }
+        let mut info = game.record.info.clone();
+        info.comment = Some(
+            format!("Reviewed by {}.\n{}", review.judge, info.comment.unwrap_or_default())
+                .trim_end()
+                .to_owned(),
+        );
+        sgf::write(&game.position(usize::MAX), &info, &notes)
+    };
+    review.games.iter().map(annotated).collect()
+}
+
+fn lead(standing: Standing) -> Option<String> {
+    let score = standing.score?;
+    let leader = if score < 0.0 { Color::White } else { Color::Black };
+    Some(format!("Review: {} leads by {}", leader.name(), fixed(score.abs(), 1)))
+}
+
+fn add_line(note: &mut Note, line: Option<String>) {
+    note.comment =
+        note.comment.take().into_iter().chain(line).reduce(|all, line| all + "\n" + &line);
+}

@@ -1,0 +1,71 @@
+//! What a league's games show: each version's rating, and which are regressions.
+
+use std::collections::HashMap;
+
+use crate::stats::distribution::{Z95, normal_below};
+use crate::stats::{Estimate, Ratings};
+
+/// A version is compared with the one before it, and with this many of the best before that.
+const BEST_COMPARED: usize = 3;
+
+pub(crate) struct Season {
+    pub(crate) ratings: Ratings,
+    /// In the order that they joined.
+    pub(crate) versions: Vec<Version>,
+    pub(crate) precision: f64,
+    pub(crate) references: Vec<String>,
+    /// The players who were wanted for games, and whose files had gone or changed.
+    pub(crate) absent: Vec<String>,
+}
+
+#[derive(Default)]
+pub(crate) struct Version {
+    pub(crate) name: String,
+    /// The games that placed it, and how closely: half the interval of its lead over those opponents.
+    pub(crate) games: u64,
+    pub(crate) margin: f64,
+    /// Its place in the ratings, once it has a game.
+    pub(crate) place: Option<usize>,
+    /// The last rated version before it, and its lead over that.
+    pub(crate) gain: Option<(String, Estimate)>,
+    /// An earlier version that is shown to be stronger, and its lead over that.
+    pub(crate) regression: Option<(String, Estimate)>,
+}
+
+impl Season {
+    pub(super) fn new(
+        ratings: Ratings,
+        mut versions: Vec<Version>,
+        precision: f64,
+        references: Vec<String>,
+        absent: Vec<String>,
+    ) -> Season {
+        let places: HashMap<&str, usize> =
+            ratings.players.iter().map(|it| &*it.name).zip(0..).collect();
+        let (mut earlier, mut best) = (Vec::<usize>::new(), Vec::<usize>::new());
+        for version in &mut versions {
+            version.place = places.get(&*version.name).copied();
+            let Some(place) = version.place else { continue };
+            let over = |&other: &usize| {
+                Some((ratings.players[other].name.clone(), ratings.lead(place, other)?))
+            };
+            version.gain = earlier.last().and_then(over);
+            // The best of many has been lucky too, so it takes more to show that it is stronger.
+            let by_the_best = best.iter().filter_map(over).find(|it| is_loss(it.1, earlier.len()));
+            version.regression = version.gain.clone().filter(|it| is_loss(it.1, 1)).or(by_the_best);
+            earlier.push(place);
+            best.push(place);
+            best.sort_unstable();
+            best.truncate(BEST_COMPARED);
+        }
+        Season { ratings, versions, precision, references, absent }
+    }
+}
+
+/// Whether a lead is below zero, so far that chance would show that for one of this many equal
+/// players at most one time in forty.
+fn is_loss(lead: Estimate, compared: usize) -> bool {
+    let Some(ceiling) = lead.ceiling().filter(|&ceiling| ceiling < 0.0) else { return false };
+    lead.bound.is_some()
+        || normal_below(Z95 * lead.value / (ceiling - lead.value)) * compared as f64 <= 0.025
+}

@@ -1,0 +1,157 @@
+//! Whoever gives an opinion of recorded positions.
+
+use std::sync::{Arc, OnceLock, atomic::AtomicBool, atomic::Ordering::Relaxed};
+use std::time::Duration;
+
+use oteai_core::{Color, Game, Move};
+use oteai_mcts::{Analysis, Bot, Inputs, Kind, Request};
+
+use crate::game::positions::{End, Turn};
+use crate::game::{Fault, Player, Start};
+use crate::gtp::host::{Analyser, Appraisal, Host};
+use crate::player::student::searched;
+use crate::player::{Launch, PlayerSpec};
+use crate::{Error, Result};
+
+/// Who is asked, and how.
+#[derive(Clone, Debug)]
+pub(crate) struct Tuition {
+    pub(crate) player: PlayerSpec,
+    pub(crate) analyser: Option<Analyser>,
+    pub(crate) time: Duration,
+}
+
+pub(super) enum Teacher {
+    /// The move that was played.
+    Record,
+    Search(Box<Bot>),
+    Engine {
+        host: Box<Host>,
+        tuition: Tuition,
+        /// The commands that would do, and the one that it knows.
+        choices: Vec<Analyser>,
+        analyser: Option<Analyser>,
+    },
+}
+
+fn failed(fault: Fault) -> Error {
+    Error::failed(format!("the engine {}", fault.detail))
+}
+
+impl Teacher {
+    /// For [`turn`](Self::turn).
+    pub(super) fn for_data(tuition: Option<&Tuition>) -> Result<Teacher> {
+        let Some(tuition) = tuition else { return Ok(Teacher::Record) };
+        Teacher::new(tuition, &Analyser::ALL).map_err(|error| error.at("--teacher"))
+    }
+
+    /// For [`appraise`](Self::appraise).
+    pub(super) fn for_review(tuition: &Tuition) -> Result<Teacher> {
+        Teacher::new(tuition, &Analyser::SEARCHES).map_err(|error| error.at("--with"))
+    }
+
+    fn new(tuition: &Tuition, commands: &[Analyser]) -> Result<Teacher> {
+        let player = &tuition.player;
+        player.refuse_placeholders()?;
+        if let Some(host) = player.recipe().host(&Launch { log: None }) {
+            let choices = tuition.analyser.map_or(commands.to_vec(), |wanted| vec![wanted]);
+            return Ok(Teacher::Engine {
+                host: Box::new(host),
+                tuition: tuition.clone(),
+                choices,
+                analyser: None,
+            });
+        }
+        let config =
+            player.recipe().config().filter(|it| matches!(it.kind(), Kind::Mcts | Kind::Net));
+        let mut config = config.cloned().ok_or_else(|| {
+            Error::input(format!(
+                "`{}` does not search, and so has no opinion of a position",
+                player.name()
+            ))
+            .hint("use `mcts`, `net` or a GTP engine that analyses")
+        })?;
+        config.set("stop_early", "false").expect("every search has it");
+        Ok(Teacher::Search(Box::new(Bot::new(config, 0))))
+    }
+
+    pub(super) fn begin(&mut self, game: &Game, seed: u64, stop: &Arc<AtomicBool>) -> Result<()> {
+        match self {
+            Teacher::Record => {}
+            Teacher::Search(bot) => bot.reset(seed),
+            Teacher::Engine { host, choices, analyser, .. } => {
+                let start = Start {
+                    stop: stop.clone(),
+                    ..Start::casual(Color::Black, seed, game.handicap())
+                };
+                if analyser.is_none() {
+                    *analyser = Some(host.analyser(game.size(), choices, &start).map_err(failed)?);
+                }
+                host.start(game, &start).map_err(failed)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn appraise(&mut self, game: &Game, stop: &Arc<AtomicBool>) -> Result<Appraisal> {
+        match self {
+            Teacher::Record => unreachable!("a review has a judge"),
+            Teacher::Search(bot) => {
+                let Analysis { mut moves, win_rate, score, .. } = search(bot, game, stop);
+                Ok(Appraisal { win_rate, score: Some(score), line: moves.swap_remove(0).pv })
+            }
+            Teacher::Engine { host, tuition, analyser, .. } => host
+                .appraise(game, analyser.expect("a game has begun"), tuition.time)
+                .map_err(failed),
+        }
+    }
+
+    pub(super) fn turn(
+        &mut self,
+        game: &Game,
+        played: Move,
+        stop: &Arc<AtomicBool>,
+    ) -> Result<Turn> {
+        match self {
+            Teacher::Record => {
+                let mut turn = Turn::of(game);
+                turn.policy[Inputs::index(game.size(), played)] = 1.0;
+                Ok(turn)
+            }
+            Teacher::Search(bot) => {
+                let analysis = search(bot, game, stop);
+                Ok(Turn { end: Some(End::expected(game, &analysis)), ..searched(game, &analysis) })
+            }
+            Teacher::Engine { host, tuition, analyser, .. } => host
+                .opinion(game, analyser.expect("a game has begun"), tuition.time)
+                .map_err(failed),
+        }
+    }
+}
+
+fn search(bot: &mut Bot, game: &Game, stop: &Arc<AtomicBool>) -> Analysis {
+    let mut request = Request::default();
+    request.stop = Some(stop.clone());
+    bot.search(game, &request)
+}
+
+/// Gives each teacher a thread. The first failure stops the others, and is the one that is given.
+pub(super) fn side_by_side(
+    teachers: &mut [Teacher],
+    stop: &AtomicBool,
+    work: impl Fn(&mut Teacher) -> Result<()> + Sync,
+) -> Result<()> {
+    let first = OnceLock::new();
+    std::thread::scope(|scope| {
+        for teacher in teachers {
+            scope.spawn(|| {
+                if let Err(error) = work(teacher) {
+                    first.get_or_init(|| {
+                        if stop.swap(true, Relaxed) { Error::interrupted() } else { error }
+                    });
+                }
+            });
+        }
+    });
+    first.into_inner().map_or(Ok(()), Err)
+}
