@@ -57,7 +57,7 @@ pub use eval::{
     Evaluation, Evaluator, Inputs, Leaf, Model, Network, NetworkError, Observed, Prediction,
 };
 pub use features::{Weights, WeightsError, learn};
-pub use params::{Kernel, Kind, ParamError, Policy, Select};
+pub use params::{Kernel, Kind, ParamError, Policy, Rung, Select};
 pub use player::{Action, Analysis, Bot, Candidate, Config, Decision, Progress, Request, TimeLeft};
 pub use playout::{PatternPolicy, PlayoutPolicy, View};
 pub use position::{Position, Spot};

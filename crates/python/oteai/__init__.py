@@ -2,7 +2,7 @@
 
 | module | job |
 |---|---|
-| `commands` | `match`, `rate`, `league`, `handicap`, `tune` and `selfplay` |
+| `commands` | `match`, `rate`, `league`, `rank`, `handicap`, `tune` and `selfplay` |
 | `results` | what they return |
 | `players` | Python objects as players, and Python models in the search |
 | `boards`, `env` | many games stepped together, and one as a PettingZoo environment |
@@ -12,10 +12,10 @@
 
 from ._native import GLOBALS, PLANES, VERSION, Game
 from .boards import Boards, Step
-from .commands import handicap, league, match, rate, selfplay, tune
+from .commands import handicap, league, match, rank, rate, selfplay, tune
 from .network import Network, Prediction
 from .players import Player, Search
-from .results import HandicapResult, LeagueResult, Ratings, Result, SelfPlayResult, TuneResult
+from .results import HandicapResult, LeagueResult, RankResult, Ratings, Result, SelfPlayResult, TuneResult
 from .sgf import parse_sgf, read_sgf
 
 __version__ = VERSION
@@ -30,6 +30,7 @@ __all__ = [
     "Network",
     "Player",
     "Prediction",
+    "RankResult",
     "Ratings",
     "Result",
     "Search",
@@ -40,6 +41,7 @@ __all__ = [
     "league",
     "match",
     "parse_sgf",
+    "rank",
     "rate",
     "read_sgf",
     "selfplay",

@@ -15,7 +15,7 @@ from typing_extensions import Unpack
 
 from . import _native
 from .players import Desk, Entrant, Entrants
-from .results import HandicapResult, LeagueResult, Ratings, Result, SelfPlayResult, TuneResult
+from .results import HandicapResult, LeagueResult, RankResult, Ratings, Result, SelfPlayResult, TuneResult
 
 _R = TypeVar("_R", bound=Result)
 _Path: TypeAlias = str | os.PathLike[str]
@@ -144,6 +144,19 @@ def league(
     desk = Desk()
     own = dict(reference=desk.specs(reference), precision=precision, round=round, out=folder)
     return _play(LeagueResult, "league", desk, [os.fspath(folder), *desk.specs(players)], {**flags, **own})
+
+
+def rank(
+    player: Entrant,
+    *,
+    precision: float | None = None,
+    against: Iterable[str] | str | None = None,
+    round: int | None = None,
+    **flags: Unpack[Play],
+) -> RankResult:
+    """Finds a player's rank in kyu or dan, and the fair game `against` other ranks."""
+    desk, own = Desk(), dict(precision=precision, against=_joined(against), round=round)
+    return _play(RankResult, "rank", desk, desk.specs(player), {**own, **flags})
 
 
 def handicap(

@@ -249,6 +249,30 @@ class LeagueResult(Ratings):
     absent: list[str]
 
 
+class FairTerms(Record):
+    """The fair game against a rank. Its terms are None if there is none."""
+
+    against: str
+    color: str | None
+    handicap: int | None
+    komi: float | None
+
+
+class RankResult(Result):
+    """`rank` is None until the games bound it on both sides. An open end is None too."""
+
+    size: int
+    rank: str | None
+    rank_low: str | None
+    rank_high: str | None
+    ranks_above_20k: float | None
+    ranks_above_20k_low: float | None
+    ranks_above_20k_high: float | None
+    scale_error_low: float
+    scale_error_high: float
+    fair: list[FairTerms]
+
+
 class HandicapResult(Result):
     size: int
     komi: float | None

@@ -45,6 +45,7 @@ def test_every_command_gives_the_types_that_it_declares():
     for result in [
         oteai.match({"a": "heuristic", "b": "heuristic:temperature=1"}, sprt=(-50, 50), **small),
         oteai.handicap(["heuristic", "random"], anchor={"random": "20k"}, **small),
+        oteai.rank("heuristic", against=["20k", "1d"], size=9, games=24),
         oteai.handicap(["heuristic"], fair_komi=True, **small),
         oteai.tune("heuristic", param={"temperature": "0..2"}, **small),
         oteai.tune(

@@ -5,13 +5,13 @@ use std::sync::{Arc, atomic::AtomicBool};
 
 use clap::Parser;
 
-use super::{Cli, Command, handicap, league, r#match, rate, selfplay, tune};
+use super::{Cli, Command, handicap, league, r#match, rank, rate, selfplay, tune};
 use crate::experiment::Experiment;
 use crate::report::Summary;
 use crate::run::Runner;
 use crate::{Error, Result};
 
-/// `match`, `rate`, `league`, `handicap`, `tune` or `selfplay`, read from the words of a command line. It
+/// `match`, `rate`, `league`, `rank`, `handicap`, `tune` or `selfplay`, read from the words of a command line. It
 /// plays the same games as the command, but prints no result and catches no signal.
 ///
 /// ```
@@ -45,13 +45,14 @@ impl Call {
             Command::Match(args) => (r#match::draft(args)?, &args.flags),
             Command::Handicap(args) => (handicap::draft(args)?, &args.flags),
             Command::League(args) if args.watch.is_none() => (league::draft(args)?, &args.flags),
+            Command::Rank(args) => (rank::draft(args)?, &args.flags),
             Command::Tune(args) => (tune::draft(args)?, &args.flags),
             Command::Selfplay(args) => (selfplay::draft(args)?, &args.flags),
             _ => {
                 return match cli.command {
                     Command::Rate(args) => Ok(Call(Job::Rate(args))),
                     _ => Err(Error::input(
-                        "only match, rate, league (without --watch), handicap, tune and selfplay can be called",
+                        "only match, rate, league (without --watch), rank, handicap, tune and selfplay can be called",
                     )),
                 };
             }

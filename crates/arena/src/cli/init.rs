@@ -10,9 +10,10 @@ use super::output;
 use crate::{Error, Result};
 
 /// Each kind's name and its experiment.
-const TEMPLATES: [(&str, &str); 6] = [
+const TEMPLATES: [(&str, &str); 7] = [
     ("tournament", include_str!("templates/tournament.toml")),
     ("sprt", include_str!("templates/sprt.toml")),
+    ("rank", include_str!("templates/rank.toml")),
     ("handicap", include_str!("templates/handicap.toml")),
     ("tune", include_str!("templates/tune.toml")),
     ("calibrate", include_str!("templates/calibrate.toml")),

@@ -45,6 +45,7 @@ mod r#match;
 mod merge;
 mod params;
 mod play;
+mod rank;
 mod rate;
 mod report;
 mod review;
@@ -60,6 +61,7 @@ commands! {
     Rate => rate,
     League => league,
     Review => review,
+    Rank => rank,
     Handicap => handicap,
     Tune => tune,
     Selfplay => selfplay,

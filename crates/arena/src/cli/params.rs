@@ -12,7 +12,7 @@ use crate::{Agent, Error, Result};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  oteai params heuristic")]
 pub(super) struct Args {
-    /// Only this player's: random, heuristic, mcts, net or an agent of this program
+    /// Only this player's: random, heuristic, mcts, net, rank or an agent of this program
     kind: Option<String>,
     /// Print one JSON document
     #[arg(long)]
@@ -68,6 +68,7 @@ fn describe((param, players): (&Param, Vec<String>)) -> Value {
         Range::Real { min, max } => ("real", json!(min), json!(max), None),
         Range::Choice(words) => ("choice", Value::Null, Value::Null, Some(words)),
         Range::Switch => ("switch", Value::Null, Value::Null, None),
+        Range::Rung => ("rank", Value::Null, Value::Null, None),
         _ => ("file", Value::Null, Value::Null, None),
     };
     json!({

@@ -4,7 +4,8 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, Write};
 use std::path::PathBuf;
 
-use oteai_core::{Color, Game, Komi, Rank, Rules, Size};
+use oteai_core::{Color, Game, Komi, Rules, Size};
+use oteai_mcts::Rung;
 
 use super::output;
 use crate::game::Start;
@@ -25,7 +26,7 @@ pub(super) struct Args {
     spec: String,
     /// Play an opponent of this rank, such as 12k
     #[arg(long, conflicts_with = "spec")]
-    rank: Option<Rank>,
+    rank: Option<Rung>,
     /// Go on from an SGF record or a diagram
     #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "handicap"])]
     from: Option<PathBuf>,
@@ -77,9 +78,7 @@ pub(super) fn run(args: Args) -> Result<()> {
 
 fn begin(args: &Args) -> Result<Session> {
     let spec: PlayerSpec = match args.rank {
-        Some(rank) => {
-            format!("mcts:rank={rank}").parse().map_err(|error: Error| error.at("--rank"))?
-        }
+        Some(rung) => rung.into(),
         None => args.spec.parse()?,
     };
     spec.refuse_placeholders()?;

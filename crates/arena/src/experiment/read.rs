@@ -31,8 +31,9 @@ impl Experiment {
             )));
         }
         let (kind, table) = read_kind(&mut top)?;
-        let size = top.get("size")?.unwrap_or(Size::new(9).expect("9 is a size"));
-        let conditions = Conditions::read(&mut top, format)?;
+        let usual = Size::new(if kind.table == "rank" { 19 } else { 9 }).expect("both are sizes");
+        let size = top.get("size")?.unwrap_or(usual);
+        let conditions = Conditions::read(&mut top, format, size)?;
         let stones = if kind.table == "handicap" { 0 } else { read_handicap(&mut top)? };
         conditions.check_handicap(size, stones).map_err(|error| top.locate("handicap", error))?;
         let default_komi = Komi::from_half_points(if stones > 0 { 1 } else { 15 });

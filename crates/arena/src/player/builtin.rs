@@ -1,4 +1,4 @@
-//! The built-in players: `random`, `heuristic`, `mcts` and `net`.
+//! The built-in players: `random`, `heuristic`, `mcts`, `net` and `rank`.
 
 use std::{fmt::Display, path::Path, sync::Arc};
 
@@ -26,6 +26,15 @@ pub(super) const RANDOM: PlayerKind = player_kind!("random", Kind::Random);
 pub(super) const HEURISTIC: PlayerKind = player_kind!("heuristic", Kind::Heuristic);
 pub(super) const MCTS: PlayerKind = player_kind!("mcts", Kind::Mcts);
 pub(super) const NET: PlayerKind = player_kind!("net", Kind::Net);
+pub(super) const RANK: PlayerKind = PlayerKind {
+    name: "rank",
+    from_text: |text, base| {
+        let is_short = text.split(',').next().is_some_and(|it| !it.is_empty() && !it.contains('='));
+        let text = format!("{}{text}", if is_short { "rung=" } else { "" });
+        Builtin::new(Kind::Rank).read_text(&text, base)?.with_a_strength()
+    },
+    from_table: |table| Builtin::new(Kind::Rank).read_table(table, &[])?.with_a_strength(),
+};
 
 #[derive(Debug, Clone)]
 pub(super) struct Builtin {
@@ -47,6 +56,16 @@ impl Builtin {
     fn read_text(mut self, text: &str, base: &Path) -> Result<Self> {
         recipe::items(text)?.into_iter().try_for_each(|(key, value)| self.set(key, value, base))?;
         Ok(self)
+    }
+
+    fn with_a_strength(self) -> Result<Arc<dyn Recipe>> {
+        if ["rung", "blur", "visits"]
+            .iter()
+            .all(|key| self.config.get(key).is_some_and(|it| it == "auto"))
+        {
+            return Err(Error::input("`rank` needs a rank").hint("write it as in rank:8k"));
+        }
+        Ok(Arc::new(self))
     }
 
     /// Reads every key of a table but `others`.
@@ -89,7 +108,9 @@ impl Builtin {
     /// The parameters that differ from their defaults, as in a spec.
     pub(super) fn changes(&self) -> Vec<String> {
         let defaults = Config::new(self.config.kind());
-        let values = self.config.values().into_iter();
+        // Every run of format 1 has the earlier `rank_scale`, which does nothing without a rank.
+        let has_rank = self.config.get("rank") != defaults.get("rank");
+        let values = self.config.values().into_iter().filter(|it| it.0 != "rank_scale" || has_rank);
         let changed = values.filter(|(key, value)| defaults.get(key).as_ref() != Some(value));
         changed.map(|(key, value)| format!("{key}={value}")).collect()
     }
@@ -130,7 +151,11 @@ impl Recipe for Builtin {
     }
 
     fn spec(&self) -> String {
-        recipe::spec_of(&self.config.kind().to_string(), self.changes())
+        recipe::spec_of(&self.config.kind().to_string(), self.changes()).replacen(
+            "rank:rung=",
+            "rank:",
+            1,
+        )
     }
 
     fn to_table(&self) -> Table {

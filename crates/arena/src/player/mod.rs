@@ -31,6 +31,6 @@ macro_rules! kinds {
 }
 
 kinds! {
-    builtin: RANDOM, HEURISTIC, MCTS, NET;
+    builtin: RANDOM, HEURISTIC, MCTS, NET, RANK;
     gtp: KIND;
 }

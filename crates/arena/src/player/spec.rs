@@ -2,6 +2,8 @@
 
 use std::{fmt, path::Path, str::FromStr, sync::Arc};
 
+use oteai_mcts::Rung;
+
 use super::configured::Configured;
 use super::custom::{self, Custom};
 use super::recipe::{Launch, PlayerKind, Recipe};
@@ -189,6 +191,13 @@ pub(crate) fn check_name(name: &str) -> Result<()> {
 impl Named for PlayerSpec {
     fn name(&self) -> &str {
         &self.name
+    }
+}
+
+impl From<Rung> for PlayerSpec {
+    fn from(rung: Rung) -> Self {
+        let spec = format!("rank:{rung}");
+        Self::from_text(&spec, &spec, Path::new(".")).expect("a rung is a player")
     }
 }
 

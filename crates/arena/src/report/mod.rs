@@ -1,7 +1,7 @@
 //! A run's typed [`Findings`](crate::schedule::Findings), put into words.
 //!
 //! - `summary`: the terminal's text and the JSON, from `ratings`, `sprt`, `handicap`, `tune`,
-//!   `league` and `selfplay`. `review` has the same for a review of games.
+//!   `league`, `rank` and `selfplay`. `review` has the same for a review of games.
 //! - `figures`, `incidents`: what those share.
 //! - `page`: report.html.
 //!
@@ -12,6 +12,7 @@ mod handicap;
 mod incidents;
 mod league;
 pub(crate) mod page;
+mod rank;
 mod ratings;
 pub(crate) mod review;
 mod selfplay;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::{Value, json};
 
-use super::{handicap, incidents, league, ratings, selfplay, sprt, tune};
+use super::{handicap, incidents, league, rank, ratings, selfplay, sprt, tune};
 use crate::schedule::Findings;
 use crate::stats::incidents::Incidents;
 
@@ -35,6 +35,7 @@ impl Summary {
             Findings::Gaps(found) => handicap::summary(found, incidents),
             Findings::Komis(found) => handicap::komi::summary(found),
             Findings::League(found) => league::summary(found, incidents),
+            Findings::Ranked(found) => rank::summary(found),
             Findings::Tuned(found) => tune::summary(found),
             Findings::SelfPlayed(found) => selfplay::summary(found),
         };
@@ -71,6 +72,7 @@ pub(crate) fn status(findings: &Findings) -> String {
         Findings::Gaps(found) => handicap::status(found),
         Findings::Komis(found) => handicap::komi::summary(found).answer,
         Findings::League(found) => league::status(found),
+        Findings::Ranked(found) => rank::answer(found),
         Findings::Tuned(found) => tune::status(found),
         Findings::SelfPlayed(found) => selfplay::status(found),
     }

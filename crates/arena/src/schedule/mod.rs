@@ -31,4 +31,5 @@ kinds! {
     tune,
     selfplay,
     league,
+    rank,
 }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Debug};
 use std::sync::Arc;
 
-use super::{Event, handicap, league, selfplay, sprt, tune};
+use super::{Event, handicap, league, rank, selfplay, sprt, tune};
 use crate::Result;
 use crate::common::settings::{Section, Table};
 use crate::common::terminal::counted;
@@ -133,6 +133,7 @@ pub(crate) enum Findings {
     Gaps(handicap::Gaps),
     Komis(handicap::Komis),
     League(league::Season),
+    Ranked(rank::Ranked),
     Tuned(tune::Tuned),
     SelfPlayed(selfplay::SelfPlayed),
 }

@@ -3,12 +3,34 @@
 use std::{fmt, str::FromStr};
 
 use oteai_core::Rank;
+use oteai_mcts::Rung;
 
 use super::Estimate;
 use crate::Error;
 
 /// The traditional comparison with chess. It is a label, not a measurement.
 pub(crate) const TRADITIONAL_ELO_PER_RANK: f64 = 70.0;
+
+/// What to add to a rank among the rungs for one among people: the least and the most that any anchor
+/// calls for. They are too few for a 95% interval of any use: see results/kyu-ladder.md.
+pub(crate) const SCALE_ERROR: Estimate =
+    Estimate { value: 0.0, low: -11.0, high: 5.0, bound: None };
+
+/// The ranks that a stone is worth between rungs, by the lines of the board: see results/stones.md.
+const RANKS_PER_STONE: [(f64, f64); 3] = [(9.0, 5.3), (13.0, 2.3), (19.0, 1.0)];
+
+/// The nearest rank to so many above 20 kyu. The names go on at both ends: `25k`, `10d`.
+pub(crate) fn name(steps: f64) -> String {
+    match steps.round() as i32 {
+        steps @ ..20 => format!("{}k", 20 - steps),
+        steps => format!("{}d", steps - 19),
+    }
+}
+
+/// Whether anybody has that rank: a rung, or a person.
+pub(crate) fn exists(steps: i32) -> bool {
+    Rung::nearest(steps.into()).ranks_above_20k() == steps || Placing::class(steps.into()).is_some()
+}
 
 /// A player whose rank is given: `gnugo=8k`.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,10 +58,13 @@ impl fmt::Display for Anchor {
     }
 }
 
-/// The ranks that a stone is taken to be worth on a board of this many lines: as many as the
-/// board fits into 19x19.
+/// The ranks that a stone is worth on a board of this many lines. Beside the boards that are
+/// measured, it follows a power of the lines.
 pub(crate) fn ranks_per_stone(lines: usize) -> f64 {
-    361.0 / (lines * lines) as f64
+    let (lines, [small, middle, large]) = (lines as f64, RANKS_PER_STONE);
+    let other = if lines < middle.0 { small } else { large };
+    let power = (other.1 / middle.1).ln() / (other.0 / middle.0).ln();
+    (100.0 * middle.1 * (lines / middle.0).powf(power)).round() / 100.0
 }
 
 /// Where a player stands, in ranks above 20 kyu. It may lie off either end of the scale.
@@ -84,6 +109,18 @@ mod tests {
         assert_eq!(cells(Estimate::around(30.0, 2.0)), ["above 9d", "", ""]);
         let bound = Estimate::around(5.0, 2.0).with_bound(Bound::Lower);
         assert_eq!(cells(bound), ["7k or stronger", "", ""]);
+    }
+
+    #[test]
+    fn a_stone_is_worth_what_was_measured_and_more_on_each_smaller_board() {
+        assert!(RANKS_PER_STONE.iter().all(|it| ranks_per_stone(it.0 as usize) == it.1));
+        assert!((2..19).all(|lines| ranks_per_stone(lines) > ranks_per_stone(lines + 1)));
+    }
+
+    #[test]
+    fn names_go_on_past_both_ends() {
+        let names = [-5.4, 0.0, 19.4, 19.6, 29.0].map(name);
+        assert_eq!(names, ["25k", "20k", "1k", "1d", "10d"]);
     }
 
     #[test]

@@ -19,6 +19,7 @@ use crate::common::{Ran, Sandbox, repository};
 
 const PLAYING: [&str; 5] = ["match", "run", "league", "handicap", "tune"];
 const QUICK: &str = "--size 7 --games 4 --time 0.001s/move --lag 60s";
+const QUICK_RANK: &str = "--size 9 --games 4 --time 0.001s/move --lag 60s";
 const GAME: &str = "(;GM[1]FF[4]SZ[9]KM[7.5]RU[Chinese]PB[Black]PW[White]RE[B+1.5]
 ;B[ee];W[fe];B[ed];W[fd];B[ef];W[ff];B[ec];W[fc];B[eg];W[fg];B[eb];W[fb];B[eh];W[fh];B[ea];W[fa]
 ;B[ei];W[fi];B[cc];W[hc];B[cg];W[hg];B[ce];W[he];B[];W[])";
@@ -100,6 +101,8 @@ fn cut_down(words: &[String]) -> Vec<String> {
     let has = |flag: &str| words.iter().any(|word| word == flag);
     match words[0].as_str() {
         "review" => with_flags(words, "--with net:visits=2 --games 2"),
+        "rank" => with_flags(words, QUICK_RANK),
+        "run" if words[1].contains("rank") => with_flags(words, QUICK_RANK),
         "bench" => with_flags(words, "--seconds 0.02"),
         command if PLAYING.contains(&command) => {
             let smaller = [("--handicap", " --handicap 2"), ("--confirm", " --confirm 2")];
@@ -248,7 +251,8 @@ fn each_starter_file_runs_and_so_do_its_commented_settings() {
     let written = sandbox.json("init --out new");
     let mut kinds = Vec::new();
     for file in written["files"].as_array().unwrap().iter().map(|file| file.as_str().unwrap()) {
-        assert!(sandbox.json(&format!("run {file} {QUICK}"))["games"].as_u64() > Some(0), "{file}");
+        let quick = if file.contains("rank") { QUICK_RANK } else { QUICK };
+        assert!(sandbox.json(&format!("run {file} {quick}"))["games"].as_u64() > Some(0), "{file}");
         kinds.push(sandbox.json(&format!("run {file} --out unused --dry-run"))["kind"].clone());
         let text = sandbox.read(file);
         let is_setting =
@@ -259,7 +263,7 @@ fn each_starter_file_runs_and_so_do_its_commented_settings() {
             assert_eq!(ran.status, Some(0), "{file} with {line}: {}", ran.stderr);
         }
     }
-    assert_eq!(kinds, ["tournament", "sprt", "handicap", "tune", "tune", "selfplay"]);
+    assert_eq!(kinds, ["tournament", "sprt", "rank", "handicap", "tune", "tune", "selfplay"]);
 }
 
 #[test]

@@ -211,7 +211,7 @@ fn a_person_goes_on_from_a_file_and_asks_for_a_hint() {
     let said =
         play(&sandbox, "play --rank 15k --from game.sgf --move 1 --out next.sgf", "hint\nE3\n");
     assert!(
-        said.contains("You are Black against mcts:rank=15k")
+        said.contains("You are Black against rank:15k")
             && said.contains("Hint: E3.")
             && said.contains("captures 3 stones"),
         "{said}"

@@ -66,6 +66,14 @@ impl Network {
         &NETWORK
     }
 
+    /// The network of the `rank` players. It stays when the built-in one is replaced.
+    pub(crate) fn of_rungs() -> &'static Network {
+        static NETWORK: LazyLock<Network> = LazyLock::new(|| {
+            Network::read(include_bytes!("../../rungs-1.safetensors")).expect("the file is a model")
+        });
+        &NETWORK
+    }
+
     /// Reads the bytes of a model file.
     pub fn read(bytes: &[u8]) -> Result<Network, NetworkError> {
         let network =

@@ -4,11 +4,13 @@
 //! is a player's choice of them. [`parameters!`](crate::parameters) declares a table of your own.
 
 mod declare;
+mod ladder;
 mod rungs;
 mod table;
 mod value;
 
 pub use declare::Parameters;
+pub use ladder::Rung;
 pub use table::table;
 pub(crate) use table::{Settings, table_of};
 pub(crate) use value::Auto;
@@ -94,6 +96,8 @@ pub enum Range {
     Choice(&'static [&'static str]),
     /// The path of a file, or nothing.
     File,
+    /// A [`Rung`], such as `8k`.
+    Rung,
 }
 
 impl Range {
@@ -119,6 +123,10 @@ impl std::fmt::Display for Range {
             Range::Switch => f.write_str("true or false"),
             Range::Choice(words) => write!(f, "one of {}", words.join(", ")),
             Range::File => f.write_str("a file"),
+            Range::Rung => {
+                let [bottom, top] = [f64::MIN, f64::MAX].map(Rung::nearest);
+                write!(f, "a rank from {bottom} to {top}")
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The playouts that give each rank on 19x19.
+//! The playouts that give `mcts` each rank on 19x19.
 
 use std::fmt;
 
@@ -8,48 +8,48 @@ use super::Range;
 use super::value::Value;
 
 macro_rules! rungs {
-    ($($rank:literal: $playouts:literal,)+) => {
+    ($($rank:literal: $playouts:expr,)+) => {
         pub(super) const NAMES: &[&str] = &["none", $($rank),+];
-        const PLAYOUTS: &[u32] = &[$($playouts),+];
+        const PLAYOUTS: &[[u32; 2]] = &[$($playouts),+];
     };
 }
 
-// Every third is calibrated by a file in experiments/ranks; those between rise by equal ratios.
+// By `rank_scale`. The second is fitted to games against the rungs: see results/kyu-ladder.md.
 rungs! {
-    "18k": 16,
-    "17k": 21,
-    "16k": 28,
-    "15k": 38,
-    "14k": 50,
-    "13k": 67,
-    "12k": 89,
-    "11k": 110,
-    "10k": 137,
-    "9k": 170,
-    "8k": 216,
-    "7k": 275,
-    "6k": 350,
-    "5k": 441,
-    "4k": 556,
-    "3k": 701,
+    "18k": [16, 1],
+    "17k": [21, 2],
+    "16k": [28, 5],
+    "15k": [38, 10],
+    "14k": [50, 17],
+    "13k": [67, 26],
+    "12k": [89, 39],
+    "11k": [110, 59],
+    "10k": [137, 88],
+    "9k": [170, 125],
+    "8k": [216, 175],
+    "7k": [275, 240],
+    "6k": [350, 335],
+    "5k": [441, 465],
+    "4k": [556, 640],
+    "3k": [701, 880],
 }
 
 /// A rank that has playouts, or none.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Rung(pub(crate) Option<(Rank, u32)>);
+pub(crate) struct Budgeted(pub(crate) Option<(Rank, [u32; 2])>);
 
-impl Value for Rung {
+impl Value for Budgeted {
     fn read(text: &str, _: Range) -> Option<Self> {
         if text.eq_ignore_ascii_case(NAMES[0]) {
-            return Some(Rung(None));
+            return Some(Budgeted(None));
         }
         let rank: Rank = text.parse().ok()?;
         let place = NAMES[1..].iter().position(|name| *name == rank.to_string())?;
-        Some(Rung(Some((rank, PLAYOUTS[place]))))
+        Some(Budgeted(Some((rank, PLAYOUTS[place]))))
     }
 }
 
-impl fmt::Display for Rung {
+impl fmt::Display for Budgeted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
             Some((rank, _)) => rank.fmt(f),

@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use super::Kind::{self, Heuristic, Mcts, Net};
+use super::Kind::{self, Heuristic, Mcts, Net, Rank};
 use super::Range::{self, Choice, File, Switch};
-use super::rungs::{self, Rung};
-use super::{Auto, Kernel, Param, Parameters, Policy, Select};
+use super::rungs::{self, Budgeted};
+use super::{Auto, Kernel, Param, Parameters, Policy, Rung, Select, ladder};
 
 /// Every parameter of the built-in players. Some have another default in `net`:
 /// [`Config::params`](crate::Config::params) gives one player's.
@@ -42,10 +42,21 @@ pub(crate) fn table_of(kind: Kind) -> &'static [Param] {
 impl Settings {
     pub(crate) fn of(kind: Kind) -> Settings {
         let mut settings = Settings::default();
-        for (name, value) in NET_DEFAULTS.into_iter().filter(|_| kind == Net) {
+        let own: &[_] = match kind {
+            Net => &NET_DEFAULTS,
+            Rank => ladder::SEARCH,
+            _ => &[],
+        };
+        for (name, value) in own {
             settings.set(name, value).expect("a default is in range");
         }
         settings
+    }
+
+    /// The `blur` and the `visits` of a `rank` player.
+    pub(crate) fn sight(&self) -> (f32, u32) {
+        let given = (self.blur.0.unwrap_or(0.0), self.visits.0.unwrap_or(1));
+        self.rung.0.map_or(given, Rung::sight)
     }
 }
 
@@ -55,7 +66,13 @@ crate::parameters! {
         /// The most playouts a move; auto is 3000 unless `seconds` or a clock sets the budget
         playouts: Auto<u32> = "auto", Range::int(1, 100_000_000), of [Mcts];
         /// The most positions that the network judges a move; 1 is its bare policy, and auto is 400 unless `seconds` or a clock sets the budget
-        visits: Auto<u32> = "auto", Range::int(1, 100_000_000), of [Net];
+        visits: Auto<u32> = "auto", Range::int(1, 100_000_000), of [Net, Rank];
+        /// The rank that it plays at on 19x19, which sets `blur` and `visits`; `rank:8k` is short for `rank:rung=8k`
+        rung: Auto<Rung> = "auto", Range::Rung, of [Rank];
+        /// It cannot tell the best move from those whose prior is less by up to e to this power
+        blur: Auto<f32> = "auto", Range::real(0.0, 100.0), of [Rank];
+        /// The edition of the rungs and their network, which never change within one
+        version: u32 = "1", Range::int(1, 1), of [Rank];
         /// A safetensors file from `python -m oteai.train`, in place of the built-in network
         model: String = "", File, of [Net];
         /// Whether the network's own score and ownership decide when to pass and to resign, and guide play for points; auto is true for the built-in one
@@ -67,7 +84,9 @@ crate::parameters! {
         /// The most time a move; with `playouts` or `visits` too, whichever runs out first
         seconds: Auto<f32> = "auto", Range::real(0.0001, 86_400.0), of [Mcts, Net];
         /// Plays with the playouts that give this rank on 19x19, if the rest keep their defaults
-        rank: Rung = "none", Choice(rungs::NAMES), of [Mcts];
+        rank: Budgeted = "none", Choice(rungs::NAMES), of [Mcts];
+        /// The playouts that `rank` stands for: 2 is measured against the `rank` players, and 1 is that of Oteai 0.2
+        rank_scale: u32 = "2", Range::int(1, 2), of [Mcts], earlier "1";
         /// Threads that share one tree; with more than one, games are not repeatable
         threads: u32 = "1", Range::int(1, 1024), of [Mcts, Net];
         /// Megabytes for the tree, which stops growing there
@@ -75,7 +94,7 @@ crate::parameters! {
         /// Uniform playouts in vector lanes, or playouts that know tactics and shape
         policy: Policy = "pattern", Choice(Policy::NAMES), of [Mcts];
         /// The instruction set of light playouts or the network; it changes their speed, never their result
-        kernel: Kernel = "auto", Choice(Kernel::NAMES), of [Mcts, Net];
+        kernel: Kernel = "auto", Choice(Kernel::NAMES), of [Mcts, Net, Rank];
         /// The most light playouts under way at once, which keep the lanes full; hundreds are faster, but blunt a search
         batch: u32 = "96", Range::int(1, 4096), of [Mcts];
         /// A file from `oteai learn`, in place of the built-in weights

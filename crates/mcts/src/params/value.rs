@@ -116,6 +116,14 @@ pub enum Kind {
     Mcts,
     /// The same search, with a network in place of playouts.
     Net,
+    /// That search with a frozen network, made to play at a given rank.
+    Rank,
+}
+
+impl Kind {
+    pub(crate) fn has_network(self) -> bool {
+        matches!(self, Kind::Net | Kind::Rank)
+    }
 }
 
 /// How a playout chooses its moves.

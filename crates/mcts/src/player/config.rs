@@ -8,7 +8,7 @@ use oteai_core::Size;
 
 use crate::eval::{Evaluator, Light, Mixed, Model, Modelled, Network, Rollouts};
 use crate::features::Weights;
-use crate::params::{self, Kind, Param, ParamError, Parameters, Policy, Settings};
+use crate::params::{self, Kind, Param, ParamError, Parameters, Policy, Rung, Settings};
 use crate::playout::{PatternPolicy, PlayoutPolicy};
 use crate::search::{Selection, select};
 
@@ -131,6 +131,9 @@ impl Config {
             None if self.kind == Kind::Net => {
                 self.modelled(Network::built_in().model(size, self.settings.kernel), size)
             }
+            None if self.kind == Kind::Rank => {
+                self.modelled(Network::of_rungs().model(size, self.settings.kernel), size)
+            }
             None if self.is_light() => Box::new(Light::new(self, size)),
             None => Box::new(Rollouts::new(self, PatternPolicy::new(self, size))),
         }
@@ -146,7 +149,7 @@ impl Config {
 
     /// Whether its network knows the score and the ownership better than playouts do.
     pub(crate) fn trusts_network(&self) -> bool {
-        self.kind == Kind::Net && self.settings.trust.0.unwrap_or(self.evaluator.is_none())
+        self.kind.has_network() && self.settings.trust.0.unwrap_or(self.evaluator.is_none())
     }
 
     pub(crate) fn is_light(&self) -> bool {
@@ -179,6 +182,10 @@ impl Config {
             let problem = "`rank` sets the budget, so it cannot go with `playouts` or `seconds`";
             return Err(ParamError::new(problem.to_owned(), name, [], "give only one of them"));
         }
+        if settings.rung.0.is_some() && (settings.blur.0.is_some() || settings.visits.0.is_some()) {
+            let problem = "a rung has its own `blur` and `visits`";
+            return Err(ParamError::new(problem.to_owned(), name, [], "give the rank, or those"));
+        }
         self.settings = settings;
         Ok(())
     }
@@ -210,6 +217,15 @@ impl Config {
     }
 }
 
+impl Rung {
+    /// The player.
+    pub fn config(self) -> Config {
+        let mut config = Config::new(Kind::Rank);
+        config.settings.rung.0 = Some(self);
+        config
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -217,7 +233,7 @@ mod tests {
     #[test]
     fn every_default_reads_back_as_written() {
         for (mut config, param) in
-            [Kind::Heuristic, Kind::Mcts, Kind::Net].into_iter().flat_map(|kind| {
+            [Kind::Heuristic, Kind::Mcts, Kind::Net, Kind::Rank].into_iter().flat_map(|kind| {
                 let params: Vec<&Param> = Config::new(kind).params().collect();
                 params.into_iter().map(move |param| (Config::new(kind), param))
             })

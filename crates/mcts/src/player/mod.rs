@@ -17,12 +17,12 @@ pub use request::{Action, Analysis, Candidate, Decision, Progress, Request, Time
 use crate::ownership::{self, Ownership};
 use crate::params::Kind;
 use crate::random::Random;
-use crate::search::{Listener, Search, Verdict};
+use crate::search::{Listener, Search, Verdict, toward};
 
 /// Fewer playouts than this can all lose by chance.
 const PLAYOUTS_TO_RESIGN: u64 = 30;
 
-/// A built-in player: `random`, `heuristic`, `mcts` or `net`.
+/// A built-in player: `random`, `heuristic`, `mcts`, `net` or `rank`.
 ///
 /// With a playout budget and one thread, its moves depend on the seed and the game alone.
 pub struct Bot {
@@ -31,17 +31,25 @@ pub struct Bot {
     search: Search,
     /// For each colour, the searches in a row that saw no hope.
     hopeless: [u32; 2],
+    /// The komi at which a `rank` player last saw the game as even.
+    even_komi: Option<Komi>,
 }
 
 impl Bot {
     /// A player that has seen no game.
     pub fn new(config: Config, seed: u64) -> Bot {
-        Bot { config, random: Random::new(seed), search: Search::default(), hopeless: [0; 2] }
+        Bot {
+            config,
+            random: Random::new(seed),
+            search: Search::default(),
+            hopeless: [0; 2],
+            even_komi: None,
+        }
     }
 
     /// Makes it as new, for the next game.
     pub fn reset(&mut self, seed: u64) {
-        (self.random, self.hopeless) = (Random::new(seed), [0; 2]);
+        (self.random, self.hopeless, self.even_komi) = (Random::new(seed), [0; 2], None);
         self.search.reset();
     }
 
@@ -92,6 +100,33 @@ impl Bot {
                     self.search.choose(&self.config, game, request, &mut self.random, listener);
                 self.decide(game, request, &verdict)
             }
+            Kind::Rank => self.think_as_if_even(game, request),
+        }
+    }
+
+    /// Pretends a komi that makes the game close. So it plays alike when far ahead or behind, and a
+    /// stone is worth as much to it in a large handicap as in a small one.
+    fn think_as_if_even(&mut self, game: &Game, request: &Request) -> Decision {
+        let (mut even, limit) = (game.clone(), game.size().points().min(280) as i32);
+        let mut settling = if self.even_komi.is_some() { 0 } else { 2 };
+        loop {
+            let komi = self.even_komi.unwrap_or(Komi::from_half_points(15));
+            even.set_komi(komi);
+            let verdict = self.search.choose(
+                &self.config,
+                &even,
+                request,
+                &mut self.random,
+                Listener::Nobody,
+            );
+            let lead = (2.0 * toward(game.to_play(), verdict.score)).round() as i32;
+            self.even_komi =
+                Some(Komi::from_half_points((komi.half_points() + lead).clamp(-limit, limit)));
+            if settling == 0 {
+                let mv = self.finish(game, request, &verdict);
+                return Decision { playouts: verdict.sample.playouts, ..mv.into() };
+            }
+            settling -= 1;
         }
     }
 
@@ -181,7 +216,10 @@ impl Bot {
             verdict.sample.playouts >= PLAYOUTS_TO_RESIGN || self.config.kind() == Kind::Net;
         *streak = if hopeless && is_sure { *streak + 1 } else { 0 };
         let earliest = game.size().points() * if gives_stones { 6 } else { 3 } / 10;
+        // Playouts give up too soon against a rung, and that would lower the rank by several.
+        let keeps_a_rank = settings.rank.0.is_some() && settings.rank_scale > 1;
         settings.resign
+            && !keeps_a_rank
             && *streak >= 2
             && game.moves().len().max(game.board().occupied().len()) >= earliest
     }

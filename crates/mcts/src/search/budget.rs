@@ -22,6 +22,8 @@ pub(super) struct Budget<'a> {
     playouts: u32,
     time: Option<Duration>,
     pub(super) stop_early: bool,
+    /// Whether it stops as soon as the best move is unlikely to be overtaken, rather than sure not to be.
+    is_hasty: bool,
     /// Whether it is a part of the usual budget, and so too small to explore with.
     pub(super) is_quick: bool,
     pub(super) request: &'a Request,
@@ -48,9 +50,11 @@ impl<'a> Budget<'a> {
         let from_clock = request.clock.as_ref().map(|clock| share_of_clock(clock, position));
         let time =
             settings.seconds.0.map(Duration::from_secs_f32).into_iter().chain(from_clock).min();
-        let for_rank = settings.rank.0.map(|(_, playouts)| playouts);
+        let for_rank =
+            settings.rank.0.map(|(_, playouts)| playouts[settings.rank_scale as usize - 1]);
         let (given, default) = match config.kind() {
             Kind::Net => (settings.visits.0, DEFAULT_VISITS),
+            Kind::Rank => (Some(settings.sight().1), 1),
             _ => (for_rank.or(settings.playouts.0), DEFAULT_PLAYOUTS),
         };
         let playouts = given.or(time.is_none().then_some(default));
@@ -63,8 +67,9 @@ impl<'a> Budget<'a> {
             playouts: playouts.map_or(endless.playouts, part),
             time: time.map(|time| share.map_or(time, |it| time.mul_f64(it))),
             is_quick: share.is_some(),
-            check_every: if config.kind() == Kind::Net { 1 } else { CHECK_EVERY },
+            check_every: if config.kind().has_network() { 1 } else { CHECK_EVERY },
             stop_early: settings.stop_early,
+            is_hasty: config.kind() == Kind::Rank,
             began,
             ..endless
         }
@@ -80,6 +85,7 @@ impl<'a> Budget<'a> {
             playouts: MOST_VISITS / 2,
             time: None,
             stop_early: false,
+            is_hasty: false,
             is_quick: false,
             check_every: CHECK_EVERY,
             request,
@@ -130,7 +136,10 @@ impl<'a> Budget<'a> {
         let (finished, rewards) = root.results.read();
         let won = rewards > SURE * finished && started as f32 * 7.0 > left;
         // A reused tree can lead at once, but the win rate needs playouts of its own.
-        let decided = self.stop_early && started >= 32 && (won || root.lead() as f32 > left);
+        let decided = match self.is_hasty {
+            true => 2.0 * root.lead() as f32 > left,
+            false => self.stop_early && started >= 32 && (won || root.lead() as f32 > left),
+        };
         decided || left <= 0.0 || self.request.stop.as_ref().is_some_and(|stop| stop.load(Relaxed))
     }
 }

@@ -2,9 +2,10 @@
 //!
 //! `worker` is the loop: descend, evaluate, update. `select` chooses the move of the `tree` to
 //! descend by, `komi` says what a leaf is worth and `budget` when to stop. `team` has the threads,
-//! and `verdict` reads off the result. This file sets a search up, and keeps the tree from one move
+//! `verdict` reads off the result, and `blur` weakens it. This file sets a search up, and keeps the tree from one move
 //! to the next.
 
+mod blur;
 mod budget;
 mod komi;
 pub(crate) mod select;
@@ -183,6 +184,8 @@ impl Search {
         let first = &mut self.team.workers[0];
         let own = first.look_at_root(&task, &mut dice);
         first.moves.retain(|(spot, _)| game.check(game.to_play(), spot.to_move()).is_ok());
+        let last = game.moves().last().map_or(Spot::PASS, |&(_, mv)| Spot::of_move(mv));
+        blur::blur(&mut first.moves, settings.sight().0, last, &mut dice);
         first.weigh_moves(&task, usize::MAX);
         if !budget.is_quick {
             add_noise(&mut first.moves, settings, &mut dice);

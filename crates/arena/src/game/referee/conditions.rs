@@ -56,8 +56,8 @@ pub(super) fn spell_time(time: Option<TimeControl>) -> String {
 }
 
 impl Conditions {
-    pub(crate) fn read(top: &mut Section, format: u64) -> Result<Self> {
-        let points = top.get::<Size>("size")?.map_or(81, Size::points);
+    pub(crate) fn read(top: &mut Section, format: u64, size: Size) -> Result<Self> {
+        let points = size.points();
         let limit = top.count("move_limit", 1..=MAX_MOVE_LIMIT)?;
         let (time, mut clocks) = (read_time(top, "time")?, Vec::new());
         if let Some(mut table) = top.section("clocks")? {

@@ -76,7 +76,7 @@ fn hall(keys: &str, rules: Rules) -> Result<Hall> {
     };
     Ok(Hall {
         referee: Referee::new(
-            &Conditions::read(&mut draft.root(), crate::experiment::FORMAT)?,
+            &Conditions::read(&mut draft.root(), crate::experiment::FORMAT, size)?,
             size,
             rules,
             1,

@@ -1,7 +1,7 @@
 //! A handicap run, in words, in tables and as JSON. `pair` has one gap, and `komi` the fair komi.
 
 pub(super) mod komi;
-mod pair;
+pub(super) mod pair;
 
 use serde_json::{Value, json};
 
@@ -146,11 +146,11 @@ fn notes(found: &Gaps) -> Vec<String> {
         let conversion = conversion(scale.size.get(), found.ranks_per_stone);
         format!("Ranks: {} is given as {}; {conversion}.", anchor.name, anchor.rank)
     }));
-    if found.has_rung {
-        notes.push(match found.anchor {
-            None => "`mcts:rank=` gives ranks only on 19x19, with its other parameters unchanged.",
-            Some(_) => "A rank of `mcts:rank=` may itself be two ranks out, or more below 15k. No interval includes that.",
-        }.to_owned());
+    if found.is_on_our_scale {
+        notes.push(format!("{} No interval includes that.", super::rank::scale_remark()));
+    } else if found.has_budgeted {
+        let limit = "`mcts:rank=` gives ranks only on 19x19, with its other parameters unchanged.";
+        notes.push(limit.to_owned());
     }
     notes.extend((found.entrants > 2).then(|| {
         "A pair's stones come from its own games alone, and a player's from all the games."
@@ -161,7 +161,7 @@ fn notes(found: &Gaps) -> Vec<String> {
 }
 
 /// Remarks on games that did not count, and on searches that have not reached their precision.
-fn shortfalls(extent: &Extent) -> Vec<String> {
+pub(super) fn shortfalls(extent: &Extent) -> Vec<String> {
     let unreached = extent.unreached.map(|wanted| {
         format!(
             "The precision asked for ({wanted}) is not reached: more games continue the search."

@@ -111,7 +111,12 @@ pub(super) fn json(gap: &Gap) -> Value {
 }
 
 /// Adds `levels`, each of which is under `key`, and `curve`.
-pub(super) fn with_wins(mut object: Value, wins: &Wins, key: &str, decimals: usize) -> Value {
+pub(in crate::report) fn with_wins(
+    mut object: Value,
+    wins: &Wins,
+    key: &str,
+    decimals: usize,
+) -> Value {
     let level = |&(x, score): &(f64, Score)| json!({ key: rounded(x, decimals), "games": score.games(), "points": score.points() });
     let point = |&(x, chance): &(f64, f64)| json!([rounded(x, decimals), rounded(chance, 4)]);
     object["levels"] = wins.levels.iter().map(level).collect();

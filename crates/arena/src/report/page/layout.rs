@@ -79,6 +79,7 @@ fn terms(sources: &Sources) -> Vec<String> {
         "sprt" => "Sequential test",
         "handicap" => "Handicap search",
         "tune" => "Tuning run",
+        "rank" => "Rank search",
         "league" => "League",
         "selfplay" => "Self-play",
         _ if experiment.players.len() == 2 => "Match",
@@ -89,7 +90,7 @@ fn terms(sources: &Sources) -> Vec<String> {
         sources.board(),
         format!("{} rules", capitalised(experiment.rules.name())),
     ];
-    if experiment.kind.table != "handicap" {
+    if !matches!(experiment.kind.table, "handicap" | "rank") {
         terms.push(format!("komi {}", significant(experiment.komi.points())));
     }
     if experiment.handicap > 0 {

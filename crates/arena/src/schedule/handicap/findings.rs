@@ -23,8 +23,9 @@ pub(crate) struct Gaps {
     pub(crate) is_grid: bool,
     pub(crate) anchor: Option<Anchor>,
     pub(crate) ranks_per_stone: f64,
-    /// Whether any player is an `mcts:rank=`.
-    pub(crate) has_rung: bool,
+    /// Whether any player is an `mcts:rank=`, and whether the anchor is that or a rung.
+    pub(crate) has_budgeted: bool,
+    pub(crate) is_on_our_scale: bool,
     pub(crate) entrants: usize,
     /// The measured pairs, and the players that they place, strongest first.
     pub(crate) pairs: Vec<Gap>,
@@ -170,13 +171,14 @@ fn gaps(field: &Field, extent: Extent) -> Gaps {
         let (sum, direct) = (sum_of_steps(field, trio)?, direct(field, trio[0], trio[2])?);
         Some(Triple { names: [trio[2], trio[1], trio[0]].map(name), sum, direct })
     };
-    let is_rung = |player: &PlayerSpec| player.recipe().spec().contains("mcts:rank=");
+    let is_budgeted = |player: &PlayerSpec| player.recipe().spec().contains("mcts:rank=");
     Gaps {
         extent,
         is_grid: !settings.grid.is_empty(),
         anchor: anchor.cloned(),
         ranks_per_stone: settings.ranks_per_stone,
-        has_rung: field.event.players.iter().any(is_rung),
+        has_budgeted: field.event.players.iter().any(is_budgeted),
+        is_on_our_scale: anchor.is_some() && anchor == super::ranked_player(&field.event).as_ref(),
         entrants: order.len(),
         pairs,
         players: order.iter().rev().filter_map(height).collect(),

@@ -66,7 +66,7 @@ fn read(table: &mut Section, event: &Event) -> Result<Arc<dyn Plan>> {
         round: table.count("round", 2..=100_000)?.unwrap_or(4),
         anchor: table.get("anchor")?.or_else(|| ranked_player(event).filter(|_| !fair_komi)),
         ranks_per_stone: (table.number("ranks_per_stone", 0.01..=100.0)?)
-            .unwrap_or(ranks::ranks_per_stone(event.size.get())),
+            .unwrap_or(ranks::ranks_per_stone(event.size.get()).min(100.0)),
     };
     if let Some(anchor) = &settings.anchor {
         event.player(&anchor.name).map_err(|error| table.locate("anchor", error))?;
@@ -87,10 +87,12 @@ fn read(table: &mut Section, event: &Event) -> Result<Arc<dyn Plan>> {
     Ok(Arc::new(settings))
 }
 
-/// The first player that is `mcts:rank=` and nothing else, on the board that those were calibrated on.
+/// The first player that is a rung from 20 kyu up, or `mcts:rank=` and nothing else on 19x19.
 fn ranked_player(event: &Event) -> Option<Anchor> {
-    event.players.iter().filter(|_| event.size.get() == 19).find_map(|player| {
-        let rank = player.recipe().spec().strip_prefix("mcts:rank=")?.parse().ok()?;
+    event.players.iter().find_map(|player| {
+        let spec = player.recipe().spec();
+        let budgeted = spec.strip_prefix("mcts:rank=").filter(|_| event.size.get() == 19);
+        let rank = spec.strip_prefix("rank:").or(budgeted)?.parse().ok()?;
         Some(Anchor { name: player.name().to_owned(), rank })
     })
 }

@@ -59,6 +59,12 @@ fn a_ranked_player_is_the_anchor_on_19x19_only() {
 }
 
 #[test]
+fn a_rung_is_the_anchor_on_any_board() {
+    let result = Sandbox::new().json("handicap mine=heuristic rank:18k --games 4");
+    assert!(result["anchor"]["rank"] == "18k" && result["notes"].to_string().contains("people"));
+}
+
+#[test]
 fn a_search_that_is_extended_ends_as_if_it_had_been_asked_for_at_once() {
     let sandbox = Sandbox::new();
     let run = |more: &str| sandbox.json(&format!("handicap a=random b=random --size 7 {more}"));

@@ -1,5 +1,6 @@
-//! `rate`, `match --sprt` and `handicap`.
+//! `rate`, `match --sprt`, `rank` and `handicap`.
 
 mod handicap;
+mod rank;
 mod rate;
 mod sprt;

@@ -160,3 +160,16 @@ fn a_benchmark_that_was_saved_then_is_compared() {
     let found = sandbox.json("bench --compare bench.json --seconds 0.01");
     assert_eq!(found["changes"].as_array().unwrap().len(), 2);
 }
+
+#[test]
+fn a_ranked_player_of_format_1_keeps_its_playouts() {
+    let sandbox = Sandbox::new();
+    let players = "[players.a]\nkind = \"mcts\"\nrank = \"18k\"\n[players.b]\nkind = \"random\"";
+    sandbox.write("old.toml", format!("format = 1\nversion = \"0.2.0\"\ngames = 2\n{players}"));
+    sandbox.ok("run old.toml --out old");
+    sandbox.ok("match a=mcts:rank=18k b=random --games 4 --out old");
+    sandbox.ok("match a=mcts:playouts=16 b=random --games 4 --out same");
+    sandbox.ok("match a=mcts:rank=18k b=random --games 4 --out new");
+    assert_eq!(games(&sandbox, "old"), games(&sandbox, "same"));
+    assert_ne!(games(&sandbox, "old"), games(&sandbox, "new"));
+}

@@ -55,6 +55,17 @@ pub(super) fn heights(all: &[Measure], least_gap: f64) -> Vec<f64> {
 
 /// Win rates at each level, with the fitted curve and the point at which that is even.
 pub(super) fn even_point(x: Axis, y: Axis, wins: &Wins, even: Measure) -> Plot {
+    even_point_named(x, y, wins, even, |level| decimal(level, 1))
+}
+
+/// The same, for levels that have names.
+pub(super) fn even_point_named(
+    x: Axis,
+    y: Axis,
+    wins: &Wins,
+    even: Measure,
+    name: fn(f64) -> String,
+) -> Plot {
     let mut plot = Plot::new(x, y);
     plot.add(Mark::Strip { from: even.low, to: even.high });
     plot.add(Mark::Level { y: 0.5, label: String::new(), ink: Ink::Quiet });
@@ -65,11 +76,11 @@ pub(super) fn even_point(x: Axis, y: Axis, wins: &Wins, even: Measure) -> Plot {
     let most = levels.iter().map(|level| level.games).max().unwrap_or(1);
     for Level { x, points, games } in levels {
         let (share, total) = (points / games as f64, grouped(games));
-        let tip = format!("At {}: {} of {total} games", significant(x), percent(share));
+        let tip = format!("At {}: {} of {total} games", name(x), percent(share));
         plot.add(Mark::Dot { at: (x, share), weight: games as f64 / most as f64, tip });
     }
     if even.is_bounded() {
-        let label = format!("even at {}", decimal(even.value, 1));
+        let label = format!("even at {}", name(even.value));
         plot.add(Mark::Post { x: even.value, label, ink: Ink::Main });
     }
     plot

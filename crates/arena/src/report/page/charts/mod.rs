@@ -42,6 +42,7 @@ charts! {
     effects: Answer,
     ladder: Answer,
     handicap: Answer,
+    rank: Answer,
     komi: Answer,
     ratings: Answer,
     cost: Answer,

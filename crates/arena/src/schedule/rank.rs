@@ -1,0 +1,262 @@
+//! The `[rank]` kind of run: one player moves along the rungs until its rank is known.
+//!
+//! `stats::climb` chooses the games.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use oteai_core::{Komi, Rank, Size};
+use oteai_mcts::Rung;
+
+use super::handicap::{Extent, Wins};
+use crate::common::settings::{Section, Table, count_value};
+use crate::game::{
+    Odds,
+    record::{GameRecord, Reason},
+};
+use crate::player::PlayerSpec;
+use crate::schedule::{Decisions, Event, Findings, GameSetup, Length, Plan, RunKind, Schedule};
+use crate::stats::climb::{Climb, Rungs, Step};
+use crate::stats::stones::{Scale, Terms};
+use crate::stats::{Estimate, Score, curve::Curve, ranks, search::Search};
+use crate::{Error, Result};
+
+pub(super) const KIND: RunKind =
+    RunKind { table: "rank", default_games: 2000, may_change: &["precision", "against"], read };
+
+/// On a smaller board the rungs are too much alike.
+const SMALLEST_BOARD: usize = 9;
+/// The games call a rung `rung 8k`, so that `rank:8k` can be ranked too.
+const RUNG: &str = "rung ";
+
+#[derive(Clone, Debug)]
+struct Settings {
+    scale: Scale,
+    /// In ranks.
+    precision: f64,
+    /// The ranks to give the fair game against, in ranks above 20 kyu.
+    against: Vec<i32>,
+    round: u64,
+}
+
+fn read(table: &mut Section, event: &Event) -> Result<Arc<dyn Plan>> {
+    let [player] = &event.players[..] else {
+        let error = Error::input("a rank run takes one player");
+        return Err(error.hint("give each a run, or compare them with `oteai handicap`"));
+    };
+    if rung_named(player.name()).is_some() {
+        return Err(Error::input(format!("`{}` is the name of an opponent", player.name())));
+    }
+    if event.handicap > 0 {
+        let error = Error::input("a rank run chooses each game's stones itself");
+        return Err(error.hint("leave `handicap` out"));
+    }
+    if event.size.get() < SMALLEST_BOARD {
+        return Err(Error::input("ranks need a board of 9x9 or more"));
+    }
+    table.count("version", 1..=1)?;
+    let named = table.list("against")?.unwrap_or_default();
+    let height = |text: &str| match text.parse::<Rung>() {
+        Ok(rung) => Ok(rung.ranks_above_20k()),
+        Err(_) => text.parse().map(|rank: Rank| rank.steps_above(Rank::WEAKEST)),
+    };
+    let against: Result<_, _> = named.iter().flat_map(|text| text.split(',')).map(height).collect();
+    Ok(Arc::new(Settings {
+        against: against.map_err(|cause| table.error("against", cause))?,
+        scale: Scale::new(event.size, event.rules, event.komi).map_err(Error::input)?,
+        precision: table.number("precision", 0.05..=100.0)?.unwrap_or(1.0),
+        round: table.count("round", 4..=100_000)?.unwrap_or(8),
+    }))
+}
+
+fn rung_named(name: &str) -> Option<Rung> {
+    name.strip_prefix(RUNG)?.parse().ok()
+}
+
+fn rungs(size: Size, largest: f64) -> Rungs {
+    let height = |at| Rung::nearest(at).ranks_above_20k();
+    let cheap = Rung::all().rfind(|rung| rung.visits() == 1).expect("the low rungs do not search");
+    Rungs {
+        bottom: height(f64::MIN),
+        cheap: cheap.ranks_above_20k(),
+        top: height(f64::MAX),
+        ranks_per_stone: ranks::ranks_per_stone(size.get()),
+        largest,
+    }
+}
+
+impl Plan for Settings {
+    fn to_table(&self) -> Table {
+        let against: Vec<String> = self.against.iter().map(|&it| ranks::name(it.into())).collect();
+        let entries = [
+            ("precision", self.precision.into()),
+            ("against", against.into()),
+            ("round", count_value(self.round)),
+            ("version", count_value(1)),
+        ];
+        entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+    }
+
+    fn odds(&self) -> Odds {
+        Odds::Stones
+    }
+
+    fn schedule(&self, event: &Event) -> Box<dyn Schedule> {
+        Box::new(Climbing {
+            settings: self.clone(),
+            event: event.clone(),
+            climb: Climb::new(rungs(event.size, self.scale.largest())),
+            opponents: BTreeMap::new(),
+            met: BTreeMap::new(),
+            void: 0,
+            resigned: 0,
+            stored: None,
+            next_id: 0,
+        })
+    }
+}
+
+/// What a rank run has found. Heights are in ranks above 20 kyu.
+pub(crate) struct Ranked {
+    pub(crate) name: String,
+    pub(crate) extent: Extent,
+    pub(crate) ranks_per_stone: f64,
+    pub(crate) height: Option<Estimate>,
+    /// The player's, by opposition.
+    pub(crate) wins: Wins,
+    /// The player's results against each rung, weakest first: in even games, and in the others.
+    pub(crate) met: Vec<(Rung, [Score; 2])>,
+    pub(crate) resigned: u64,
+    pub(crate) against: Vec<i32>,
+}
+
+impl Ranked {
+    /// Whether the player takes Black against this height, and on what terms. There are none if its
+    /// rank is not known, or no handicap is large enough.
+    pub(crate) fn fair_game(&self, other: i32) -> Option<(bool, Terms)> {
+        let height = self.height.filter(|it| it.bound.is_none())?.value;
+        let stones = (f64::from(other) - height) / self.ranks_per_stone;
+        let scale = self.extent.scale;
+        (stones.abs() <= scale.largest()).then(|| (stones > 0.0, scale.terms(stones.abs())))
+    }
+}
+
+struct Climbing {
+    settings: Settings,
+    event: Event,
+    climb: Climb,
+    opponents: BTreeMap<Rung, PlayerSpec>,
+    met: BTreeMap<Rung, [Score; 2]>,
+    void: u64,
+    resigned: u64,
+    /// The stored games that are still to be played, once the others have been handed out.
+    stored: Option<Vec<GameSetup>>,
+    next_id: u64,
+}
+
+impl Climbing {
+    fn game(&mut self, id: u64, rung: Rung, terms: Terms, is_black: bool) -> GameSetup {
+        let named = || PlayerSpec::from(rung).renamed(&format!("{RUNG}{rung}"));
+        let (player, rung) =
+            (&self.event.players[0], &*self.opponents.entry(rung).or_insert_with(named));
+        let (black, white) = if is_black { (player, rung) } else { (rung, player) };
+        // The curve takes games as independent, so each gets an opening of its own.
+        let Terms { handicap, komi } = terms;
+        GameSetup { handicap, komi, opening: id, ..self.event.game(id, black, white) }
+    }
+
+    fn stored_game(&mut self, id: u64, decisions: &Decisions) -> Option<GameSetup> {
+        let decided = decisions.game(id)?;
+        let (rung, is_black) = sides(&decided.black, &decided.white)?;
+        let komi = Komi::from_points(decided.komi).ok()?;
+        Some(self.game(id, rung, Terms { handicap: decided.handicap, komi }, is_black))
+    }
+
+    fn new_game(&mut self, step: Step) -> GameSetup {
+        let (id, scale) = (self.next_id, self.settings.scale);
+        self.next_id += 1;
+        let terms = scale.terms(step.advantage.abs());
+        // Even games come two in every four, and each of the two gets both colours in turn.
+        let is_even = scale.advantage(terms.handicap, terms.komi) == 0.0;
+        let is_black = if is_even { (id + id / 4) % 2 == 0 } else { step.advantage > 0.0 };
+        self.game(id, Rung::nearest(step.rung.into()), terms, is_black)
+    }
+}
+
+/// A game's rung, and whether the player has Black.
+fn sides(black: &str, white: &str) -> Option<(Rung, bool)> {
+    rung_named(white).map(|rung| (rung, true)).or_else(|| Some((rung_named(black)?, false)))
+}
+
+impl Schedule for Climbing {
+    fn next_round(&mut self, decisions: &mut Decisions) -> Vec<GameSetup> {
+        let budget = self.event.games;
+        if self.stored.is_none() {
+            self.next_id = decisions.among(0..budget).next_back().map_or(0, |last| last + 1);
+            let stored =
+                decisions.among(0..budget).filter_map(|id| self.stored_game(id, decisions));
+            let (played, unplayed): (Vec<_>, _) = stored.partition(|it| decisions.is_played(it.id));
+            self.stored = Some(unplayed);
+            if !played.is_empty() {
+                return played;
+            }
+        }
+        if let Some(unplayed) = self.stored.as_mut().filter(|games| !games.is_empty()) {
+            return std::mem::take(unplayed);
+        }
+        if self.next_id >= budget || self.climb.is_done(self.settings.precision) {
+            return Vec::new();
+        }
+        let size = Search::round_size(self.next_id, self.settings.round).next_multiple_of(4);
+        let mut round: Vec<_> =
+            self.climb.next(size).into_iter().map(|step| self.new_game(step)).collect();
+        // The whole round is stored, so that a larger budget goes on with the rest of it.
+        decisions.note_games(&round);
+        round.retain(|game| game.id < budget);
+        round
+    }
+
+    fn record(&mut self, record: &GameRecord) {
+        let Some((rung, is_black)) = sides(&record.black, &record.white) else { return };
+        let Some(score) = Score::of_black(record.winner) else { return self.void += 1 };
+        let advantage = self.settings.scale.advantage(record.handicap, record.komi);
+        let (advantage, score) =
+            if is_black { (advantage, score) } else { (-advantage, score.reversed()) };
+        self.resigned += u64::from(record.reason == Reason::Resign);
+        self.climb.add(Step { rung: rung.ranks_above_20k(), advantage }, score);
+        self.met.entry(rung).or_default()[usize::from(advantage != 0.0)] += score;
+    }
+
+    fn rounds_ahead(&self) -> usize {
+        1
+    }
+
+    fn length(&self) -> Length {
+        Length::AtMost(self.event.games)
+    }
+
+    fn findings(&self) -> Findings {
+        let (Settings { scale, precision, against, .. }, levels) =
+            (&self.settings, &self.climb.levels);
+        let outline =
+            |curve: Curve| curve.outline().map(|(at, chance)| (at, 1.0 - chance)).collect();
+        Findings::Ranked(Ranked {
+            name: self.event.players[0].name().to_owned(),
+            extent: Extent {
+                scale: *scale,
+                games: levels.games(),
+                void: self.void,
+                unreached: (!self.climb.is_done(*precision)).then_some(*precision),
+            },
+            ranks_per_stone: ranks::ranks_per_stone(scale.size.get()),
+            height: self.climb.height(),
+            wins: Wins {
+                levels: levels.all().iter().map(|&(at, score)| (at, score.reversed())).collect(),
+                curve: levels.fit().map(outline).unwrap_or_default(),
+            },
+            met: self.met.iter().map(|(&rung, &scores)| (rung, scores)).collect(),
+            resigned: self.resigned,
+            against: against.clone(),
+        })
+    }
+}

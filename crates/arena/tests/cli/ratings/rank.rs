@@ -1,0 +1,89 @@
+//! `rank`, and the rungs as players.
+
+use std::collections::HashSet;
+
+use crate::common::Sandbox;
+
+fn column(sandbox: &Sandbox, run: &str, title: &str) -> Vec<String> {
+    let text = sandbox.read(&format!("{run}/games.csv"));
+    let mut rows: Vec<Vec<&str>> = text.lines().map(|row| row.split(',').collect()).collect();
+    let at = rows.remove(0).iter().position(|it| *it == title).unwrap();
+    rows.sort_by_key(|row| row[0].parse::<u64>().unwrap());
+    rows.iter().map(|row| row[at].to_owned()).collect()
+}
+
+#[test]
+fn a_rung_is_found_at_its_own_rank_with_the_fair_game_against_another() {
+    let sandbox = Sandbox::new();
+    let found = sandbox.json("rank rank:12k --size 9 --precision 3 --against 5k,99k --out run");
+    let [low, high] = ["low", "high"].map(|end| found[format!("ranks_above_20k_{end}")].as_f64());
+    let (low, high) = (low.unwrap(), high.unwrap());
+    assert!(low < 8.0 && 8.0 < high && high - low < 6.02, "{found}");
+    let (rank, answer) = (found["rank"].as_str().unwrap(), found["answer"].as_str().unwrap());
+    assert!(answer.starts_with(&format!("rank:12k is {} on 9x9", rank.replace('k', " kyu"))));
+    assert!(answer.contains("Fair game against 5k: rank:12k takes Black with"), "{answer}");
+    assert!(found["fair"][1]["handicap"].is_null() && answer.contains("no handicap is large"));
+    assert!(column(&sandbox, "run", "handicap").iter().any(|stones| stones != "0"));
+    assert!(sandbox.read("run/report.html").contains("against the rungs"));
+    assert_eq!(sandbox.json("run run")["answer"], found["answer"]);
+}
+
+#[test]
+fn a_beginner_gets_a_number_too() {
+    let found = Sandbox::new().json("rank random --size 9 --precision 25");
+    let kyu: u32 = found["rank_high"].as_str().unwrap().trim_end_matches('k').parse().unwrap();
+    assert!(kyu > 40, "{found}");
+}
+
+#[test]
+fn a_run_that_is_extended_plays_the_games_of_one_that_was_not() {
+    let sandbox = Sandbox::new();
+    let run = |more: &str| sandbox.json(&format!("rank heuristic --size 9 {more}"));
+    assert!(run("--games 1 --out parts")["rank"].is_null());
+    run("--games 13 --out parts --threads 1");
+    let parts = run("--games 30 --out parts --precision 0.5");
+    assert_eq!(parts["levels"], run("--games 30 --out whole")["levels"]);
+    let games = |run| column(&sandbox, run, "fingerprint");
+    assert!(games("parts") == games("whole") && games("whole").len() == 30);
+}
+
+#[test]
+fn the_board_is_19x19_unless_another_is_named() {
+    let found = Sandbox::new().json("rank random --games 1 --out run");
+    assert!(found["size"] == 19 && found["forfeits"] == 0);
+}
+
+/// If this fails, ranks no longer mean what they did. Keep the old games, or add a version.
+#[test]
+fn the_rungs_play_the_games_that_they_were_measured_by() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("match rank:15k rank:60k --size 19 --games 1 --handicap 9 --out large");
+    sandbox.ok("match rank:6k rank:1d --size 9 --games 2 --rules japanese --out small");
+    let games = ["large", "small"].map(|run| column(&sandbox, run, "fingerprint")).concat();
+    assert_eq!(games, ["a", "b", "c"]);
+}
+
+#[test]
+fn even_the_rungs_without_blur_vary_their_games() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("match a=rank:4k b=rank:4k --size 9 --games 30 --out run");
+    assert_eq!(HashSet::<_>::from_iter(column(&sandbox, "run", "fingerprint")).len(), 30);
+}
+
+#[test]
+fn what_cannot_be_ranked_is_refused_before_any_game() {
+    let sandbox = Sandbox::new();
+    for (command, parts) in [
+        ("rank heuristic --size 7", &["9x9"][..]),
+        ("rank heuristic --handicap 3", &["stones itself"]),
+        ("rank heuristic --against 0k", &["--against", "0k"]),
+        ("rank heuristic --precision 0", &["--precision"]),
+        ("rank \"rung 8k=heuristic\"", &["name of an opponent"]),
+        ("rank rank", &["rank:8k"]),
+        ("rank rank:9d", &["9d", "to 4d"]),
+        ("rank rank:8k,visits=4", &["visits"]),
+        ("rank rank:8k,version=2", &["version"]),
+    ] {
+        sandbox.refused(command, parts);
+    }
+}

@@ -1,0 +1,146 @@
+//! The rungs of the kyu ladder, version 1: the settings that `rank:8k` stands for.
+//!
+//! Nothing here may change, nor anything that moves a rung's games. A better ladder is another version.
+
+use std::{fmt, str::FromStr};
+
+use oteai_core::Rank;
+
+use super::value::Value;
+use super::{ParamError, Range};
+
+/// Ranks above 20 kyu, `blur` and `visits`. Rungs between two of these are spaced evenly, visits by ratios.
+const KNOTS: &[(i32, f32, u32)] = &[
+    (-103, 100.0, 1),
+    (-102, 25.0, 1),
+    (-100, 15.0, 1),
+    (-94, 11.0, 1),
+    (-82, 9.0, 1),
+    (-69, 7.6, 1),
+    (-56, 6.6, 1),
+    (-45, 5.7, 1),
+    (-33, 4.87, 1),
+    (-7, 2.99, 1),
+    (0, 2.445, 1),
+    (2, 2.275, 1),
+    (5, 2.0, 1),
+    (8, 1.685, 1),
+    (11, 1.3, 1),
+    (13, 0.965, 1),
+    (14, 0.745, 1),
+    (15, 0.44, 1),
+    (16, 0.0, 1),
+    (17, 0.0, 5),
+    (20, 0.0, 14),
+    (23, 0.0, 33),
+];
+
+/// Every other setting of the search that has a say in a rung's move.
+pub(super) const SEARCH: &[(&str, &str)] = &[
+    ("select", "puct"),
+    ("prior_power", "1"),
+    ("puct_c", "0.8"),
+    ("first_play", "0.13"),
+    ("margin_weight", "0.5"),
+    ("dynamic_komi", "0"),
+    ("points_first", "0"),
+    ("playout_share", "0"),
+    ("symmetry", "true"),
+    ("root_noise", "0"),
+    ("move_temperature", "0"),
+    ("reuse", "false"),
+    ("resign", "false"),
+];
+
+/// A player of the kyu ladder, named by its rank on 19x19. The rungs go on below 20 kyu, a stone apart.
+///
+/// ```
+/// use oteai_mcts::Rung;
+///
+/// let rung: Rung = "25 kyu".parse()?;
+/// assert_eq!((rung.to_string(), rung.ranks_above_20k()), ("25k".to_owned(), -5));
+/// let bot = oteai_mcts::Bot::new(rung.config(), 1);
+/// # Ok::<(), oteai_mcts::ParamError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Rung(i32);
+
+impl Rung {
+    /// Every rung, weakest first.
+    pub fn all() -> impl DoubleEndedIterator<Item = Rung> {
+        (KNOTS[0].0..=KNOTS[KNOTS.len() - 1].0).map(Rung)
+    }
+
+    /// The rung that is nearest to this many ranks above 20 kyu.
+    pub fn nearest(ranks_above_20k: f64) -> Rung {
+        Rung((ranks_above_20k.round() as i32).clamp(KNOTS[0].0, KNOTS[KNOTS.len() - 1].0))
+    }
+
+    /// Its height: 0 for 20 kyu, 20 for 1 dan, and negative below 20 kyu.
+    pub fn ranks_above_20k(self) -> i32 {
+        self.0
+    }
+
+    /// The most positions that its network judges a move.
+    pub fn visits(self) -> u32 {
+        self.sight().1
+    }
+
+    /// Its `blur` and its `visits`.
+    pub(crate) fn sight(self) -> (f32, u32) {
+        let above = KNOTS.partition_point(|knot| knot.0 < self.0).max(1);
+        let (low, high) = (KNOTS[above - 1], KNOTS[above]);
+        let way = (self.0 - low.0) as f32 / (high.0 - low.0) as f32;
+        let visits = low.2 as f32 * libm::powf(high.2 as f32 / low.2 as f32, way);
+        (low.1 + way * (high.1 - low.1), visits.round() as u32)
+    }
+}
+
+impl fmt::Display for Rung {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match Rank::WEAKEST.stronger_by(self.0) {
+            Some(rank) => rank.fmt(f),
+            None => f.pad(&format!("{}k", 20 - self.0)),
+        }
+    }
+}
+
+impl FromStr for Rung {
+    type Err = ParamError;
+
+    fn from_str(text: &str) -> Result<Rung, ParamError> {
+        let short = text.to_lowercase().replace("kyu", "k").replace("dan", "d");
+        let short =
+            short.trim().replacen([' ', '-'], "", usize::from(!short.trim().starts_with('-')));
+        Rung::all().find(|rung| rung.to_string() == short).ok_or_else(|| {
+            let advice = format!("name {}", Range::Rung);
+            ParamError::new(format!("there is no rung `{text}`"), text, [], &advice)
+        })
+    }
+}
+
+impl Value for Rung {
+    fn read(text: &str, _: Range) -> Option<Self> {
+        text.parse().ok()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_rung_reads_back_and_sees_more_than_the_one_below() {
+        let rungs: Vec<Rung> = Rung::all().collect();
+        assert!(rungs.iter().all(|rung| rung.to_string().parse() == Ok(*rung)));
+        for pair in rungs.windows(2) {
+            let [(more_blur, fewer), (less_blur, more)] = [pair[0].sight(), pair[1].sight()];
+            assert!(more_blur >= less_blur && fewer <= more, "{pair:?}");
+            assert!(more_blur > less_blur || fewer < more, "{pair:?}");
+        }
+        assert_eq!([" 1 Dan", "21-kyu"].map(str::parse), [Ok(Rung(20)), Ok(Rung(-1))]);
+        for text in ["0k", "9d", "-5k", "1 2k", "8", "k", "", "200k"] {
+            assert!(text.parse::<Rung>().is_err(), "{text}");
+        }
+    }
+}
