@@ -1,6 +1,6 @@
 """Plays the studies of the kyu ladder, and prints their tables.
 
-    python benches/ladder.py [STUDY...] [--oteai PROGRAM] [--threads N]
+    python benches/ladder.py [STUDY...] [--oteai PROGRAM] [--threads N] [--kept]
 
 A rung plays the same moves whatever the komi, and never resigns. So the median margin of a match is
 the komi that would have made it even, and two order statistics give its 95% interval.
@@ -21,6 +21,8 @@ from typing import NamedTuple
 ROOT = Path(__file__).parents[1]
 FAIR_KOMI = 7.5
 Z = 1.96
+# The margins are saved after each so many games.
+BLOCK = 600
 ELO_PER_LOGIT = 400 / math.log(10)
 
 
@@ -40,10 +42,10 @@ class Match(NamedTuple):
 LOW = ["random", *(f"{kyu}k" for kyu in range(116, 19, -8))]
 STUDIES = {
     "steps": [
-        Match(19, "20k", "18k", 2, 600),
-        *(Match(19, f"{kyu}k", f"{kyu - 3}k", 3, 600) for kyu in range(18, 5, -3)),
-        Match(19, "3k", "1d", 3, 400),
-        Match(19, "1d", "4d", 3, 300),
+        Match(19, "20k", "18k", 2, 1800),
+        *(Match(19, f"{kyu}k", f"{kyu - 3}k", 3, 1800) for kyu in range(18, 5, -3)),
+        Match(19, "3k", "1d", 3, 1200),
+        Match(19, "1d", "4d", 3, 600),
     ],
     "nine": [Match(19, "18k", "9k", 9, 400), Match(19, "12k", "3k", 9, 300), Match(19, "6k", "4d", 9, 150)],
     "low": [Match(19, black, white, 8, 80) for black, white in itertools.pairwise(LOW)],
@@ -74,20 +76,28 @@ def cell(values: list[float], decimals: int) -> str:
     return f"{value:.{decimals}f} ({ends[0]:.{decimals}f} to {ends[1]:.{decimals}f})"
 
 
-def play(match: Match, program: str, flags: list[str]) -> list[float]:
+def play(match: Match, first: int, program: str, flags: list[str]) -> list[float]:
     handicap = min(match.stones + 1, 9)
     # Chinese rules give White a point for each stone.
     komi = FAIR_KOMI - 2 * FAIR_KOMI * (match.stones + 1 - handicap) - handicap
     sides = {"black": match.black, "white": match.white}
     specs = [f"{side}={rank if rank == 'random' else f'rank:{rank}'}" for side, rank in sides.items()]
-    out = ROOT / "runs/kyu-ladder" / match.name
-    settings = dict(size=match.size, handicap=handicap, komi=komi, games=match.games, out=out)
+    out = ROOT / "runs/kyu-ladder" / f"{match.name}-{first}"
+    games = min(match.games - first, BLOCK)
+    settings = dict(size=match.size, handicap=handicap, komi=komi, games=games, out=out)
     words = [f"--{key}={value}" for key, value in settings.items()]
-    seed = f"--seed={zlib.crc32(match.name.encode())}"
+    seed = f"--seed={zlib.crc32(match.name.encode()) + first}"
     subprocess.run([program, "match", *specs, *words, seed, *flags], check=True, stdout=subprocess.DEVNULL)
     with (out / "games.csv").open(newline="") as file:
         rows = sorted(csv.DictReader(file), key=lambda row: int(row["game"]))
     return [float(row["margin"]) for row in rows]
+
+
+def figures(match: Match, margins: list[float]) -> list[str]:
+    if match.black != match.white:
+        return ["", "", cell([match.stones - lead / (2 * FAIR_KOMI) for lead in median(margins)], 2)]
+    elos, points = ([value / match.stones for value in figure(margins)] for figure in (elo, median))
+    return [cell(elos, 0), cell(points, 1), ""]
 
 
 def main() -> None:
@@ -95,23 +105,20 @@ def main() -> None:
     parser.add_argument("studies", nargs="*", metavar="STUDY", help=", ".join(STUDIES))
     parser.add_argument("--oteai", default="oteai")
     parser.add_argument("--threads")
+    parser.add_argument("--kept", action="store_true", help="play nothing, and print what is kept")
     args = parser.parse_args()
+    flags = ["--threads", args.threads] if args.threads else []
     for study in args.studies or STUDIES:
         file = ROOT / f"results/kyu-ladder/{study}.txt"
         lines = file.read_text().splitlines() if file.exists() else []
         kept = {name: list(map(float, margins)) for name, *margins in map(str.split, lines)}
         print(f"\n{study}\n\nboard | Black | White | stones | games | Elo a stone | points a stone | gap")
         for match in STUDIES[study]:
-            if len(kept.get(match.name, [])) < match.games:
-                kept[match.name] = play(match, args.oteai, ["--threads", args.threads] if args.threads else [])
+            while len(margins := kept.get(match.name, [])) < match.games and not args.kept:
+                kept[match.name] = margins + play(match, len(margins), args.oteai, flags)
                 file.write_text("".join(f"{name} {' '.join(map(str, row))}\n" for name, row in kept.items()))
-            margins = kept[match.name]
-            if match.black == match.white:
-                each = [[value / match.stones for value in figure(margins)] for figure in (elo, median)]
-                figures = [cell(each[0], 0), cell(each[1], 1), ""]
-            else:
-                figures = ["", "", cell([match.stones - lead / (2 * FAIR_KOMI) for lead in median(margins)], 2)]
-            print(*match[:4], len(margins), *figures, sep=" | ", flush=True)
+            if margins:
+                print(*match[:4], len(margins), *figures(match, margins), sep=" | ", flush=True)
 
 
 if __name__ == "__main__":

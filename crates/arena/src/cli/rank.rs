@@ -13,8 +13,8 @@ use crate::common::settings::{Draft, Table};
     mut_arg("games", |flag| flag.help("The most games [default: 2000]")),
     after_help = "\
 Examples:
-  oteai rank mcts:playouts=50
-  oteai rank \"gtp:gnugo --mode gtp\" --size 9 --against 3k --out runs/gnugo"
+  oteai rank mcts:playouts=16
+  oteai rank \"gtp:gnugo --mode gtp --never-resign\" --size 9 --against 3k --out runs/gnugo"
 )]
 pub(super) struct Args {
     /// The player: KIND, KIND:key=value,key=value or NAME=SPEC

@@ -109,9 +109,9 @@ impl FromStr for Rung {
     type Err = ParamError;
 
     fn from_str(text: &str) -> Result<Rung, ParamError> {
-        let short = text.to_lowercase().replace("kyu", "k").replace("dan", "d");
-        let short =
-            short.trim().replacen([' ', '-'], "", usize::from(!short.trim().starts_with('-')));
+        let spelled = text.trim().to_lowercase().replace("kyu", "k").replace("dan", "d");
+        let number = spelled.strip_suffix(['k', 'd']).unwrap_or_default();
+        let short = number.trim_end_matches([' ', '-']).to_owned() + &spelled[number.len()..];
         Rung::all().find(|rung| rung.to_string() == short).ok_or_else(|| {
             let advice = format!("name {}", Range::Rung);
             ParamError::new(format!("there is no rung `{text}`"), text, [], &advice)

@@ -45,14 +45,14 @@ fn a_ladder_sorts_its_players_checks_itself_and_takes_an_anchor() {
 
 #[test]
 fn a_ranked_player_is_the_anchor_on_19x19_only() {
-    let (sandbox, command) = (Sandbox::new(), "handicap mine=heuristic mcts:rank=18k --games 4");
+    let (sandbox, command) = (Sandbox::new(), "handicap mine=heuristic mcts:rank=14k --games 4");
     let large = sandbox.json(&format!("{command} --size 19 --out large"));
-    assert_eq!(large["anchor"]["rank"], "18k");
-    assert!(large["answer"].as_str().unwrap().contains("If mcts:rank=18k is 18k, mine is "));
-    // No move of the ranked player takes more than its 16 playouts.
+    assert_eq!(large["anchor"]["rank"], "14k");
+    assert!(large["answer"].as_str().unwrap().contains("If mcts:rank=14k is 14k, mine is "));
+    // No move of the ranked player takes more than its 17 playouts.
     for row in sandbox.read("large/games.csv").lines().skip(1) {
         let cells: Vec<f64> = row.split(',').map(|cell| cell.parse().unwrap_or(0.0)).collect();
-        assert!((1.0..=16.0).contains(&((cells[14] + cells[15]) / (cells[11] / 2.0 + 1.0))));
+        assert!((1.0..=17.0).contains(&((cells[14] + cells[15]) / (cells[11] / 2.0 + 1.0))));
     }
     let small = sandbox.json(&format!("{command} --size 7"));
     assert!(small["anchor"].is_null() && small["notes"].to_string().contains("only on 19x19"));
