@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use crate::conv::{Conv1, Conv3, Image, Instructions, Kernel, LANES, STEP, Work, Write};
+use crate::conv::{
+    Conv1, Conv3, Image, Instructions, Kernel, LANES, Paired, Rows, STEP, Work, Write,
+};
 use crate::dense::{Dense, pool};
 use crate::file::{ModelError, Tensors};
 
 /// A model, ready to run.
 pub struct Network {
     shape: Shape,
-    stem: Conv3,
+    stem: Paired,
     globals: Dense,
     blocks: Vec<Block>,
     head: Conv1,
@@ -21,10 +23,10 @@ pub struct Network {
 }
 
 struct Block {
-    first: Conv3,
+    first: Paired,
     /// Gives the first convolution a view of the whole board.
     pool: Option<Dense>,
-    second: Conv3,
+    second: Paired,
 }
 
 /// The dimensions of a network.
@@ -67,12 +69,12 @@ impl Network {
             let [first, pool, second] =
                 ["first", "pool", "second"].map(|it| format!("blocks.{}.{it}", blocks.len()));
             blocks.push(Block {
-                first: Conv3::read(&mut file, &first, [width, width], STEP)?,
+                first: Conv3::read(&mut file, &first, [width, width], STEP)?.into(),
                 pool: file
                     .has(&pool)
                     .then(|| Dense::read(&mut file, &pool, [width, 3 * width]))
                     .transpose()?,
-                second: Conv3::read(&mut file, &second, [width, width], STEP)?,
+                second: Conv3::read(&mut file, &second, [width, width], STEP)?.into(),
             });
         }
         let mut biased = |layer: &str, shape: [usize; 2]| {
@@ -97,7 +99,7 @@ impl Network {
                 point_outputs,
                 whole_outputs,
             },
-            stem: Conv3::read(&mut file, "stem", [width, LANES], 1.0)?,
+            stem: Conv3::read(&mut file, "stem", [width, LANES], 1.0)?.into(),
             globals: Dense::read(&mut file, "globals", [width, globals])?,
             blocks,
             head: Conv1::read(&mut file, "head", [head, width], STEP)?,
@@ -135,6 +137,7 @@ pub struct Runner {
     trunk: Image,
     middle: Image,
     head: Image,
+    rows: Rows,
     pooled: Vec<f32>,
     sums: Vec<f32>,
     output: Output,
@@ -159,6 +162,7 @@ impl Runner {
             trunk: Image::new(side, width),
             middle: Image::new(side, width),
             head: Image::new(side, head),
+            rows: Rows::new(side),
             pooled: Vec::new(),
             sums: Vec::new(),
             output: Output {
@@ -188,22 +192,22 @@ impl Work for Pass<'_> {
     #[inline(always)]
     fn run(self, kernel: impl Kernel) {
         let Pass(
-            Runner { network, input, trunk, middle, head, pooled, sums, output, .. },
+            Runner { network, input, trunk, middle, head, rows, pooled, sums, output, .. },
             planes,
             globals,
         ) = self;
         input.set_bits(planes);
-        sums.clone_from(&network.stem.bias);
+        sums.clone_from(network.stem.bias());
         network.globals.add(globals, sums);
-        network.stem.apply(kernel, input, sums, Write::Replace, trunk);
+        network.stem.apply(kernel, (input, rows), sums, Write::Replace, trunk);
         for block in &network.blocks {
-            sums.clone_from(&block.first.bias);
+            sums.clone_from(block.first.bias());
             if let Some(layer) = &block.pool {
                 pool(trunk, network.shape.width, pooled);
                 layer.add(pooled, sums);
             }
-            block.first.apply(kernel, trunk, sums, Write::Replace, middle);
-            block.second.apply(kernel, middle, &block.second.bias, Write::Add, trunk);
+            block.first.apply(kernel, (trunk, rows), sums, Write::Replace, middle);
+            block.second.apply(kernel, (middle, rows), block.second.bias(), Write::Add, trunk);
         }
         pool(trunk, network.shape.width, pooled);
         sums.clone_from(&network.head.bias);

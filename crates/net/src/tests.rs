@@ -131,9 +131,15 @@ fn run(network: &Arc<Network>, planes: &[u16]) -> Vec<f32> {
 #[test]
 fn every_shape_and_size_is_close_to_plain_floats() {
     let mut random = Pcg64::seed_from_u64(1);
-    for (blocks, width, head, side) in
-        [(0, 16, 16, 2), (1, 7, 5, 3), (2, 32, 24, 9), (3, 40, 32, 7), (2, 16, 16, 19)]
-    {
+    for (blocks, width, head, side) in [
+        (0, 16, 16, 2),
+        (1, 7, 5, 3),
+        (2, 32, 24, 9),
+        (3, 40, 32, 7),
+        (2, 16, 16, 19),
+        (1, 64, 16, 4),
+        (1, 80, 16, 6),
+    ] {
         let model = Model::random(blocks, width, head, &mut random);
         let planes: Vec<u16> = (0..side * side).map(|_| random.random()).collect();
         let (found, wanted) = (run(&model.network(), &planes), model.run(&planes, &[0.5, -1.0]));
@@ -161,6 +167,25 @@ fn the_largest_activations_and_weights_overflow_nothing() {
             run(&model.network(), &[1; 25]).iter().zip(model.run(&[1; 25], &[0.5, -1.0]))
         {
             assert!((found - wanted).abs() < 0.4, "{weight}: {found} for {wanted}");
+        }
+    }
+}
+
+#[test]
+fn weights_that_add_up_to_more_than_a_byte_give_one_result() {
+    let mut random = Pcg64::seed_from_u64(4);
+    for column in [[0.5, 0.5, 0.5], [0.5, -0.5, 0.5], [-0.5, -0.5, -0.5]] {
+        let mut model = Model::random(1, 48, 16, &mut random);
+        let weights = &mut model.0.get_mut("blocks.0.first.weight").unwrap().1;
+        for (output, weights) in weights.chunks_mut(48 * 9).enumerate() {
+            weights.iter_mut().for_each(|weight| *weight /= 20.0);
+            (0..3).for_each(|row| weights[9 * output + 3 * row + output % 3] = column[row]);
+        }
+        let planes: Vec<u16> = (0..49).map(|_| random.random()).collect();
+        for (found, wanted) in
+            run(&model.network(), &planes).iter().zip(model.run(&planes, &[0.5, -1.0]))
+        {
+            assert!((found - wanted).abs() < 0.4, "{column:?}: {found} for {wanted}");
         }
     }
 }

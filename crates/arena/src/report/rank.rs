@@ -1,5 +1,6 @@
 //! A rank run, in words, in a table and as JSON.
 
+use oteai_core::Rank;
 use serde_json::{Value, json};
 
 use super::Summary;
@@ -127,7 +128,7 @@ fn notes(found: &Ranked, measured: Option<Estimate>) -> Vec<String> {
             "{} With that error too, it is {} to {}.",
             scale_remark(),
             ranks::name(people.low),
-            ranks::name(people.high)
+            ranks::name(people.high.min(Rank::STRONGEST.steps_above(Rank::WEAKEST).into()))
         ));
     }
     if found.resigned * 10 > found.extent.games {

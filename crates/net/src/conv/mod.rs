@@ -2,13 +2,15 @@
 //!
 //! An activation is a float from 0 to 6, held as a byte from 0 to 127. A weight is a signed byte,
 //! with one scale for each output channel. `quantize` chooses those, `kernels` has the sums for
-//! each instruction set, and this file has the loop that they share.
+//! each instruction set, and this file has the loop that they share. `winograd` has a shorter way.
 
 mod kernels;
 mod quantize;
+mod winograd;
 
 pub use kernels::Instructions;
 pub(crate) use kernels::{Kernel, Work};
+pub(crate) use winograd::{Paired, Rows};
 
 use crate::file::{ModelError, Tensors};
 
@@ -20,13 +22,15 @@ const TOP: f32 = 127.0;
 pub(crate) const STEP: f32 = 6.0 / TOP;
 /// Points are computed this many at a time.
 const TILE: usize = 5;
+/// Three points of 16 channels.
+const QUADS_IN_A_RUN: usize = 12;
 
 /// The weights of four input channels in each of 16 outputs.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(crate) struct Quad([[i8; 4]; LANES]);
 
-/// The channels of each point of a square, row by row, inside a frame of zeros.
+/// The channels of each point of a square, row by row, inside a frame of zeros and above one more row of them.
 pub(crate) struct Image {
     bytes: Vec<u8>,
     pub(crate) side: usize,
@@ -41,13 +45,24 @@ impl Image {
         let place = |point: usize| (point / side + 1) * (side + 2) + point % side + 1;
         let places =
             (0..points.next_multiple_of(TILE)).map(|it| place(it.min(points - 1))).collect();
-        Image { bytes: vec![0; (side + 2) * (side + 2) * channels], side, channels, places }
+        Image { bytes: vec![0; (side + 3) * (side + 2) * channels], side, channels, places }
     }
 
     #[inline(always)]
     pub(crate) fn points(&self) -> impl Iterator<Item = &[u8]> {
         let places = &self.places[..self.side * self.side];
         places.iter().map(|place| &self.bytes[place * self.channels..][..self.channels])
+    }
+
+    /// Groups of 16 channels at a place, from the `first`.
+    #[inline(always)]
+    fn groups<const GROUPS: usize>(
+        &mut self,
+        place: usize,
+        first: usize,
+    ) -> &mut [[u8; LANES]; GROUPS] {
+        let groups = self.bytes[place * self.channels + first * LANES..].as_chunks_mut().0;
+        groups.first_chunk_mut().expect("channels are padded")
     }
 
     /// Sets each point's first channels to the bits of its number, lowest first.
@@ -78,7 +93,7 @@ pub(crate) struct Conv<const SIDE: usize, const QUADS: usize> {
     pub(crate) bias: Vec<f32>,
 }
 
-pub(crate) type Conv3 = Conv<3, 12>;
+pub(crate) type Conv3 = Conv<3, QUADS_IN_A_RUN>;
 pub(crate) type Conv1 = Conv<1, 4>;
 
 /// Whether a result is added to what the output holds, as at the end of a residual block.
@@ -117,6 +132,15 @@ impl<const SIDE: usize, const QUADS: usize> Conv<SIDE, QUADS> {
         Ok(Conv { runs, scales, bias })
     }
 
+    /// The scales and the biases of 16 outputs, in steps of an activation.
+    #[inline(always)]
+    fn units(&self, group: usize, bias: &[f32]) -> ([f32; LANES], [f32; LANES]) {
+        (
+            self.scales.as_chunks().0[group],
+            bias.as_chunks().0[group].map(|bias| bias * (1.0 / STEP)),
+        )
+    }
+
     /// Convolves, adds `bias` in place of the layer's own, and clips to the range of an activation.
     #[inline(always)]
     pub(crate) fn apply(
@@ -131,8 +155,7 @@ impl<const SIDE: usize, const QUADS: usize> Conv<SIDE, QUADS> {
         let (row_bytes, corner) = ((input.side + 2) * input.channels, SIDE / 2 * (input.side + 3));
         let points = input.side * input.side;
         for (group, runs) in self.runs.chunks_exact(SIDE * runs_a_row).enumerate() {
-            let scales = self.scales.as_chunks::<LANES>().0[group];
-            let bias = bias.as_chunks::<LANES>().0[group].map(|bias| bias * (1.0 / STEP));
+            let (scales, bias) = self.units(group, bias);
             for (tile, places) in input.places.as_chunks::<TILE>().0.iter().enumerate() {
                 let mut windows = [&input.bytes[..]; TILE];
                 let length = (SIDE - 1) * row_bytes + SIDE * input.channels;
@@ -144,26 +167,29 @@ impl<const SIDE: usize, const QUADS: usize> Conv<SIDE, QUADS> {
                 for row in 0..SIDE {
                     for along in 0..runs_a_row {
                         let start = row * row_bytes + along * 4 * QUADS;
-                        let mut inputs = [&[[0; 4]; QUADS]; TILE];
-                        for point in 0..TILE {
-                            let fours = windows[point][start..start + 4 * QUADS].as_chunks().0;
-                            inputs[point] = fours.try_into().expect("that is a run");
-                        }
-                        kernel.add_run(&runs[row * runs_a_row + along], inputs, &mut sums);
+                        kernel.add_run(
+                            &runs[row * runs_a_row + along],
+                            inputs(windows, start),
+                            &mut sums,
+                        );
                     }
                 }
                 for (sums, place) in sums.iter().zip(places).take(points - tile * TILE) {
-                    let bytes =
-                        output.bytes[place * output.channels + group * LANES..].first_chunk_mut();
-                    kernel.activate(
-                        sums,
-                        &scales,
-                        &bias,
-                        write,
-                        bytes.expect("channels are padded"),
-                    );
+                    let [bytes] = output.groups(*place, group);
+                    kernel.activate(sums, &scales, &bias, write, bytes);
                 }
             }
         }
     }
+}
+
+/// The inputs of a run at each point of a tile.
+#[inline(always)]
+fn inputs<const QUADS: usize>(windows: [&[u8]; TILE], start: usize) -> kernels::Inputs<'_, QUADS> {
+    let mut inputs = [&[[0; 4]; QUADS]; TILE];
+    for point in 0..TILE {
+        let fours = windows[point][start..start + 4 * QUADS].as_chunks().0;
+        inputs[point] = fours.try_into().expect("that is a run");
+    }
+    inputs
 }

@@ -1,0 +1,191 @@
+//! AVX2, and AVX-512 with VNNI.
+
+use std::arch::x86_64::*;
+use std::mem::transmute;
+
+use super::*;
+
+#[target_feature(enable = "avx2")]
+pub(super) fn with_avx2(work: impl Work) {
+    work.run(Avx2);
+}
+
+#[target_feature(enable = "avx512f,avx512bw,avx512vnni")]
+pub(super) fn with_avx512(work: impl Work) {
+    work.run(Avx512);
+}
+
+/// Writes signed bytes as activations.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn store(mut result: __m128i, write: Write, bytes: &mut [u8; LANES]) {
+    // SAFETY: any bits are a valid array of bytes or vector.
+    unsafe {
+        if write == Write::Add {
+            result = _mm_adds_epi8(result, transmute::<[u8; LANES], __m128i>(*bytes));
+        }
+        *bytes = transmute::<__m128i, [u8; LANES]>(_mm_max_epi8(result, _mm_setzero_si128()));
+    }
+}
+
+/// A loop over the quads of a run, written out. The compiler would leave it, at a cost of 4%.
+macro_rules! unrolled {
+    ($at:ident in 0..$count:ident $body:block) => {
+        const { assert!($count <= 12) };
+        unrolled!($at $count $body 0 1 2 3 4 5 6 7 8 9 10 11)
+    };
+    ($at:ident $count:ident $body:block $($each:literal)*) => {$(
+        let $at = $each;
+        if $at < $count $body
+    )*};
+}
+
+#[derive(Clone, Copy)]
+struct Avx2;
+
+impl Kernel for Avx2 {
+    #[inline(always)]
+    fn add_run<const QUADS: usize>(
+        self,
+        run: &[Quad; QUADS],
+        inputs: Inputs<QUADS>,
+        sums: &mut Sums,
+    ) {
+        // SAFETY: `self` proves AVX2, and any bits are a valid array of integers or vector.
+        unsafe {
+            let mut pairs = [[_mm256_setzero_si256(); 2]; TILE];
+            unrolled!(at in 0..QUADS {
+                let weights: [__m256i; 2] = transmute(run[at]);
+                for point in 0..TILE {
+                    let four = _mm256_set1_epi32(i32::from_le_bytes(inputs[point][at]));
+                    for half in 0..2 {
+                        let products = _mm256_maddubs_epi16(four, weights[half]);
+                        pairs[point][half] = _mm256_add_epi16(pairs[point][half], products);
+                    }
+                }
+            });
+            for point in 0..TILE {
+                let mut wide: [__m256i; 2] = transmute(sums[point]);
+                for half in 0..2 {
+                    let whole = _mm256_madd_epi16(pairs[point][half], _mm256_set1_epi16(1));
+                    wide[half] = _mm256_add_epi32(wide[half], whole);
+                }
+                sums[point] = transmute::<[__m256i; 2], [i32; LANES]>(wide);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn activate(
+        self,
+        sums: &[i32; LANES],
+        scales: &[f32; LANES],
+        bias: &[f32; LANES],
+        write: Write,
+        bytes: &mut [u8; LANES],
+    ) {
+        // SAFETY: as above.
+        unsafe {
+            let mut whole: [__m256i; 2] = transmute(*sums);
+            let scales: [__m256; 2] = transmute(*scales);
+            let bias: [__m256; 2] = transmute(*bias);
+            for half in 0..2 {
+                let scaled = _mm256_mul_ps(_mm256_cvtepi32_ps(whole[half]), scales[half]);
+                // What is too low converts to the lowest integer, as it should. What is too high would too.
+                let value = _mm256_min_ps(_mm256_add_ps(scaled, bias[half]), _mm256_set1_ps(TOP));
+                whole[half] = _mm256_cvtps_epi32(value);
+            }
+            let words =
+                _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi32(whole[0], whole[1]));
+            let result = _mm_packs_epi16(
+                _mm256_castsi256_si128(words),
+                _mm256_extracti128_si256::<1>(words),
+            );
+            store(result, write, bytes);
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Avx512;
+
+impl Kernel for Avx512 {
+    const ADDS_IN_32_BITS: bool = true;
+
+    #[inline(always)]
+    fn add_runs<const QUADS: usize, const GROUPS: usize>(
+        self,
+        runs: [&[Quad; QUADS]; GROUPS],
+        inputs: Inputs<QUADS>,
+        sums: &mut [Sums; GROUPS],
+    ) {
+        // SAFETY: `self` proves AVX-512 with VNNI, and any bits are a valid array of integers or vector.
+        unsafe {
+            let mut wide = [[_mm512_setzero_si512(); TILE]; GROUPS];
+            for group in 0..GROUPS {
+                wide[group] = transmute::<Sums, [__m512i; TILE]>(sums[group]);
+            }
+            for at in 0..QUADS {
+                for point in 0..TILE {
+                    let four = _mm512_set1_epi32(i32::from_le_bytes(inputs[point][at]));
+                    for group in 0..GROUPS {
+                        let weights: __m512i = transmute(runs[group][at]);
+                        wide[group][point] = _mm512_dpbusd_epi32(wide[group][point], four, weights);
+                    }
+                }
+            }
+            for group in 0..GROUPS {
+                sums[group] = transmute::<[__m512i; TILE], Sums>(wide[group]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_run<const QUADS: usize>(
+        self,
+        run: &[Quad; QUADS],
+        inputs: Inputs<QUADS>,
+        sums: &mut Sums,
+    ) {
+        // SAFETY: `self` proves AVX-512 with VNNI, and any bits are a valid array of integers or vector.
+        unsafe {
+            // Two sums for each point, as an instruction takes several cycles to finish.
+            let mut wide: [[__m512i; TILE]; 2] =
+                [transmute::<Sums, [__m512i; TILE]>(*sums), [_mm512_setzero_si512(); TILE]];
+            for pair in 0..QUADS.div_ceil(2) {
+                for (wide, at) in wide.iter_mut().zip(2 * pair..QUADS) {
+                    let weights: __m512i = transmute(run[at]);
+                    for point in 0..TILE {
+                        let four = _mm512_set1_epi32(i32::from_le_bytes(inputs[point][at]));
+                        wide[point] = _mm512_dpbusd_epi32(wide[point], four, weights);
+                    }
+                }
+            }
+            for point in 0..TILE {
+                sums[point] = transmute::<__m512i, [i32; LANES]>(_mm512_add_epi32(
+                    wide[0][point],
+                    wide[1][point],
+                ));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn activate(
+        self,
+        sums: &[i32; LANES],
+        scales: &[f32; LANES],
+        bias: &[f32; LANES],
+        write: Write,
+        bytes: &mut [u8; LANES],
+    ) {
+        // SAFETY: as above.
+        unsafe {
+            let (sums, scales, bias): (__m512i, __m512, __m512) =
+                (transmute(*sums), transmute(*scales), transmute(*bias));
+            let value = _mm512_add_ps(_mm512_mul_ps(_mm512_cvtepi32_ps(sums), scales), bias);
+            let whole = _mm512_cvtps_epi32(_mm512_min_ps(value, _mm512_set1_ps(TOP)));
+            store(_mm512_cvtsepi32_epi8(whole), write, bytes);
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! A 3x3 convolution of two rows at once, with four rows of products in place of six.
+//!
+//! This is Winograd's F(2, 3), down the columns. With input rows a, b, c, d and kernel rows x, y, z:
+//!
+//! ```text
+//! p = (a - c) x     q = (b + c)(x + y + z)     r = (c - b)(x - y + z)     s = (d - b) z
+//! upper = (q + r) / 2 + p                      lower = (q - r) / 2 + s
+//! ```
+//!
+//! An activation has seven bits, so each sum of two fits a byte, and the results are exactly those of
+//! the plain convolution. The products overflow 16 bits, so it suits only a kernel that adds in 32.
+
+use super::kernels::Sums;
+use super::{Conv3, Image, Kernel, LANES, QUADS_IN_A_RUN as QUADS, Quad, TILE, Write};
+
+/// What is added to the inputs of p, q, r and s, to keep them from going below zero.
+const LIFTS: [u8; 4] = [128, 0, 128, 128];
+
+/// A layer, with its weights in this form too if the processor can use them.
+pub(crate) struct Paired {
+    plain: Conv3,
+    /// For each 16 outputs: p, q, r and s.
+    terms: Vec<[Term; 4]>,
+}
+
+struct Term {
+    runs: Vec<[Quad; QUADS]>,
+    /// What the few weights that overflow a byte have left over, with the place of their inputs.
+    rests: Vec<(usize, [Quad; 1])>,
+    /// Cancels the lift.
+    start: [i32; LANES],
+}
+
+impl Term {
+    /// The sum of a kernel's three rows, each times its factor.
+    fn new(rows: &[Quad], factors: [i32; 3], lift: u8) -> Term {
+        let length = rows.len() / 3;
+        let (mut quads, mut rests, mut start) = (Vec::new(), Vec::new(), [0; LANES]);
+        for at in 0..length {
+            let mut left = [0; 4 * LANES];
+            for (row, factor) in factors.into_iter().enumerate() {
+                let weights = rows[row * length + at].0.as_flattened();
+                left.iter_mut().zip(weights).for_each(|(sum, &it)| *sum += factor * i32::from(it));
+            }
+            for (start, four) in start.iter_mut().zip(left.as_chunks::<4>().0) {
+                *start -= i32::from(lift) * four.iter().sum::<i32>();
+            }
+            quads.push(take_bytes(&mut left));
+            while left != [0; 4 * LANES] {
+                rests.push((4 * at, [take_bytes(&mut left)]));
+            }
+        }
+        Term { runs: quads.as_chunks().0.to_vec(), rests, start }
+    }
+}
+
+/// One term's sums in each group, at the points whose inputs begin at `starts`.
+#[inline(always)]
+fn sums<const GROUPS: usize>(
+    kernel: impl Kernel,
+    (groups, term): (&[[Term; 4]; GROUPS], usize),
+    bytes: &[u8],
+    starts: [usize; TILE],
+) -> [Sums; GROUPS] {
+    let count = groups[0][term].runs.len();
+    let (mut sums, mut weights) =
+        ([[[0; LANES]; TILE]; GROUPS], [&groups[0][term].runs[..]; GROUPS]);
+    let mut windows = [bytes; TILE];
+    for point in 0..TILE {
+        windows[point] = &bytes[starts[point]..][..4 * QUADS * count];
+    }
+    for group in 0..GROUPS {
+        let Term { runs, rests, start } = &groups[group][term];
+        (sums[group], weights[group]) = ([*start; TILE], &runs[..count]);
+        for (start, rest) in rests {
+            kernel.add_run(rest, super::inputs(windows, *start), &mut sums[group]);
+        }
+    }
+    for along in 0..count {
+        let mut runs = [&weights[0][along]; GROUPS];
+        for group in 0..GROUPS {
+            runs[group] = &weights[group][along];
+        }
+        kernel.add_runs(runs, super::inputs(windows, 4 * QUADS * along), &mut sums);
+    }
+    sums
+}
+
+/// Takes from each weight as much as a byte holds.
+fn take_bytes(weights: &mut [i32; 4 * LANES]) -> Quad {
+    let mut quad = Quad([[0; 4]; LANES]);
+    for (byte, weight) in quad.0.as_flattened_mut().iter_mut().zip(weights) {
+        *byte = (*weight).clamp(-128, 127) as i8;
+        *weight -= i32::from(*byte);
+    }
+    quad
+}
+
+impl From<Conv3> for Paired {
+    fn from(plain: Conv3) -> Paired {
+        const FACTORS: [[i32; 3]; 4] = [[1, 0, 0], [1, 1, 1], [1, -1, 1], [0, 0, 1]];
+        let groups = plain.runs.chunks_exact(plain.runs.len() * LANES / plain.scales.len());
+        let terms = |runs: &[[Quad; QUADS]]| {
+            std::array::from_fn(|term| Term::new(runs.as_flattened(), FACTORS[term], LIFTS[term]))
+        };
+        let is_useful = super::Instructions::Avx512.is_available();
+        Paired { terms: groups.filter(|_| is_useful).map(terms).collect(), plain }
+    }
+}
+
+impl Paired {
+    pub(crate) fn bias(&self) -> &Vec<f32> {
+        &self.plain.bias
+    }
+
+    /// As [`Conv3::apply`], with `rows` to work in.
+    #[inline(always)]
+    pub(crate) fn apply<K: Kernel>(
+        &self,
+        kernel: K,
+        (input, rows): (&Image, &mut Rows),
+        bias: &[f32],
+        write: Write,
+        output: &mut Image,
+    ) {
+        if !K::ADDS_IN_32_BITS {
+            return self.plain.apply(kernel, input, bias, write, output);
+        }
+        rows.fill(input);
+        let mut done = 0;
+        while done < self.terms.len() {
+            let job = (kernel, &*rows, bias, write, &mut *output);
+            // Several groups share each load of an input.
+            done += match self.terms.len() - done {
+                1 => self.sweep::<1>(done, job),
+                2 | 4 => self.sweep::<2>(done, job),
+                _ => self.sweep::<3>(done, job),
+            };
+        }
+    }
+
+    /// Computes `GROUPS` groups of 16 outputs from the `first`, and returns `GROUPS`.
+    #[inline(always)]
+    fn sweep<const GROUPS: usize>(
+        &self,
+        first: usize,
+        (kernel, rows, bias, write, output): (impl Kernel, &Rows, &[f32], Write, &mut Image),
+    ) -> usize {
+        let (side, row_bytes) = (output.side, (output.side + 2) * rows.channels);
+        let groups = self.terms[first..].first_chunk::<GROUPS>().expect("there are so many");
+        let mut units = [([0.0; LANES], [0.0; LANES]); GROUPS];
+        for group in 0..GROUPS {
+            units[group] = self.plain.units(first + group, bias);
+        }
+        for tile in rows.points.as_chunks::<TILE>().0 {
+            let starts = tile.map(|it| 4 * it.pair * row_bytes + it.col * rows.channels);
+            let q = sums(kernel, (groups, 1), &rows.bytes[row_bytes..], starts);
+            let r = sums(kernel, (groups, 2), &rows.bytes[2 * row_bytes..], starts);
+            // The last row of an odd square has no lower one.
+            for half in 0..(side - 2 * tile[0].pair).min(2) {
+                let own =
+                    sums(kernel, (groups, 3 * half), &rows.bytes[3 * half * row_bytes..], starts);
+                for (at, point) in tile.iter().enumerate() {
+                    let row = 2 * point.pair + half;
+                    if row == side || point.is_filler {
+                        continue;
+                    }
+                    let place = (row + 1) * (side + 2) + point.col + 1;
+                    let bytes = output.groups::<GROUPS>(place, first);
+                    for (group, (scales, bias)) in units.iter().enumerate() {
+                        let sums = join(&q[group][at], &r[group][at], half == 1, &own[group][at]);
+                        kernel.activate(&sums, scales, bias, write, &mut bytes[group]);
+                    }
+                }
+            }
+        }
+        GROUPS
+    }
+}
+
+#[inline(always)]
+fn join(q: &[i32; LANES], r: &[i32; LANES], is_lower: bool, own: &[i32; LANES]) -> [i32; LANES] {
+    let (mut sums, flip) = (*own, -i32::from(is_lower));
+    for lane in 0..LANES {
+        sums[lane] += (q[lane] + ((r[lane] ^ flip) - flip)) >> 1;
+    }
+    sums
+}
+
+/// The inputs of p, q, r and s for each pair of rows of a square.
+pub(crate) struct Rows {
+    bytes: Vec<u8>,
+    channels: usize,
+    points: Vec<Point>,
+}
+
+#[derive(Clone, Copy)]
+struct Point {
+    pair: usize,
+    col: usize,
+    /// It repeats the last, to fill a tile.
+    is_filler: bool,
+}
+
+impl Rows {
+    pub(crate) fn new(side: usize) -> Rows {
+        let count = side.div_ceil(2) * side;
+        let point = |at: usize| {
+            let real = at.min(count - 1);
+            Point { pair: real / side, col: real % side, is_filler: at != real }
+        };
+        Rows {
+            bytes: Vec::new(),
+            channels: 0,
+            points: (0..count.next_multiple_of(TILE)).map(point).collect(),
+        }
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, input: &Image) {
+        let (pairs, length) = (input.side.div_ceil(2), (input.side + 2) * input.channels);
+        self.channels = input.channels;
+        if self.bytes.len() < 4 * pairs * length {
+            self.bytes.resize(4 * pairs * length, 0);
+        }
+        for (at, bytes) in self.bytes.chunks_exact_mut(length).take(4 * pairs).enumerate() {
+            let (term, row) =
+                (at % 4, |row: usize| &input.bytes[(at / 4 * 2 + row) * length..][..length]);
+            let [first, second] = [[0, 2], [1, 2], [2, 1], [3, 1]][term];
+            let inputs = bytes.iter_mut().zip(row(first).iter().zip(row(second)));
+            if LIFTS[term] == 0 {
+                inputs.for_each(|(byte, (a, b))| *byte = a.wrapping_add(*b));
+            } else {
+                inputs.for_each(|(byte, (a, b))| {
+                    *byte = a.wrapping_sub(*b).wrapping_add(LIFTS[term])
+                });
+            }
+        }
+    }
+}
