@@ -4,19 +4,14 @@
 //! The player's rank is the opposition against which it wins half its games. That is the even point
 //! of a win curve, so `search` finds it.
 
-use super::curve::{Curve, Levels};
+use super::curve::{Belief, Curve, Levels};
 use super::search::Search;
 use super::{Estimate, Score};
 
 /// The most ranks that one round goes beyond those played so far. High rungs are slow.
 const STRIDE: f64 = 12.0;
 
-/// An interval of one rank each way from fewer games than this is luck: no real curve is so steep.
-const FEWEST_TO_A_RANK: f64 = 100.0;
-const FEWEST: f64 = 60.0;
-
-/// Each rung has a curve of its own, so one fits them less well than it fits a pair. From simulation.
-const WIDENING: f64 = 1.04;
+const FEWEST_GAMES: u64 = 60;
 
 /// The opposition that the first round is spread over.
 const FIRST: (f64, f64) = (-8.0, 20.0);
@@ -31,6 +26,13 @@ pub(crate) struct Rungs {
     pub(crate) ranks_per_stone: f64,
     /// The largest advantage, in stones.
     pub(crate) largest: f64,
+}
+
+impl Rungs {
+    /// The log odds that a rank is worth between rungs near this height, roughly: see results/stones.md.
+    fn slope(self, height: f64) -> f64 {
+        0.22 * (0.06 * height.clamp(0.0, 16.0)).exp() / self.ranks_per_stone.powf(0.45)
+    }
 }
 
 /// A game to play. The advantage is in stones, and negative if the rung has it.
@@ -58,6 +60,11 @@ impl Climb {
 
     pub(crate) fn add(&mut self, step: Step, score: Score) {
         self.levels.add(self.opposition(step), score.reversed());
+        let sum: f64 = self.levels.all().iter().map(|(at, score)| at * score.games() as f64).sum();
+        // A few lucky games can look like a steep curve, which would end the run far from the truth.
+        // The rungs' own slope guards against that. This weight leaves it a factor of three either way.
+        let slope = self.rungs.slope(sum / self.levels.games() as f64);
+        self.levels.belief = Belief { slope, weight: 3.0, errors: 2.02 };
     }
 
     /// All the opposition that there is.
@@ -107,15 +114,13 @@ impl Climb {
 
     /// Whether the rank is known to within `precision`, or lies beyond reach.
     pub(crate) fn is_done(&self, precision: f64) -> bool {
-        let fewest = (FEWEST_TO_A_RANK / precision.powi(2)).max(FEWEST);
-        let wanted = if self.levels.games() as f64 >= fewest { precision / WIDENING } else { 0.0 };
-        self.levels.fit().is_some_and(|curve| self.search().is_done(&self.levels, &curve, wanted))
+        let is_done = |curve| self.search().is_done(&self.levels, &curve, precision);
+        self.levels.games() >= FEWEST_GAMES && self.levels.fit().is_some_and(is_done)
     }
 
     /// The rank, in ranks above 20 kyu.
     pub(crate) fn height(&self) -> Option<Estimate> {
-        let even = self.levels.fit()?.even_point();
-        Some(even.plus(-even.value).times(WIDENING).plus(even.value))
+        Some(self.levels.fit()?.even_point())
     }
 }
 
@@ -128,54 +133,72 @@ mod tests {
 
     const LARGE: Rungs =
         Rungs { bottom: -60, cheap: 17, top: 23, ranks_per_stone: 1.0, largest: 8.5 };
-    const SMALL: Rungs = Rungs { ranks_per_stone: 3.5, ..LARGE };
+    const SMALL: Rungs = Rungs { ranks_per_stone: 5.3, ..LARGE };
 
-    /// A player of this height, to whom a stone is worth `stone` times what the climb takes it for.
-    /// As between real rungs, a rank decides more games the higher it is.
-    fn climbed(rungs: Rungs, height: f64, stone: f64, precision: f64, dice: &mut Dice) -> Climb {
+    /// How a simulated player differs from a rung.
+    #[derive(Clone, Copy, Debug)]
+    struct Style {
+        /// What a stone is worth to it, over what the climb takes it for.
+        stone: f64,
+        /// The slope of its win curve, over the rungs'.
+        slope: f64,
+    }
+
+    const PLAIN: Style = Style { stone: 1.0, slope: 1.0 };
+
+    fn climbed(rungs: Rungs, height: f64, style: Style, precision: f64, dice: &mut Dice) -> Climb {
         let mut climb = Climb::new(rungs);
         while !climb.is_done(precision) {
             for step in climb.next(Search::round_size(climb.levels.games(), 8)) {
-                let lead =
-                    height - f64::from(step.rung) + stone * step.advantage * rungs.ranks_per_stone;
-                let slope = 0.3 * (0.015 * (height + f64::from(step.rung))).exp();
+                let rung = f64::from(step.rung);
+                let lead = height - rung + style.stone * step.advantage * rungs.ranks_per_stone;
+                let slope = style.slope * rungs.slope((height + rung) / 2.0);
                 climb.add(step, dice.game(sigmoid(slope * lead)));
             }
         }
         climb
     }
 
-    fn coverage(rungs: Rungs, stone: f64, precision: f64, trials: u64) -> f64 {
+    /// The share of runs whose interval holds the truth, when it is made so many times as wide.
+    fn coverage(rungs: Rungs, style: Style, precision: f64, times: f64, trials: u64) -> f64 {
         share(trials, |dice| {
             let height = dice.between(-5.0, 26.0);
-            climbed(rungs, height, stone, precision, dice).height().unwrap().allows(height)
+            let found = climbed(rungs, height, style, precision, dice).height().unwrap();
+            found.allows(found.value + (height - found.value) / times)
         })
     }
 
     #[test]
     fn the_interval_holds_the_true_rank() {
-        assert_covers(coverage(LARGE, 1.0, 1.0, 1000), "19x19");
+        assert_covers(coverage(LARGE, PLAIN, 2.0, 1.0, 1000), "19x19");
+    }
+
+    #[test]
+    fn luck_ends_no_run_far_from_the_truth_where_a_rank_decides_few_games() {
+        assert!(coverage(SMALL, PLAIN, 3.0, 2.0, 1000) >= 0.997);
     }
 
     #[test]
     #[ignore = "the figures of docs/rank.md"]
-    fn the_interval_holds_on_other_boards_and_when_a_stone_is_misjudged() {
-        for (rungs, stone, precision) in [
-            (LARGE, 1.0, 1.0),
-            (LARGE, 1.0, 2.0),
-            (LARGE, 1.0, 0.5),
-            (LARGE, 0.8, 1.0),
-            (SMALL, 1.0, 1.0),
+    fn the_interval_holds_on_other_boards_and_for_other_styles() {
+        for (rungs, style, precision) in [
+            (LARGE, PLAIN, 1.0),
+            (LARGE, PLAIN, 2.0),
+            (LARGE, Style { stone: 0.8, ..PLAIN }, 1.0),
+            (LARGE, Style { slope: 0.5, ..PLAIN }, 1.0),
+            (LARGE, Style { slope: 1.4, ..PLAIN }, 1.0),
+            (SMALL, PLAIN, 2.0),
         ] {
             let case =
-                format!("{} ranks a stone, times {stone}, to {precision}", rungs.ranks_per_stone);
-            assert_covers(coverage(rungs, stone, precision, 3000), &case);
+                format!("{} ranks a stone, {style:?}, to {precision}", rungs.ranks_per_stone);
+            assert_covers(coverage(rungs, style, precision, 1.0, 3000), &case);
         }
     }
 
     #[test]
     fn any_height_is_found_without_a_guess_and_none_is_made_up_beyond_reach() {
-        let found = |height| climbed(LARGE, height, 1.0, 2.0, &mut Dice::new(1)).height().unwrap();
+        let found =
+            |height| climbed(LARGE, height, PLAIN, 2.0, &mut Dice::new(1)).height().unwrap();
         for height in [-55.0, -20.0, 0.0, 27.0] {
             assert!((found(height).value - height).abs() < 4.0, "{:?}", found(height));
         }
@@ -185,7 +208,7 @@ mod tests {
 
     #[test]
     fn a_round_mixes_even_and_handicap_games_unless_higher_rungs_cost_more() {
-        let round = |height| climbed(LARGE, height, 1.0, 1.0, &mut Dice::new(2)).next(4);
+        let round = |height| climbed(LARGE, height, PLAIN, 1.0, &mut Dice::new(2)).next(4);
         let [below, above, gives, takes] = round(8.0)[..] else { panic!() };
         assert!(below.advantage == 0.0 && above.advantage == 0.0 && below.rung < above.rung);
         assert!(gives.rung == takes.rung && gives.advantage * takes.advantage < 0.0);

@@ -11,20 +11,25 @@ use super::{
     logistic::{chance_and_likelihood, sigmoid},
 };
 
-/// The slope, in log odds a stone, that is likeliest before any game.
-const USUAL_SLOPE: f64 = 0.7;
+/// What is thought of the slope before any game: a gamma distribution of shape `weight` + 1.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Belief {
+    /// The likeliest, in log odds a stone.
+    pub(crate) slope: f64,
+    pub(crate) weight: f64,
+    /// The standard errors to each side of the even point that give 95% after a search, found by
+    /// simulation. A search stops early when its slope is too steep by luck.
+    pub(crate) errors: f64,
+}
 
-/// The weight of that belief, a gamma distribution of shape 1.3: just enough to keep the slope
-/// positive and finite.
-const BELIEF: f64 = 0.3;
+/// Just enough to keep the slope positive and finite.
+const VAGUE: Belief = Belief { slope: 0.7, weight: 0.3, errors: 2.12 };
 
 /// How far the true log odds may bend from a line, as the factor of their square. Gumbel's curve,
 /// which is plainly lopsided, has 0.11.
 const BEND: f64 = 0.07;
 
-/// The standard errors to each side of the even point and of the slope that give 95% after a
-/// search, found by simulation. A search stops early when its slope is too steep by luck.
-const SEARCHED_EVEN: f64 = 2.12;
+/// The standard errors to each side of the slope that give 95% after a search.
 const SEARCHED_SLOPE: f64 = 2.75;
 
 /// Results by advantage in stones, in ascending order.
@@ -33,11 +38,12 @@ pub(crate) struct Levels {
     all: Vec<(f64, Score)>,
     /// Whether the results chose where to play and when to stop, as opposed to a fixed grid.
     pub(crate) searched: bool,
+    pub(crate) belief: Belief,
 }
 
 impl Levels {
     pub(crate) fn new(searched: bool) -> Levels {
-        Levels { all: Vec::new(), searched }
+        Levels { all: Vec::new(), searched, belief: VAGUE }
     }
 
     pub(crate) fn add(&mut self, advantage: f64, score: Score) {
@@ -69,15 +75,16 @@ impl Levels {
     /// The plain fit of every game, however far from even.
     pub(super) fn fit_whole(&self) -> Option<Curve<'_>> {
         let middle = self.all.get(self.all.len() / 2)?.0;
-        Some(self.fit_part(&self.all, middle, USUAL_SLOPE))
+        Some(self.fit_part(&self.all, middle, self.belief.slope))
     }
 
     /// Fits some of the levels, starting from a guess.
     fn fit_part<'a>(&self, levels: &'a [(f64, Score)], even: f64, slope: f64) -> Curve<'a> {
         let played = (self.all[0].0, self.all[self.all.len() - 1].0);
         let centre = even.clamp(played.0, played.1);
-        let (lift, slope, peak) = climb(levels, centre, slope, false);
-        Curve { levels, searched: self.searched, played, even: centre - lift / slope, slope, peak }
+        let (lift, slope, peak) = climb(levels, self.belief, centre, slope, false);
+        let Levels { searched, belief, .. } = *self;
+        Curve { levels, searched, belief, played, even: centre - lift / slope, slope, peak }
     }
 }
 
@@ -86,6 +93,7 @@ impl Levels {
 pub(crate) struct Curve<'a> {
     levels: &'a [(f64, Score)],
     searched: bool,
+    belief: Belief,
     /// The least and the greatest advantage that any game had.
     pub(crate) played: (f64, f64),
     /// The advantage at which half the games are won. Outside `played`, it is only a direction.
@@ -104,12 +112,12 @@ struct Local {
     curvature: [f64; 3],
 }
 
-fn local(levels: &[(f64, Score)], centre: f64, lift: f64, slope: f64) -> Local {
+fn local(levels: &[(f64, Score)], belief: Belief, centre: f64, lift: f64, slope: f64) -> Local {
     let mut sum = Local {
-        height: BELIEF * (slope.ln() - slope / USUAL_SLOPE),
+        height: belief.weight * (slope.ln() - slope / belief.slope),
         by_lift: 0.0,
-        by_slope: BELIEF * (1.0 / slope - 1.0 / USUAL_SLOPE),
-        curvature: [1e-9, 0.0, BELIEF / (slope * slope)],
+        by_slope: belief.weight * (1.0 / slope - 1.0 / belief.slope),
+        curvature: [1e-9, 0.0, belief.weight / (slope * slope)],
     };
     for &(advantage, score) in levels {
         let (x, points, games) = (advantage - centre, score.points(), score.games() as f64);
@@ -127,9 +135,15 @@ fn local(levels: &[(f64, Score)], centre: f64, lift: f64, slope: f64) -> Local {
 
 /// Newton's method from a line through `centre`. With `pinned`, the line keeps that even point.
 /// Gives the lift, the slope and the height.
-fn climb(levels: &[(f64, Score)], centre: f64, mut slope: f64, pinned: bool) -> (f64, f64, f64) {
+fn climb(
+    levels: &[(f64, Score)],
+    belief: Belief,
+    centre: f64,
+    mut slope: f64,
+    pinned: bool,
+) -> (f64, f64, f64) {
     let (mut lift, mut length) = (0.0, 1.0);
-    let mut here = local(levels, centre, lift, slope);
+    let mut here = local(levels, belief, centre, lift, slope);
     for _ in 0..100 {
         let Local { by_lift, by_slope, curvature: [a, b, c], .. } = here;
         let step = match pinned {
@@ -141,7 +155,7 @@ fn climb(levels: &[(f64, Score)], centre: f64, mut slope: f64, pinned: bool) -> 
             break;
         }
         let next = (lift + length * step[0], slope + length * step[1]);
-        match (next.1 > 0.0).then(|| local(levels, centre, next.0, next.1)) {
+        match (next.1 > 0.0).then(|| local(levels, belief, centre, next.0, next.1)) {
             Some(there) if there.height >= here.height => {
                 ((lift, slope), here, length) = (next, there, 1.0);
             }
@@ -169,7 +183,7 @@ impl<'a> Curve<'a> {
 
     /// The slope, with an interval that is symmetric in its logarithm.
     pub(crate) fn steepness(&self) -> Estimate {
-        let [a, b, c] = local(self.levels, self.even, 0.0, self.slope).curvature;
+        let [a, b, c] = local(self.levels, self.belief, self.even, 0.0, self.slope).curvature;
         let errors = if self.searched { SEARCHED_SLOPE } else { Z95 };
         let factor = (errors / (self.slope * (c - b * b / a).sqrt())).exp();
         Estimate {
@@ -223,7 +237,7 @@ impl<'a> Curve<'a> {
 
     /// How many standard errors the games put between the fit and this even point.
     pub(super) fn distance_to(&self, even: f64) -> f64 {
-        let (.., height) = climb(self.levels, even, self.slope, true);
+        let (.., height) = climb(self.levels, self.belief, even, self.slope, true);
         (2.0 * (self.peak - height)).max(0.0).sqrt()
     }
 
@@ -246,7 +260,7 @@ impl<'a> Curve<'a> {
     pub(super) fn interval(&self) -> Estimate {
         let [weight, moment] = self.weights();
         let bias = Z95 * BEND * (moment / weight).min(4.0) / self.slope;
-        let errors = if self.searched { SEARCHED_EVEN } else { Z95 };
+        let errors = if self.searched { self.belief.errors } else { Z95 };
         self.plain_interval(errors).minus(Estimate::around(0.0, bias))
     }
 
