@@ -51,8 +51,12 @@ STUDIES = {
     "low": [Match(19, black, white, 8, 80) for black, white in itertools.pairwise(LOW)],
     "worth": [
         Match(size, rank, rank, stones, games)
-        for size, stones, games in [(9, 1, 2400), (13, 2, 1600), (19, 4, 1200)]
-        for rank in ["20k", "12k", "4k"]
+        for size, stones, counts in [
+            (9, 1, [5400, 3000, 2400]),
+            (13, 2, [5200, 3400, 1600]),
+            (19, 4, [2400, 1800, 1200]),
+        ]
+        for rank, games in zip(["20k", "12k", "4k"], counts, strict=True)
     ],
 }
 
