@@ -77,10 +77,7 @@ fn sums<const GROUPS: usize>(
         }
     }
     for along in 0..count {
-        let mut runs = [&weights[0][along]; GROUPS];
-        for group in 0..GROUPS {
-            runs[group] = &weights[group][along];
-        }
+        let runs = weights.map(|runs| &runs[along]);
         kernel.add_runs(runs, super::inputs(windows, 4 * QUADS * along), &mut sums);
     }
     sums
@@ -148,10 +145,7 @@ impl Paired {
     ) -> usize {
         let (side, row_bytes) = (output.side, (output.side + 2) * rows.channels);
         let groups = self.terms[first..].first_chunk::<GROUPS>().expect("there are so many");
-        let mut units = [([0.0; LANES], [0.0; LANES]); GROUPS];
-        for group in 0..GROUPS {
-            units[group] = self.plain.units(first + group, bias);
-        }
+        let units: [_; GROUPS] = std::array::from_fn(|group| self.plain.units(first + group, bias));
         for tile in rows.points.as_chunks::<TILE>().0 {
             let starts = tile.map(|it| 4 * it.pair * row_bytes + it.col * rows.channels);
             let q = sums(kernel, (groups, 1), &rows.bytes[row_bytes..], starts);

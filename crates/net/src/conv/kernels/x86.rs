@@ -181,8 +181,8 @@ impl Kernel for Avx512 {
     ) {
         // SAFETY: as above.
         unsafe {
-            let (sums, scales, bias): (__m512i, __m512, __m512) =
-                (transmute(*sums), transmute(*scales), transmute(*bias));
+            let sums: __m512i = transmute(*sums);
+            let [scales, bias]: [__m512; 2] = transmute([*scales, *bias]);
             let value = _mm512_add_ps(_mm512_mul_ps(_mm512_cvtepi32_ps(sums), scales), bias);
             let whole = _mm512_cvtps_epi32(_mm512_min_ps(value, _mm512_set1_ps(TOP)));
             store(_mm512_cvtsepi32_epi8(whole), write, bytes);
