@@ -119,6 +119,8 @@ def test_other_threads_run_meanwhile_and_ctrl_c_stops_it():
         time.sleep(0.2)
         os.kill(os.getpid(), signal.SIGINT)
 
+    # A shell starts its background jobs with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=interrupt, daemon=True).start()
     with pytest.raises(KeyboardInterrupt) as raised:
         oteai.match(["random", "mcts:playouts=100"], size=5, games="1M", out="run")
