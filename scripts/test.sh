@@ -5,8 +5,5 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 cargo test --locked
-
-[ -x .venv/bin/python ] || python3 -m venv .venv
-# The dev profile reuses what the Rust tests have just built.
-MATURIN_PEP517_ARGS="--profile dev" .venv/bin/python -m pip install --quiet --editable '.[test]'
+scripts/install-for-tests.sh
 .venv/bin/python -m pytest --quiet
