@@ -170,7 +170,7 @@ mod tests {
 
     #[test]
     fn the_interval_holds_the_true_rank() {
-        assert_covers(coverage(LARGE, PLAIN, 2.0, 1.0, 1000), "19x19");
+        assert_covers(coverage(LARGE, PLAIN, 1.0, 1.0, 1000), "19x19");
     }
 
     #[test]
@@ -184,6 +184,7 @@ mod tests {
         for (rungs, style, precision) in [
             (LARGE, PLAIN, 1.0),
             (LARGE, PLAIN, 2.0),
+            (LARGE, PLAIN, 0.5),
             (LARGE, Style { stone: 0.8, ..PLAIN }, 1.0),
             (LARGE, Style { slope: 0.5, ..PLAIN }, 1.0),
             (LARGE, Style { slope: 1.4, ..PLAIN }, 1.0),
