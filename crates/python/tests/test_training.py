@@ -105,3 +105,27 @@ def test_the_stored_checkpoint_opens_and_is_the_built_in_network():
         it.predict(state.planes, state.globals) for it in (learner.average, Model.load("again.safetensors"))
     ]
     assert all(torch.allclose(one, other, atol=1e-3) for one, other in zip(*said, strict=True))
+
+
+def test_a_network_keeps_what_it_knows_in_another_shape(python, trained):
+    old = Learner.load(Path(__file__).parents[3] / "results/net/checkpoint.pt", CPU)[0]
+    shape, boards = old.model.shape, oteai.Boards(8, 9, planes="network")
+    for moves in np.random.default_rng(1).permutation(80).reshape(10, 8):
+        state = boards.step(moves)
+
+    def said(learner):
+        return learner.average.predict(state.planes, state.globals)
+
+    grown = old.reshaped(shape.blocks + 3, shape.width + 16, 1)
+    assert all(torch.allclose(a, b, atol=1e-3) for a, b in zip(said(old), said(grown), strict=True))
+    # Channels that nothing reads are the ones to go.
+    for tensor in grown.average.state_dict().values():
+        if tensor.ndim == 4:
+            tensor[shape.width :] = 0
+    again = grown.reshaped(shape.blocks, shape.width, 2)
+    assert all(torch.allclose(a, b, atol=1e-3) for a, b in zip(said(old), said(again), strict=True))
+
+    words = f"oteai.train {trained}/games --init {trained}/checkpoint.pt --steps 3 --batch 8"
+    python(f"{words} --blocks 3 --width 24 --out other")
+    shape = Model.load("other/model.safetensors").shape
+    assert (shape.blocks, shape.width) == (3, 24)

@@ -35,6 +35,9 @@ def parser() -> Parser:
     )
     for name in ["value", "score", "ownership"]:
         parser.setting(f"{name}_weight", within(float, 0, 100), WEIGHTS[name], "beside the policy's loss")
+    parser.setting(
+        "soft_weight", within(float, 0, 100), 0, "the same, for the order of a teacher's unlikely moves"
+    )
     return parser
 
 
@@ -80,7 +83,7 @@ def run(parser: Parser, args: argparse.Namespace) -> None:
     files = files_under(args.paths)
     learner, progress = begin(parser, args, [])
     learner.outcome_share = args.outcome_share
-    learner.weights = {name: getattr(args, f"{name}_weight", usual) for name, usual in WEIGHTS.items()}
+    learner.weights = {name: getattr(args, f"{name}_weight", 1.0) for name in [*WEIGHTS, "soft"]}
     done = progress.setdefault("steps", 0)
     stream = Stream(files, args.window, np.random.default_rng([args.seed, done]))
     print(

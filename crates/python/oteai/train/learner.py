@@ -15,9 +15,12 @@ from torch.nn import functional
 from .data import Arrays, Batch, to_batch
 from .folder import replace
 from .model import Model, Pooled, Shape
+from .reshape import inherit
 
 FORMAT = 1
 WEIGHTS = {"policy": 1.0, "value": 1.0, "score": 0.3, "ownership": 1.5}
+# The temperature at which `soft` compares two policies.
+SOFTNESS = 3
 WARM_UP = 30
 MOMENTUM = 0.9
 DECAY = 0.03
@@ -43,8 +46,10 @@ def losses(model: Model, batch: Batch, outcome_share: float = 0.5) -> dict[str, 
     misses = functional.smooth_l1_loss(
         score, batch.score.nan_to_num() / ownership.shape[-1], reduction="none"
     )
+    softened = functional.normalize(batch.policy ** (1 / SOFTNESS), p=1)
     return {
         "policy": functional.cross_entropy(policy, batch.policy),
+        "soft": functional.cross_entropy(policy / SOFTNESS, softened),
         "value": two_way(value, expected),
         "score": (misses * batch.score.isfinite()).mean(),
         "ownership": two_way(ownership, batch.ownership),
@@ -79,6 +84,15 @@ class Learner:
         ]
         self._momenta = [torch.zeros_like(matrix) for matrix in self._matrices]
         self._adam = torch.optim.AdamW(named.values(), weight_decay=DECAY)
+
+    def reshaped(self, blocks: int, width: int, seed: int) -> "Learner":
+        shape = dataclasses.replace(self.model.shape, blocks=blocks, width=width)
+        if shape == self.model.shape:
+            return self
+        other = Learner(shape, self.device, seed)
+        inherit(other.model, self.average)
+        other.average.load_state_dict(other.model.state_dict())
+        return other
 
     def settle(self) -> None:
         """Stops normalising by the batch. A batch has one size of board, and the file serves all."""

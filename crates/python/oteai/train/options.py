@@ -34,7 +34,9 @@ class Parser(argparse.ArgumentParser):
         )
         self.add_argument("--threads", type=within(int, 1, 4096), help="cores to use [default: all]")
         self.add_argument("--device", help="PyTorch's device [default: a GPU if there is one]")
-        self.add_argument("--init", type=Path, metavar="FILE", help=f"begin from another run's {CHECKPOINT}")
+        self.add_argument(
+            "--init", type=Path, metavar="FILE", help=f"begin from another run's {CHECKPOINT}, of any shape"
+        )
         self.setting("blocks", within(int, 0, 100), Shape.blocks, "residual blocks")
         self.setting("width", within(int, 1, 1024), Shape.width, "channels in each block")
         self.setting("batch", within(int, 8, 65536), 256, "positions a step")
@@ -74,6 +76,10 @@ def begin(parser: Parser, args: argparse.Namespace, fixed: list[str]) -> tuple[L
         raise ValueError(f"{args.out} holds a model but no {CHECKPOINT} to go on from: give another --out")
     elif args.init:
         learner, fixed = Learner.load(args.init, device)[0], []
+        blocks, width = learner.model.shape.blocks, learner.model.shape.width
+        learner = learner.reshaped(
+            blocks if args.blocks is None else args.blocks, args.width or width, args.seed or 0
+        )
         progress["settings"] = {"blocks": learner.model.shape.blocks, "width": learner.model.shape.width}
     stored: Any = progress["settings"]
     for name, usual in parser.usual.items():
