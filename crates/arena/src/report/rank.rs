@@ -116,6 +116,11 @@ fn fair_json(found: &Ranked, other: i32) -> Value {
     })
 }
 
+/// Nobody is ranked above 9 dan.
+fn among_people(height: f64) -> String {
+    ranks::name(height.min(Rank::STRONGEST.steps_above(Rank::WEAKEST).into()))
+}
+
 fn notes(found: &Ranked, measured: Option<Estimate>) -> Vec<String> {
     let (scale, mut notes) = (found.extent.scale, Vec::new());
     if let Some(height) = measured {
@@ -127,8 +132,8 @@ fn notes(found: &Ranked, measured: Option<Estimate>) -> Vec<String> {
         notes.push(format!(
             "{} With that error too, it is {} to {}.",
             scale_remark(),
-            ranks::name(people.low),
-            ranks::name(people.high.min(Rank::STRONGEST.steps_above(Rank::WEAKEST).into()))
+            among_people(people.low),
+            among_people(people.high)
         ));
     }
     if found.resigned * 10 > found.extent.games {
