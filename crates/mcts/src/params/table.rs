@@ -14,10 +14,11 @@ pub fn table() -> &'static [Param] {
 }
 
 /// Where `net` differs from the table's defaults. It has no say in the last.
-const NET_DEFAULTS: [(&str, &str); 8] = [
+const NET_DEFAULTS: [(&str, &str); 9] = [
     ("select", "puct"),
     ("prior_power", "1"),
     ("puct_c", "0.8"),
+    ("caution", "0.2"),
     ("gumbel_moves", "16"),
     ("gumbel_scale", "0.3"),
     ("resign_below", "0.03"),
@@ -30,7 +31,8 @@ pub(crate) fn table_of(kind: Kind) -> &'static [Param] {
     static NET: LazyLock<Vec<Param>> = LazyLock::new(|| {
         let for_net = |param: &Param| match NET_DEFAULTS.iter().find(|it| it.0 == param.name) {
             Some(&(_, default)) if default != param.default && param.kinds.contains(&Net) => {
-                Param { default, earlier: default, kinds: &[Net], ..*param }
+                let earlier = if param.kinds == [Net] { param.earlier } else { default };
+                Param { default, earlier, kinds: &[Net], ..*param }
             }
             _ => *param,
         };
@@ -110,6 +112,8 @@ crate::parameters! {
         reuse: bool = "true", Switch, of [Mcts, Net];
         /// Whether to stop once the rest of the budget cannot change the move, or the game is as good as won
         stop_early: bool = "true", Switch, of [Mcts, Net];
+        /// With `stop_early`, it stops once the best move's lead in visits, times this, exceeds the rest of the budget
+        haste: f32 = "1", Range::real(1.0, 100.0), of [Net];
         /// Points a handicap stone is taken to be worth at the start; 0 turns dynamic komi off
         dynamic_komi: f32 = "6", Range::real(0.0, 20.0), of [Mcts];
         /// The share of a playout's reward that comes from its margin
@@ -133,6 +137,8 @@ crate::parameters! {
         puct_c: f32 = "1.26", Range::real(0.0, 20.0), of [Mcts, Net];
         /// puct: how far below the position's value an unvisited move starts
         first_play: f32 = "0.13", Range::real(-1.0, 1.0), of [Mcts, Net];
+        /// puct: the move played has the best value less this over the square root of its visits; 0 plays the most visited
+        caution: f32 = "0", Range::real(0.0, 10.0), of [Net];
         /// gumbel: the root's moves that the halving starts with
         gumbel_moves: u32 = "8", Range::int(1, 362), of [Mcts, Net];
         /// gumbel: the weight of a move's value against its prior

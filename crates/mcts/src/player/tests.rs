@@ -127,3 +127,19 @@ fn it_thinks_of_running_from_a_ladder_only_when_a_stone_breaks_it() {
         running(&free)
     );
 }
+
+#[test]
+fn haste_spends_less_on_a_plain_move_and_keeps_it() {
+    // After this invasion and block, there is one move.
+    let mut game = Game::new(Size::new(19).unwrap(), Rules::Chinese, Komi::from_half_points(15));
+    for mv in ["D4", "Q16", "Q4", "D16", "R17", "Q17"] {
+        game.play(game.to_play(), mv.parse::<Move>().unwrap()).unwrap();
+    }
+    let [patient, hasty] = ["1", "8"].map(|haste| {
+        let mut config = Config::new(Kind::Net);
+        config.set("visits", "40").and_then(|()| config.set("haste", haste)).unwrap();
+        Bot::new(config, 1).think(&game, &Request::default())
+    });
+    assert_eq!([patient.action, hasty.action], [Action::Move("R16".parse().unwrap()); 2]);
+    assert!(hasty.playouts < 10 && (19..30).contains(&patient.playouts), "{hasty:?} {patient:?}");
+}

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::tree::{Access, MOST_VISITS, Node};
-use crate::params::Kind;
+use crate::params::{Kind, Select};
 use crate::player::{Config, Request, TimeLeft};
 use crate::position::Position;
 
@@ -22,8 +22,14 @@ pub(super) struct Budget<'a> {
     playouts: u32,
     time: Option<Duration>,
     pub(super) stop_early: bool,
-    /// Whether it stops as soon as the best move is unlikely to be overtaken, rather than sure not to be.
-    is_hasty: bool,
+    /// The playouts before it may. A reused tree can lead at once, but the win rate needs some of its own.
+    least: u32,
+    /// At 1 it stops when the best move is sure not to be overtaken, and above that when it is unlikely to be.
+    haste: f32,
+    /// Above 0, a lead in visits is not enough while another move would be played.
+    caution: f32,
+    /// A rung stops early whatever the settings say, and plays a won game with its usual care.
+    is_rung: bool,
     /// Whether it is a part of the usual budget, and so too small to explore with.
     pub(super) is_quick: bool,
     pub(super) request: &'a Request,
@@ -69,7 +75,10 @@ impl<'a> Budget<'a> {
             is_quick: share.is_some(),
             check_every: if config.kind().has_network() { 1 } else { CHECK_EVERY },
             stop_early: settings.stop_early,
-            is_hasty: config.kind() == Kind::Rank,
+            least: if config.trusts_network() { 3 } else { endless.least },
+            haste: settings.haste,
+            caution: if settings.select == Select::Puct { settings.caution } else { 0.0 },
+            is_rung: config.kind() == Kind::Rank,
             began,
             ..endless
         }
@@ -85,7 +94,10 @@ impl<'a> Budget<'a> {
             playouts: MOST_VISITS / 2,
             time: None,
             stop_early: false,
-            is_hasty: false,
+            least: 32,
+            haste: 1.0,
+            caution: 0.0,
+            is_rung: false,
             is_quick: false,
             check_every: CHECK_EVERY,
             request,
@@ -135,10 +147,13 @@ impl<'a> Budget<'a> {
         }
         let (finished, rewards) = root.results.read();
         let won = rewards > SURE * finished && started as f32 * 7.0 > left;
-        // A reused tree can lead at once, but the win rate needs playouts of its own.
-        let decided = match self.is_hasty {
+        let leads = || {
+            self.haste * root.lead() as f32 > left
+                && (self.caution == 0.0 || root.agrees(self.caution))
+        };
+        let decided = match self.is_rung {
             true => 2.0 * root.lead() as f32 > left,
-            false => self.stop_early && started >= 32 && (won || root.lead() as f32 > left),
+            false => self.stop_early && started >= self.least && (won || leads()),
         };
         decided || left <= 0.0 || self.request.stop.as_ref().is_some_and(|stop| stop.load(Relaxed))
     }

@@ -134,6 +134,11 @@ impl Edge {
         (visits > 0).then(|| self.rewards() / visits as f32)
     }
 
+    /// Its value, less `caution` for one visit and half that for four.
+    pub(super) fn lower_bound(&self, caution: f32) -> f32 {
+        self.value().map_or(f32::MIN, |value| value - caution / (self.visits() as f32).sqrt())
+    }
+
     /// The number and the summed rewards of the playouts in which this side was first to play the
     /// point, now or later: the "all moves as first" results that RAVE uses.
     #[inline]
@@ -265,6 +270,12 @@ impl Node {
                 (first.max(visits), second.max(first.min(visits)))
             });
         first - second
+    }
+
+    /// Whether the most visited move also has the best lower bound.
+    pub(super) fn agrees(&self, caution: f32) -> bool {
+        let bounds = self.edges.iter().map(|edge| edge.lower_bound(caution));
+        highest(bounds) == highest(self.edges.iter().map(|edge| edge.visits() as f32))
     }
 }
 

@@ -39,9 +39,7 @@ pub trait Selection: Send + Sync {
 
     /// All the root's moves, best first. The first is played.
     fn rank(&self, root: &Node) -> Vec<usize> {
-        let mut order: Vec<usize> = (0..root.moves().len()).collect();
-        order.sort_by_cached_key(|&index| std::cmp::Reverse(root.moves()[index].visits()));
-        order
+        by_visits(root)
     }
 
     /// Each root move's probability after the search. `move_temperature` draws from these.
@@ -52,6 +50,12 @@ pub trait Selection: Send + Sync {
             total => visits.iter().map(|visits| visits / total).collect(),
         }
     }
+}
+
+fn by_visits(root: &Node) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..root.moves().len()).collect();
+    order.sort_by_cached_key(|&index| std::cmp::Reverse(root.moves()[index].visits()));
+    order
 }
 
 /// What a [`Selection`] needs of the search. Start from the default and change what applies.
@@ -80,7 +84,8 @@ pub(crate) fn built_in(settings: &Settings) -> Box<dyn Selection> {
         Select::Rave => Box::new(rave::Rave::new(settings)),
         Select::Uct => Box::new(uct::Uct { c: settings.uct_c }),
         Select::Puct => {
-            Box::new(puct::Puct { c: settings.puct_c, first_play: settings.first_play })
+            let Settings { puct_c: c, first_play, caution, .. } = *settings;
+            Box::new(puct::Puct { c, first_play, caution })
         }
         Select::Gumbel => Box::new(gumbel::Gumbel::new(settings)),
     }

@@ -6,12 +6,16 @@
 //!
 //! `N` and `n` are the visits of the position and the move. An unvisited move has the position's
 //! value, less `first_play` × √(the priors of the visited moves), as in KataGo (Wu, 2019).
+//!
+//! A few dozen visits say little more than the priors did. So with `caution`, the move that is
+//! played is the one with the best lower bound on its value.
 
-use super::{LIKELY_MOVES, Needs, Node, Selection};
+use super::{LIKELY_MOVES, Needs, Node, Selection, by_visits};
 
 pub(super) struct Puct {
     pub(super) c: f32,
     pub(super) first_play: f32,
+    pub(super) caution: f32,
 }
 
 impl Selection for Puct {
@@ -38,6 +42,16 @@ impl Selection for Puct {
         }
         let start = node.value() - self.first_play * f32::sqrt(explored);
         fresh.filter(|&index| start + spread * node.moves()[index].prior() > top).unwrap_or(best)
+    }
+
+    fn rank(&self, root: &Node) -> Vec<usize> {
+        let mut order = by_visits(root);
+        if self.caution > 0.0 {
+            // Read once, as other threads may be searching.
+            let bounds = Vec::from_iter(root.moves().iter().map(|it| it.lower_bound(self.caution)));
+            order.sort_by(|&a, &b| bounds[b].total_cmp(&bounds[a]));
+        }
+        order
     }
 
     fn needs(&self) -> Needs {

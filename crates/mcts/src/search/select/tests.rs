@@ -53,6 +53,16 @@ fn puct_turns_to_the_priors_as_its_constant_grows() {
 }
 
 #[test]
+fn puct_plays_the_better_value_until_caution_outweighs_it() {
+    // 0.6 - caution / 4 meets 0.7 - caution / 2 at 0.4. An unvisited move comes last.
+    let node = node(&[(0.5, 0, 0.0), (0.3, 16, 0.6), (0.2, 4, 0.7)], None);
+    for (caution, order) in [(0.0, [1, 2, 0]), (0.39, [2, 1, 0]), (0.41, [1, 2, 0])] {
+        assert_eq!(rule(&format!("select=puct,caution={caution}")).rank(&node), order);
+        assert!(caution == 0.0 || node.agrees(caution) == (order[0] == 1));
+    }
+}
+
+#[test]
 fn rave_counts_its_results_as_fewer_visits() {
     // 100 results count as 50 visits: (6 + 40 / 2) / 60 meets (4 + wins / 2) / 60 at 44 wins.
     for (wins, rave, chosen) in [(43, 100, 0), (45, 100, 1), (100, 0, 0)] {
