@@ -28,7 +28,7 @@ struct Args {
     /// Use the half of the records that is for development, not the held-out half
     #[arg(long)]
     development: bool,
-    /// playouts or network
+    /// playouts, network or search
     #[arg(long, default_value = "playouts")]
     judge: Judge,
     /// 9x9 games for GNU Go to play against itself, and then to play out

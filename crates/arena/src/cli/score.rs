@@ -17,8 +17,8 @@ Examples:
 pub(super) struct Args {
     #[command(flatten)]
     position: PositionFlags,
-    /// Who finds the dead stones: playouts, as for the referee, or network
-    #[arg(long, default_value = "playouts", value_parser = judge)]
+    /// Who finds the dead stones: playouts, as for the referee; network; or search, which uses both
+    #[arg(long, default_value = "search", value_parser = judge)]
     judge: Judge,
     /// Name the dead stones yourself: one of each dead chain, or "" for none
     #[arg(long, value_name = "POINTS")]

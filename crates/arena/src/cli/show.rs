@@ -21,7 +21,7 @@ pub(super) struct Args {
     /// Show who is likely to own each point, and the dead stones
     #[arg(long)]
     ownership: bool,
-    /// Who says that: network or playouts [default: network in the middle of a game, else playouts]
+    /// Who says that: network, playouts or search [default: network in the middle of a game, else search]
     #[arg(long, value_parser = judge, requires = "ownership")]
     judge: Option<Judge>,
     /// The kind of diagram and its coordinates: classic or gtp [default: the file's own]
@@ -40,9 +40,9 @@ pub(super) fn run(args: Args) -> Result<()> {
     position.warnings.iter().for_each(|warning| output::note(format_args!("warning: {warning}")));
     let game = &position.game;
     let coordinates = args.style.unwrap_or(position.coordinates);
-    // The network knows more of what is still in play, and playouts more of the last life and death.
+    // The network knows more of what is still in play, but alone it misjudges the last life and death.
     let is_over = game.is_over() || position.info.result.is_some_and(|it| it.margin().is_some());
-    let usual = if is_over || game.moves().is_empty() { Judge::Playouts } else { Judge::Network };
+    let usual = if is_over || game.moves().is_empty() { Judge::Search } else { Judge::Network };
     let ownership = args.ownership.then(|| args.judge.unwrap_or(usual).estimate(game));
     if args.json {
         return output::print_json(&describe(&position, ownership.as_ref()));

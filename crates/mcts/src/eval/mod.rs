@@ -126,6 +126,12 @@ impl Leaf<'_> {
         self.line
     }
 
+    /// The passes in a row that lead here, up to two. The root has one at most, as play goes on from it.
+    pub(crate) fn passes(&self) -> usize {
+        let earlier = self.line.iter().rev().map(|&spot| spot == Spot::PASS);
+        earlier.chain([has_passed(self.game)]).take(2).take_while(|&is_pass| is_pass).count()
+    }
+
     /// By how much Black's area must exceed White's for a draw: the komi, with what the rules add.
     pub fn komi(&self) -> f32 {
         self.komi

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use oteai_core::{Point, Size};
 use oteai_net::{Instructions, Runner};
 
-use super::inputs::{Inputs, has_passed};
+use super::inputs::Inputs;
 use super::{Evaluation, Evaluator, Leaf};
 use crate::math::exp;
 use crate::params::Kernel;
@@ -154,11 +154,7 @@ impl<M: Model> Evaluator for Modelled<M> {
     fn submit(&mut self, leaf: Leaf) {
         let Modelled { model, turns, inputs, turned, prediction, result } = self;
         let (position, size) = (leaf.position(), leaf.position().size());
-        let (passed, is_over) = match *leaf.line() {
-            [] => (has_passed(leaf.game()), false),
-            [last] => (last == Spot::PASS, last == Spot::PASS && has_passed(leaf.game())),
-            [.., before, last] => (last == Spot::PASS, [before, last] == [Spot::PASS; 2]),
-        };
+        let (passed, is_over) = (leaf.passes() > 0, leaf.passes() == 2);
         result.clear();
         let komi = komi_after_passes(&leaf);
         if is_over && !leaf.judges_the_end {

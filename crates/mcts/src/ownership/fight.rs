@@ -7,7 +7,6 @@ use std::ops::Range;
 
 use oteai_core::{Bitset, Board, Color};
 
-use super::Ownership;
 use super::answers::is_sensible;
 use super::playout::Playout;
 use super::shares::{Shares, chains_where};
@@ -30,13 +29,12 @@ pub(super) struct Fight {
     /// Where the tree plays.
     pub(super) near: Bitset,
     /// Where the playouts play.
-    field: Bitset,
+    pub(super) field: Bitset,
 }
 
-/// The fights that a survey leaves.
-pub(super) fn fights(board: &Board, survey: &Ownership) -> Vec<Fight> {
-    let doubtful = survey.shares.doubtful_stones(board);
-    let passable = board.empty() | doubtful | survey.dead;
+/// The fights over the `doubtful` stones. Some of the others are plainly `dead`.
+pub(super) fn fights(board: &Board, doubtful: Bitset, dead: Bitset) -> Vec<Fight> {
+    let passable = board.empty() | doubtful | dead;
     let widen = |points: Bitset| points | points.adjacent() & passable;
     let liberties = |stones: Bitset| stones.adjacent() & board.empty();
     let short_of = |most: usize, points| {
@@ -45,7 +43,7 @@ pub(super) fn fights(board: &Board, survey: &Ownership) -> Vec<Fight> {
     let fight = |around: Bitset| {
         // A wall that is short of liberties can be captured, or can gain some by capturing.
         let walls = short_of(3, around.adjacent() - passable);
-        let weak = walls | short_of(2, walls.adjacent() & survey.dead);
+        let weak = walls | short_of(2, walls.adjacent() & dead);
         let near = around | weak | liberties(weak);
         // A wall may have to connect before it can approach.
         let all_walls = chains_where(board, near.adjacent(), |_, _| true);

@@ -10,9 +10,10 @@
 //! `endgame` uses all that to tell a player when to pass. Every answer is a function of the stones
 //! alone: no parameter or weight has a say, so tuning a player cannot move the referee.
 //!
-//! `network` is another [`Judge`], which the referee does not use.
+//! `network` and `duel` are other [`Judge`]s, which the referee does not use.
 
 mod answers;
+mod duel;
 mod endgame;
 mod fight;
 mod network;
@@ -53,11 +54,15 @@ impl Ownership {
         Ownership { dead: shares.lost_stones(board, board.occupied()), shares }
     }
 
-    /// With much still to play for, nothing is dead unless it plainly is. Says whether that was so.
-    fn spare_if_unfinished(&mut self, board: &Board) -> bool {
+    fn is_unfinished(&self, board: &Board) -> bool {
         let is_open = |&point: &Point| self.share(Color::Black, point).abs() < 0.5;
         let open = board.empty().iter().filter(is_open).count();
-        let is_unfinished = open > board.occupied().len() && open * 10 > 3 * board.size().points();
+        open > board.occupied().len() && open * 10 > 3 * board.size().points()
+    }
+
+    /// With much still to play for, nothing is dead unless it plainly is. Says whether that was so.
+    fn spare_if_unfinished(&mut self, board: &Board) -> bool {
+        let is_unfinished = self.is_unfinished(board);
         if is_unfinished {
             self.dead -= self.shares.doubtful_stones(board);
         }
@@ -83,12 +88,9 @@ pub fn estimate(game: &Game) -> Ownership {
         return ownership;
     }
     let mut searched = Vec::new();
-    for fight in fight::fights(board, &ownership) {
+    for fight in fight::fights(board, ownership.shares.doubtful_stones(board), ownership.dead) {
         let outcomes = Color::BOTH.map(|first| fight.search(board, first));
-        for point in fight.near {
-            let [a, b] = outcomes.each_ref().map(|shares| shares.of(Color::Black, point));
-            ownership.shares.set(point, (a + b) / 2.0);
-        }
+        ownership.shares.take_mean(fight.near, &outcomes.each_ref());
         searched.push((fight.stones, outcomes));
     }
     if !searched.is_empty() {
@@ -125,6 +127,8 @@ pub enum Judge {
     Playouts,
     /// The built-in network. A later release may have a better one.
     Network,
+    /// Both of those, and the network's search where they differ. It is for finished games, and takes ten times as long.
+    Search,
 }
 
 impl Judge {
@@ -133,6 +137,7 @@ impl Judge {
         match self {
             Judge::Playouts => estimate(game),
             Judge::Network => judge(game, &mut *Config::new(Kind::Net).evaluator(game.size())),
+            Judge::Search => duel::settle(game),
         }
     }
 

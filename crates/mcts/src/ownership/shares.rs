@@ -48,6 +48,14 @@ impl Shares {
         self.leads[point.row()][point.col()] = black_share * self.playouts.max(1) as f32;
     }
 
+    /// Sets these points to the mean of some outcomes.
+    pub(super) fn take_mean(&mut self, points: Bitset, outcomes: &[&Shares]) {
+        for point in points {
+            let sum: f32 = outcomes.iter().map(|it| it.of(Color::Black, point)).sum();
+            self.set(point, sum / outcomes.len() as f32);
+        }
+    }
+
     /// A side's mean share of some points.
     pub(super) fn mean(&self, color: Color, points: Bitset) -> f32 {
         points.iter().map(|point| self.of(color, point)).sum::<f32>() / points.len() as f32

@@ -3,7 +3,7 @@
 use oteai_core::diagram::Diagram;
 use oteai_core::{Bitset, Color, Game, Komi, Move, Point, Rules, Size, life};
 
-use super::{count, dead_stones, estimate, finish, is_played_out};
+use super::{Judge, count, dead_stones, estimate, finish, is_played_out};
 use crate::{Action, Bot, Config, Kind, Request};
 
 fn position(rules: Rules, diagram: &str) -> Game {
@@ -35,11 +35,9 @@ fn assert_dead(vertices: &str, diagram: &str) {
             board.set(turned(point), original.get(point).map(swapped));
         }
         let game = Game::from_position(board, Color::Black, Rules::Japanese, Komi::ZERO);
-        assert_eq!(
-            dead_stones(&game),
-            points(vertices).iter().map(turned).collect(),
-            "view {view}"
-        );
+        let wanted = points(vertices).iter().map(turned).collect();
+        assert_eq!(dead_stones(&game), wanted, "view {view}");
+        assert_eq!(Judge::Search.estimate(&game).dead, wanted, "view {view}, by search");
     }
 }
 

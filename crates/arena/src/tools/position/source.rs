@@ -37,7 +37,7 @@ pub(crate) struct PositionFlags {
 
 /// Reads `--judge`.
 pub(crate) fn judge(text: &str) -> Result<Judge, &'static str> {
-    text.parse().or(Err("it is `network` or `playouts`"))
+    text.parse().or(Err("it is `search`, `network` or `playouts`"))
 }
 
 pub(crate) struct Position {
