@@ -153,8 +153,8 @@ fn the_oddities_of_real_files_are_read() {
 #[test]
 fn the_dead_stones_of_amateur_games_are_found() {
     let Some((folder, answers)) = shared("dead-stones/answers.json") else { return };
-    // Each has stones that stand only because capturing them would lose more.
-    let known_misses = ["corner_test_3", "game_beta_17150", "game_seki_64848549"];
+    // In each, the answer spares stones that the judge finds can be captured.
+    let known_misses = ["game_beta_17150", "game_seki_64848549"];
     for (name, wanted) in answers.as_object().unwrap() {
         if known_misses.contains(&name.trim_end_matches(".sgf")) {
             continue;
