@@ -17,7 +17,7 @@ def _use(writers: list[Conv], readers: list[Conv]) -> Tensor:
         assert conv.norm is not None
         return conv.norm.weight / (conv.norm.get_buffer("running_var") + conv.norm.eps).sqrt()
 
-    varied = torch.stack([it.get_parameter("norm.weight") for it in writers]).norm(dim=0)
+    varied: Tensor = torch.stack([it.get_parameter("norm.weight") for it in writers]).norm(dim=0)
     read = [(it.weight * gain(it)[:, None, None, None]).square().sum((0, 2, 3)) for it in readers]
     return varied * torch.stack(read).sum(0).sqrt()
 
