@@ -84,6 +84,8 @@ async function useViewer() {
   await until("Back closes the viewer", () => !one("#viewer").open);
   seen.addresses.after_back = view.location.hash;
   view.location.hash = "#game-10000000/2";
+  // A busy browser tells of the closing only now.
+  one("#viewer").dispatchEvent(new view.Event("close"));
   await until("a link opens it", () => one("#viewer").open);
   seen.opinions = one("#position").textContent.match(/as \w+ saw it/g);
   one("#close").click();

@@ -1,6 +1,8 @@
 // The address follows the viewer: `#game-12/37` is game 12 after move 37. Opening a game is one step of
 // the history, so Back closes it.
 let canGoBack = false;
+// The address of what the viewer shows, or null once the address itself has closed it.
+let shownAt = null;
 
 // Previews in mail and chat programs forbid this, and the viewer must work there too.
 function setAddress(hash, how = "replaceState") {
@@ -14,6 +16,7 @@ function setAddress(hash, how = "replaceState") {
 
 function noteAddress() {
   setAddress(`#game-${shown.game.key}${shown.move ? `/${shown.move}` : ""}`);
+  shownAt = location.hash;
 }
 
 function visit(game) {
@@ -28,12 +31,14 @@ function followAddress() {
   $("missing").textContent = `This page has no game ${key}.`;
   if (game) return openViewer(game, Number(move ?? 0));
   canGoBack = false;
+  shownAt = null;
   $("viewer").close();
   if (key !== undefined) $("missing").scrollIntoView();
 }
 
+// This event comes late, so the reader may have gone on to another address, which must stand.
 $("viewer").onclose = () => {
-  if ($("viewer").open || !$("missing").hidden) return;
+  if ($("viewer").open || location.hash !== shownAt) return;
   if (canGoBack) history.back();
   else setAddress("");
   canGoBack = false;
