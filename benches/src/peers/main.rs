@@ -9,8 +9,9 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use oteai_core::{Komi, Size};
-use oteai_mcts::{Config, Kernel, Kind, speed};
+use futures_util::future::join_all;
+use oteai_core::{Game, Komi, Rules, Size};
+use oteai_mcts::{Bot, Config, Crowd, Kernel, Kind, Request, speed};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -41,13 +42,19 @@ enum Ours {
     Light,
     Wide,
     LightSearch,
+    Crowd,
     PatternSearch,
 }
 
 impl Ours {
     fn name(self) -> &'static str {
-        ["light playouts, batch 96", "light playouts, batch 1024", "light search", "pattern search"]
-            [self as usize]
+        [
+            "light playouts, batch 96",
+            "light playouts, batch 1024",
+            "light search",
+            "light searches in a crowd",
+            "pattern search",
+        ][self as usize]
     }
 
     fn rate(self, kernel: Kernel, size: Size, seed: u64) -> Result<f64> {
@@ -59,13 +66,25 @@ impl Ours {
             config.set("batch", "1024")?;
         }
         let began = Instant::now();
-        let sample = match self {
-            Ours::Light | Ours::Wide => speed::playouts(&config, size, komi, seed, TURN),
-            Ours::LightSearch => speed::search(&config, size, komi, seed, TURN),
-            Ours::PatternSearch => speed::search(&config, size, komi, seed, Duration::from_secs(1)),
+        let playouts = match self {
+            Ours::Light | Ours::Wide => speed::playouts(&config, size, komi, seed, TURN).playouts,
+            Ours::LightSearch => speed::search(&config, size, komi, seed, TURN).playouts,
+            Ours::Crowd => crowd(&config, kernel, &Game::new(size, Rules::Chinese, komi), seed),
+            Ours::PatternSearch => {
+                speed::search(&config, size, komi, seed, Duration::from_secs(1)).playouts
+            }
         };
-        Ok(sample.playouts as f64 / began.elapsed().as_secs_f64())
+        Ok(playouts as f64 / began.elapsed().as_secs_f64())
     }
+}
+
+/// The playouts of as many searches as a worker of a run holds, each with the default budget.
+fn crowd(config: &Config, kernel: Kernel, game: &Game, seed: u64) -> u64 {
+    let (crowd, request) = (Crowd::new(game.size(), kernel), Request::default());
+    let room = crowd.room_for([config, config]).expect("the default budget fits") as u64;
+    let mut bots = Vec::from_iter((0..room).map(|at| Bot::new(config.clone(), room * seed + at)));
+    let searches = bots.iter_mut().map(|bot| bot.think_in(&crowd, game, &request));
+    pollster::block_on(join_all(searches)).iter().map(|decision| decision.playouts).sum()
 }
 
 fn quartiles(mut values: Vec<f64>) -> [f64; 3] {
@@ -109,9 +128,8 @@ fn main() -> Result<()> {
         let libego = || others::libego(path.as_ref(), size);
         compare(Ours::Wide, size, "libego", plan, libego)?;
         compare(Ours::Light, size, "libego", plan, libego)?;
-        if size == small {
-            compare(Ours::LightSearch, size, "libego, no search", plan, libego)?;
-        }
+        compare(Ours::LightSearch, size, "libego, no search", plan, libego)?;
+        compare(Ours::Crowd, size, "libego, no search", plan, libego)?;
     }
     compare(Ours::Wide, small, "go_game_board", plan, || Ok(others::go_game_board()))?;
     if let Some(path) = &args.pachi {

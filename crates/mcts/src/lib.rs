@@ -18,7 +18,7 @@
 //! | `player` | [`Bot`], its [`Config`], and the players that do not search |
 //! | `search` | tree search: descend, evaluate, update; the selection rules |
 //! | `eval` | [`Evaluator`]; playouts and a [`Network`] as two, and a network's [`Inputs`] |
-//! | `playout` | light playouts in vectors, and playouts by a policy |
+//! | `playout` | light playouts in vectors, which a [`Crowd`] of searches can share, and playouts by a policy |
 //! | `features` | move features and their [`Weights`]; [`learn`] fits them |
 //! | `position` | the fast scalar board under all of these |
 //! | [`params`] | the one table of parameters |
@@ -59,7 +59,7 @@ pub use eval::{
 pub use features::{Weights, WeightsError, learn};
 pub use params::{Kernel, Kind, ParamError, Policy, Rung, Select};
 pub use player::{Action, Analysis, Bot, Candidate, Config, Decision, Progress, Request, TimeLeft};
-pub use playout::{PatternPolicy, PlayoutPolicy, View};
+pub use playout::{Crowd, PatternPolicy, PlayoutPolicy, View};
 pub use position::{Position, Spot};
 pub use random::Dice;
 pub use search::{Edge, Needs, Node, Selection};

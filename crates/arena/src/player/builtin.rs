@@ -195,6 +195,10 @@ impl Recipe for Builtin {
     fn config(&self) -> Option<&Config> {
         Some(&self.config)
     }
+
+    fn plain_config(&self) -> Option<&Config> {
+        Some(&self.config)
+    }
 }
 
 impl Player for Bot {

@@ -146,4 +146,9 @@ pub(crate) trait Recipe: Debug + Send + Sync {
     fn config(&self) -> Option<&Config> {
         None
     }
+
+    /// The same, if the player is just a `Bot` made from it.
+    fn plain_config(&self) -> Option<&Config> {
+        None
+    }
 }

@@ -4,12 +4,13 @@
 //! - `queue`: gives the schedule the stored decisions and games, and hands out the rest.
 //! - `shard`, `source`: the part of the queue that this process plays.
 //! - `lineup`: the check of the players before the first game.
-//! - `pool`, `worker`: the threads.
+//! - `pool`, `worker`: the threads, each with a `hall` for the games that share their playouts.
 //! - `progress`, `watch`: what the terminal shows meanwhile, and players that keep failing.
 //! - `cluster`: merging shards, and Slurm.
 //! - `library`: [`Run`], the way in from Rust.
 
 pub(crate) mod cluster;
+mod hall;
 mod library;
 mod lineup;
 mod pool;
@@ -113,8 +114,13 @@ impl Runner {
         self.announce(&experiment, &source, workers);
 
         let start = Instant::now();
-        let pool =
-            Pool { workers, referee: &referee, folder: self.out.as_deref(), stop: &self.stop };
+        let pool = Pool {
+            workers,
+            size: experiment.size,
+            referee: &referee,
+            folder: self.out.as_deref(),
+            stop: &self.stop,
+        };
         let error = pool.play(&mut source, writer.as_mut(), &mut Progress::new(self.verbose)).err();
         // After a write that failed, the last game may have its positions and no row.
         let is_sound = error.as_ref().is_none_or(Error::is_interrupted);

@@ -5,6 +5,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use oteai_core::Size;
+use oteai_mcts::{Crowd, Kernel};
+
+use super::hall::Hall;
 use super::progress::Progress;
 use super::source::Source;
 use super::worker::{Finished, Worker};
@@ -31,6 +35,7 @@ struct Desk<'a> {
 
 pub(super) struct Pool<'a> {
     pub(super) workers: usize,
+    pub(super) size: Size,
     pub(super) referee: &'a Referee,
     pub(super) folder: Option<&'a Path>,
     pub(super) stop: &'a Arc<AtomicBool>,
@@ -89,9 +94,19 @@ impl Pool<'_> {
     fn work(&self, shared: &Shared, number: usize) {
         let _leaving = Leaving(shared);
         let mut worker = Worker::new(number, self.folder, self.stop);
-        let mut next = shared.next_game(shared.lock());
-        while let Some(setup) = next {
-            let played = worker.play(self.referee, &setup);
+        let crowd = Crowd::new(self.size, Kernel::Auto);
+        let mut hall = Hall::new(self.referee, &crowd, self.stop);
+        let mut next = shared.next_game(shared.lock(), &hall);
+        loop {
+            let played = match next {
+                Some(setup) if hall.admit(&setup) => {
+                    next = shared.next_game(shared.lock(), &hall);
+                    continue;
+                }
+                Some(setup) => Some(worker.play(self.referee, &setup)),
+                None => hall.play(),
+            };
+            let Some(played) = played else { return };
             if played.as_ref().is_ok_and(|game| game.record.reason == Reason::Crash) {
                 // A signal to the whole job may reach an engine first. That is not its loss.
                 std::thread::sleep(TICK);
@@ -107,7 +122,7 @@ impl Pool<'_> {
                 stored.unwrap_or_else(|error| shared.fail(&mut desk, error));
             }
             shared.game_ended.notify_all();
-            next = shared.next_game(desk);
+            next = shared.next_game(desk, &hall);
         }
     }
 }
@@ -136,13 +151,18 @@ impl<'a> Shared<'a> {
         Ok(game)
     }
 
-    fn next_game(&self, mut desk: MutexGuard<Desk>) -> Option<GameSetup> {
+    /// A worker that holds games already takes no more than its share, and does not wait.
+    fn next_game(&self, mut desk: MutexGuard<Desk>, hall: &Hall) -> Option<GameSetup> {
+        let held = hall.len();
         while !self.stopped() {
+            if held > 0 && (hall.is_full() || held >= desk.share()) {
+                return None;
+            }
             if let Some(setup) = desk.source.take() {
                 desk.playing += 1;
                 return Some(setup);
             }
-            if desk.playing == 0 {
+            if desk.playing == 0 || held > 0 {
                 return None;
             }
             desk =
@@ -176,6 +196,15 @@ impl<'a> Shared<'a> {
 }
 
 impl Desk<'_> {
+    /// One worker's part of the games that are under way or could be.
+    fn share(&self) -> usize {
+        let games = match self.source.queue.schedule.is_fixed() {
+            true => self.source.left().games() as usize,
+            false => self.source.queue.ready().len() + self.playing,
+        };
+        games.div_ceil(self.workers)
+    }
+
     fn take_in(&mut self, Finished { record, sgf, positions }: Finished) -> Result<()> {
         if let Some(writer) = &mut self.writer {
             writer.add(&record, sgf.as_deref(), positions.as_ref())?;

@@ -167,7 +167,7 @@ impl Queue {
     }
 
     /// The games of an adaptive schedule that are out, and not yet handed to anyone.
-    pub(crate) fn ready(&self) -> impl Iterator<Item = &GameSetup> {
+    pub(crate) fn ready(&self) -> impl ExactSizeIterator<Item = &GameSetup> {
         self.ready.iter()
     }
 

@@ -1,5 +1,6 @@
 //! One worker: it keeps its own players, and plays one game at a time.
 
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::{Arc, atomic::AtomicBool};
@@ -10,7 +11,7 @@ use crate::Result;
 use crate::experiment::Experiment;
 use crate::game::positions::Positions;
 use crate::game::record::{GameRecord, Reason, Winner};
-use crate::game::referee::Referee;
+use crate::game::referee::{Played, Referee, Sitter};
 use crate::game::{Introduction, Player};
 use crate::player::{Launch, PlayerSpec};
 use crate::schedule::GameSetup;
@@ -23,6 +24,23 @@ pub(super) struct Finished {
     /// If it has yet to be stored.
     pub(super) sgf: Option<String>,
     pub(super) positions: Option<Positions>,
+}
+
+impl Finished {
+    /// A panic makes a game void, and costs nothing else.
+    pub(super) fn by_panic(setup: &GameSetup, panic: &(dyn Any + Send)) -> Finished {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+        let note = format!("panic: {}", text.replace(char::is_control, " "));
+        let record = GameRecord { note, ..setup.record(Winner::Void, Reason::Crash) };
+        Finished { record, sgf: None, positions: None }
+    }
+}
+
+impl From<Played> for Finished {
+    fn from(Played { record, sgf, positions }: Played) -> Self {
+        Finished { record, sgf: Some(sgf), positions }
+    }
 }
 
 pub(super) struct Worker<'a> {
@@ -70,26 +88,17 @@ impl<'a> Worker<'a> {
         Ok(spec.recipe().build(&self.launch(spec)))
     }
 
-    /// Plays a game, and gives its record and SGF. A panic makes it void, and costs nothing else.
+    /// Plays a game, and gives its record and SGF.
     pub(super) fn play(&mut self, referee: &Referee, setup: &GameSetup) -> Result<Finished> {
         let game = AssertUnwindSafe(|| {
             let (mut black, mut white) = (self.player(&setup.black)?, self.player(&setup.white)?);
-            let played = referee.play(setup, &mut *black, &mut *white, self.stop)?;
+            let players = [Sitter::Alone(&mut *black), Sitter::Alone(&mut *white)];
+            let played = pollster::block_on(referee.play(setup, players, self.stop))?;
             self.kept.extend([(setup.black.clone(), black), (setup.white.clone(), white)]);
             self.kept.drain(..self.kept.len().saturating_sub(KEPT_PLAYERS));
-            Ok(Finished {
-                record: played.record,
-                sgf: Some(played.sgf),
-                positions: played.positions,
-            })
+            Ok(played.into())
         });
-        catch_unwind(game).unwrap_or_else(|panic| {
-            let text = panic.downcast_ref::<String>().map(String::as_str);
-            let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
-            let note = format!("panic: {}", text.replace(char::is_control, " "));
-            let record = GameRecord { note, ..setup.record(Winner::Void, Reason::Crash) };
-            Ok(Finished { record, sgf: None, positions: None })
-        })
+        catch_unwind(game).unwrap_or_else(|panic| Ok(Finished::by_panic(setup, &*panic)))
     }
 }
 

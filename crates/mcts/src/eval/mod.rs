@@ -184,7 +184,7 @@ pub struct Evaluation {
 
 impl Evaluation {
     #[inline(always)]
-    fn set_playout(&mut self, playout: &Playout, komi: f32) {
+    pub(crate) fn set_playout(&mut self, playout: &Playout, komi: f32) {
         (self.score, self.black_wins) = (playout.lead as f32 - komi, None);
         (self.first, self.moves) = (playout.first, playout.moves);
     }

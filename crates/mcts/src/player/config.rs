@@ -10,7 +10,7 @@ use crate::eval::{Evaluator, Light, Mixed, Model, Modelled, Network, Rollouts};
 use crate::features::Weights;
 use crate::params::{self, Kind, Param, ParamError, Parameters, Policy, Rung, Settings};
 use crate::playout::{PatternPolicy, PlayoutPolicy};
-use crate::search::{Selection, select};
+use crate::search::{DEFAULT_PLAYOUTS, Selection, select};
 
 /// What a [`Bot`](crate::Bot) is made from.
 ///
@@ -154,6 +154,19 @@ impl Config {
 
     pub(crate) fn is_light(&self) -> bool {
         self.evaluator.is_none() && self.settings.policy == Policy::Light
+    }
+
+    /// Its playouts a move, unless it plays by the clock, on several threads, or with a network or
+    /// parts of the user's.
+    pub(crate) fn plain_playouts(&self) -> Option<u32> {
+        let Settings { playouts, seconds, rank, threads, .. } = self.settings;
+        let is_built_in = self.evaluator.is_none() && self.selection.is_none();
+        let is_plain = is_built_in && seconds.0.is_none() && rank.0.is_none() && threads == 1;
+        match self.kind {
+            Kind::Random | Kind::Heuristic => Some(0),
+            Kind::Mcts if is_plain => Some(playouts.0.unwrap_or(DEFAULT_PLAYOUTS)),
+            _ => None,
+        }
     }
 
     /// The kind of player.

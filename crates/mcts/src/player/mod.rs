@@ -16,6 +16,7 @@ pub use request::{Action, Analysis, Candidate, Decision, Progress, Request, Time
 
 use crate::ownership::{self, Ownership};
 use crate::params::Kind;
+use crate::playout::Crowd;
 use crate::random::Random;
 use crate::search::{Listener, Search, Verdict, toward};
 
@@ -56,6 +57,21 @@ impl Bot {
     /// Chooses a legal move for the side to move, or resigns.
     pub fn think(&mut self, game: &Game, request: &Request) -> Decision {
         self.think_aloud(game, request, Duration::MAX, &mut |_| {})
+    }
+
+    /// Makes the same choice as [`think`](Self::think). A light search on one thread, with a budget of
+    /// playouts, has the crowd play them: poll the futures of many games in turn, on one thread. Any other
+    /// player answers at once.
+    pub async fn think_in(&mut self, crowd: &Crowd, game: &Game, request: &Request) -> Decision {
+        let may_wait = request.clock.is_none() && !request.ownership;
+        let Some(guest) = crowd.admit(&self.config, game.size()).filter(|_| may_wait) else {
+            return self.think(game, request);
+        };
+        let (config, random) = (&self.config, &mut self.random);
+        let search =
+            self.search.choose_as(Some(&guest), config, game, request, random, Listener::Nobody);
+        let verdict = search.await;
+        self.decide(game, request, &verdict)
     }
 
     /// Chooses as [`think`](Self::think) does. A player that searches also reports the best moves at

@@ -3,12 +3,13 @@
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use oteai_core::Game;
+
 use super::tree::{Access, MOST_VISITS, Node};
 use crate::params::{Kind, Select};
 use crate::player::{Config, Request, TimeLeft};
-use crate::position::Position;
 
-const DEFAULT_PLAYOUTS: u32 = 3000;
+pub(crate) const DEFAULT_PLAYOUTS: u32 = 3000;
 const DEFAULT_VISITS: u32 = 400;
 /// Playouts between looks at the clock and the tree.
 const CHECK_EVERY: u32 = 8;
@@ -49,11 +50,11 @@ impl<'a> Budget<'a> {
     pub(super) fn for_move(
         config: &Config,
         request: &'a Request,
-        position: &Position,
+        game: &Game,
         began: Instant,
     ) -> Budget<'a> {
         let settings = &config.settings;
-        let from_clock = request.clock.as_ref().map(|clock| share_of_clock(clock, position));
+        let from_clock = request.clock.as_ref().map(|clock| share_of_clock(clock, game));
         let time =
             settings.seconds.0.map(Duration::from_secs_f32).into_iter().chain(from_clock).min();
         let for_rank =
@@ -159,13 +160,20 @@ impl<'a> Budget<'a> {
     }
 }
 
+/// The most leaves under way after so many results. Choosing without theirs costs most while the
+/// tree is small.
+#[inline]
+pub(crate) fn leaves_under_way(batch: usize, results: usize) -> usize {
+    batch.min(16 + results / 16)
+}
+
 /// The time for this move, of all that is left.
-fn share_of_clock(clock: &TimeLeft, position: &Position) -> Duration {
+fn share_of_clock(clock: &TimeLeft, game: &Game) -> Duration {
     // A game ends with about a third of the board empty. Searches often stop early, so the share is
     // generous; the floor keeps a reserve for games that run long.
-    let points = position.size().points() as f64;
+    let points = game.size().points() as f64;
     let moves_left =
-        ((position.empties().len() as f64 - points / 4.0) / 3.0).max(points / 12.0).max(8.0);
+        ((game.board().empty().len() as f64 - points / 4.0) / 3.0).max(points / 12.0).max(8.0);
     let overtime = clock.period / clock.stones.max(1);
     let wanted = clock.main.div_f64(moves_left) + clock.increment + overtime;
     let most =

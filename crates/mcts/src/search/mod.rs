@@ -20,7 +20,9 @@ use std::sync::atomic::AtomicUsize;
 use std::time::{Duration, Instant};
 
 use oteai_core::{Board, Color, Game, Move, Size};
+use pollster::block_on;
 
+pub(crate) use budget::{DEFAULT_PLAYOUTS, leaves_under_way};
 pub(crate) use komi::{Goal, area_komi, toward};
 pub use select::{Needs, Selection};
 pub use tree::{Edge, Node};
@@ -30,6 +32,7 @@ use crate::eval::{self, Evaluation};
 use crate::params::Settings;
 use crate::player::{Config, Progress, Request};
 use crate::playout::Sample;
+use crate::playout::light::Guest;
 use crate::position::{Position, Spot};
 use crate::random::{Dice, Random};
 use budget::Budget;
@@ -115,9 +118,21 @@ impl Search {
         random: &mut Random,
         listener: Listener,
     ) -> Verdict {
-        let (began, position) = (Instant::now(), Position::from_game(game));
-        let budget = Budget::for_move(config, request, &position, began);
-        let verdict = self.run(config, game, &position, budget, random, listener);
+        block_on(self.choose_as(None, config, game, request, random, listener))
+    }
+
+    /// The same, but a guest's playouts are played by its crowd, and it waits its turn for them.
+    pub(crate) async fn choose_as(
+        &mut self,
+        guest: Option<&Guest<'_>>,
+        config: &Config,
+        game: &Game,
+        request: &Request,
+        random: &mut Random,
+        listener: Listener<'_>,
+    ) -> Verdict {
+        let budget = Budget::for_move(config, request, game, Instant::now());
+        let verdict = self.run(guest, config, game, budget, random, listener).await;
         self.komi[game.to_play().index()].adapt(game, &config.settings, verdict.value);
         verdict
     }
@@ -131,8 +146,7 @@ impl Search {
         random: &mut Random,
         listener: Listener,
     ) {
-        let (position, budget) = (Position::from_game(game), Budget::until_stopped(request));
-        self.run(config, game, &position, budget, random, listener);
+        block_on(self.run(None, config, game, Budget::until_stopped(request), random, listener));
     }
 
     /// Grows the tree in the opponent's time.
@@ -143,8 +157,8 @@ impl Search {
         request: &Request,
         random: &mut Random,
     ) {
-        let (position, budget) = (Position::from_game(game), Budget::for_pondering(request));
-        self.run(config, game, &position, budget, random, Listener::Nobody);
+        let budget = Budget::for_pondering(request);
+        block_on(self.run(None, config, game, budget, random, Listener::Nobody));
     }
 
     /// Judges another position of the game that has just been searched.
@@ -152,15 +166,16 @@ impl Search {
         eval::look(&mut *self.team.workers[0].evaluator, game, random.bits())
     }
 
-    fn run(
+    async fn run(
         &mut self,
+        guest: Option<&Guest<'_>>,
         config: &Config,
         game: &Game,
-        position: &Position,
-        mut budget: Budget,
+        mut budget: Budget<'_>,
         random: &mut Random,
-        mut listener: Listener,
+        mut listener: Listener<'_>,
     ) -> Verdict {
+        let position = &Position::from_game(game);
         let (settings, mut dice) = (&config.settings, random.branch(1));
         self.parts.take_if(|(size, _)| *size != game.size());
         let (_, selection) = self.parts.get_or_insert_with(|| {
@@ -220,12 +235,13 @@ impl Search {
             outcomes: root.edges.iter().map(|_| Outcomes::default()).collect(),
         };
         let (result, mut told) = (Root(&shared, own.as_ref()), Instant::now());
-        self.team.run(&shared, random, &mut |first| {
+        let mut tick = |first: &Worker| {
             if matches!(listener, Listener::Every(interval, _) if told.elapsed() >= interval) {
                 listener.tell(&result, std::slice::from_ref(first));
                 told = Instant::now();
             }
-        });
+        };
+        self.team.run(&shared, random, guest, &mut tick).await;
         listener.tell(&result, &self.team.workers);
         let verdict = result.verdict(&self.team.workers, temperature, &mut dice);
 

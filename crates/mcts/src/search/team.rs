@@ -3,10 +3,12 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use pollster::block_on;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::worker::{Shared, Worker};
 use crate::player::Config;
+use crate::playout::light::Guest;
 use crate::position::Position;
 use crate::random::Random;
 
@@ -29,26 +31,28 @@ impl Team {
         }
     }
 
-    pub(super) fn run(
+    pub(super) async fn run(
         &mut self,
-        shared: &Shared,
+        shared: &Shared<'_>,
         random: &mut Random,
+        guest: Option<&Guest<'_>>,
         tick: &mut dyn FnMut(&Worker),
     ) {
         let (first, others) = self.workers.split_first_mut().expect("there is at least one thread");
         let Some(helpers) = &self.helpers else {
-            return first.run(shared, Random::new(random.bits()), tick);
+            return first.run(shared, Random::new(random.bits()), guest, tick).await;
         };
         let nanos = &self.helper_nanos;
         helpers.in_place_scope(|scope| {
             for worker in others {
                 let random = Random::new(random.bits());
                 scope.spawn(move |_| {
-                    let time = cpu_time_of(|| worker.run(shared, random, &mut |_| {}));
+                    let time =
+                        cpu_time_of(|| block_on(worker.run(shared, random, None, &mut |_| {})));
                     nanos.fetch_add(time.as_nanos() as u64, Relaxed);
                 });
             }
-            first.run(shared, Random::new(random.bits()), tick);
+            block_on(first.run(shared, Random::new(random.bits()), None, tick));
         });
     }
 

@@ -5,21 +5,20 @@ use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
 use oteai_core::{Color, Game};
 
-use super::budget::Budget;
+use super::budget::{Budget, leaves_under_way};
 use super::komi::Goal;
 use super::select::{Needs, Selection};
 use super::tree::{Access, Edge, Node, Sum, Tally, weigh};
 use crate::eval::{Evaluation, Evaluator, Leaf};
 use crate::kernel;
 use crate::player::Config;
-use crate::playout::Sample;
+use crate::playout::light::Guest;
+use crate::playout::{Playout, Sample};
 use crate::position::{Position, Spot};
 use crate::random::{Dice, Random};
 
 /// Kos can repeat without end, and a path must not.
 const MOST_DEPTH: usize = 200;
-/// The most leaves under way when a search begins.
-const FIRST_BATCH: usize = 16;
 
 /// The terms of one search.
 #[derive(Clone, Copy)]
@@ -82,29 +81,36 @@ impl Worker {
     }
 
     /// Descends, evaluates and updates until the budget is spent. Several leaves may be under way
-    /// between the first step and the last. `tick` is called after each.
-    pub(super) fn run(
+    /// between the first step and the last. `tick` is called after each. It waits only as a `guest`,
+    /// whose playouts then take the place of the evaluator's.
+    pub(super) async fn run(
         &mut self,
-        shared: &Shared,
+        shared: &Shared<'_>,
         mut random: Random,
+        guest: Option<&Guest<'_>>,
         tick: &mut dyn FnMut(&Worker),
     ) {
         let (mut waiting, mut spare) = (VecDeque::<Path>::new(), Vec::<Path>::new());
         let (batch, mut dice) = (self.evaluator.batch().max(1), random.branch(0));
         loop {
-            // Choosing without the results of those under way costs most while the tree is small.
-            let batch = batch.min(FIRST_BATCH + self.sample.playouts as usize / 16);
+            let batch = leaves_under_way(batch, self.sample.playouts as usize);
             while waiting.len() < batch && shared.budget.take(shared.root, shared.access) {
                 let mut path = spare.pop().unwrap_or_default();
                 kernel::fastest(
                     #[inline(always)]
                     || self.descend(shared, &mut path, &mut dice),
                 );
-                self.submit(&shared.task, random.bits());
+                match guest {
+                    Some(guest) => guest.submit(&self.position, random.bits()),
+                    None => self.submit(&shared.task, random.bits()),
+                }
                 waiting.push_back(path);
             }
             let Some(mut path) = waiting.pop_front() else { return };
-            self.collect(&shared.task);
+            match guest {
+                Some(guest) => self.take_playout(&guest.collect().await, &shared.task),
+                None => self.collect(&shared.task),
+            }
             kernel::fastest(
                 #[inline(always)]
                 || self.update(shared, &path),
@@ -215,6 +221,12 @@ impl Worker {
             wants_ownership: task.wants_ownership,
             judges_the_end: task.judges_the_end,
         });
+    }
+
+    fn take_playout(&mut self, playout: &Playout, task: &Task) {
+        self.evaluation.clear();
+        self.evaluation.set_playout(playout, task.goal.komi);
+        self.sample.add(self.evaluation.score, playout.moves);
     }
 
     fn collect(&mut self, task: &Task) {

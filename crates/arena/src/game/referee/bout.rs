@@ -69,11 +69,11 @@ impl Bout<'_> {
 
     /// Plays to two passes and counts. If anyone disputes the dead stones, play goes on to two
     /// more passes, and then the referee's word is final.
-    pub(super) fn play_out(&mut self) -> Step<Score> {
+    pub(super) async fn play_out(&mut self) -> Step<Score> {
         self.notes.resize(self.game.moves().len(), Note::default());
         // Where every stone counts as alive, the players must capture before they pass.
         let all_alive = !self.game.rules().removes_dead_stones();
-        self.play_to_two_passes(all_alive)?;
+        self.play_to_two_passes(all_alive).await?;
         if all_alive {
             return Ok(score::count(&self.game, Bitset::EMPTY));
         }
@@ -88,7 +88,7 @@ impl Bout<'_> {
         }
         let first = self.game.clone();
         self.adjudication = None;
-        match self.play_to_two_passes(true) {
+        match self.play_to_two_passes(true).await {
             // A game that had ended is not made void by a dispute that will not.
             Err(ending) if !matches!(ending, Ending::MoveLimit) => Err(ending),
             _ => Ok(counting::after_playing_on(
@@ -99,7 +99,7 @@ impl Bout<'_> {
         }
     }
 
-    fn play_to_two_passes(&mut self, cleanup: bool) -> Step {
+    async fn play_to_two_passes(&mut self, cleanup: bool) -> Step {
         let mut request = Request::default();
         (request.stop, request.cleanup) = (Some(Arc::clone(self.stop)), cleanup);
         let mut stopwatch = Stopwatch::start();
@@ -113,8 +113,10 @@ impl Bout<'_> {
             }
             let color = self.game.to_play();
             let seat = &mut self.seats[color.index()];
-            let decision =
-                seat.choose(&self.game, &mut request, &mut stopwatch).map_err(forfeit(color))?;
+            let decision = seat
+                .choose(&self.game, &mut request, &mut stopwatch)
+                .await
+                .map_err(forfeit(color))?;
             let Action::Move(mv) = decision.action else {
                 return Err(Ending::Resigned(color));
             };

@@ -28,12 +28,13 @@ use crate::game::positions::Positions;
 use crate::game::record::{GameRecord, Reason, Winner};
 use crate::game::time::{Clock, TimeControl};
 use crate::game::vertices;
-use crate::game::{Fault, Player, Start};
+use crate::game::{Fault, Start};
 use crate::game::{Named, Setup};
 use crate::{Error, Result};
 use bout::{Bout, Ending, Step, forfeit};
 use openings::Openings;
 use seat::Seat;
+pub(crate) use seat::Sitter;
 
 /// How the comment that opens a game's record introduces its dead stones.
 pub(crate) const DEAD_STONES: &str = "Dead stones: ";
@@ -72,6 +73,10 @@ impl Referee {
     /// The moves of a game that were made for its players.
     pub(crate) fn opening_moves(&self, opening: Option<u64>) -> usize {
         self.openings.as_ref().zip(opening).map_or(0, |(all, id)| all.length(id))
+    }
+
+    pub(crate) fn has_clock(&self, player: &str) -> bool {
+        self.conditions.time_of(player).is_some()
     }
 
     /// Makes sure that a player can begin a game, before the run has played any.
@@ -122,12 +127,12 @@ impl Referee {
     }
 
     /// Plays the game. An error ends the run, and nothing is stored: `Error::interrupted` on `stop`.
-    pub(crate) fn play(
+    /// It waits only for a player in a crowd.
+    pub(crate) async fn play<'a>(
         &self,
         setup: &Setup<impl Named>,
-        black: &mut dyn Player,
-        white: &mut dyn Player,
-        stop: &Arc<AtomicBool>,
+        [black, white]: [Sitter<'a>; 2],
+        stop: &'a Arc<AtomicBool>,
     ) -> Result<Played> {
         let conditions = &self.conditions;
         conditions.check_handicap(setup.size, setup.handicap)?;
@@ -149,8 +154,10 @@ impl Referee {
             notebook: notebook.clone(),
             ..self.start(setup.player(color).name(), color, setup.seed, setup.handicap, stop)
         });
-        let counted =
-            self.begin(setup, &starts, &mut bout, &mut record).and_then(|()| bout.play_out());
+        let counted = match self.begin(setup, &starts, &mut bout, &mut record) {
+            Ok(()) => bout.play_out().await,
+            Err(ending) => Err(ending),
+        };
         // A search that was cut short may have resigned or passed for no good reason.
         if stop.load(Ordering::Relaxed) {
             return Err(Error::interrupted());

@@ -1,15 +1,44 @@
 //! A player at the board, with its clock and its accounts.
 
+use std::ops::{Deref, DerefMut};
+
 use oteai_core::{Bitset, Game};
-use oteai_mcts::{Decision, Request};
+use oteai_mcts::{Bot, Crowd, Decision, Request};
 
 use super::stopwatch::Stopwatch;
 use crate::game::record::Reason;
 use crate::game::time::Clock;
 use crate::game::{Fault, Player, Start};
 
+/// Who takes a seat.
+pub(crate) enum Sitter<'a> {
+    Alone(&'a mut dyn Player),
+    /// It may wait for its playouts while other games go on.
+    InCrowd(&'a mut Bot, &'a Crowd),
+}
+
+impl<'a> Deref for Sitter<'a> {
+    type Target = dyn Player + 'a;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Sitter::Alone(player) => *player,
+            Sitter::InCrowd(bot, _) => *bot,
+        }
+    }
+}
+
+impl DerefMut for Sitter<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        match self {
+            Sitter::Alone(player) => *player,
+            Sitter::InCrowd(bot, _) => *bot,
+        }
+    }
+}
+
 pub(super) struct Seat<'a> {
-    pub(super) player: &'a mut dyn Player,
+    pub(super) player: Sitter<'a>,
     clock: Option<Clock>,
     /// CPU seconds on the referee's own thread.
     inside: f64,
@@ -20,7 +49,7 @@ pub(super) struct Seat<'a> {
 }
 
 impl<'a> Seat<'a> {
-    pub(super) fn new(player: &'a mut dyn Player, clock: Option<Clock>) -> Self {
+    pub(super) fn new(player: Sitter<'a>, clock: Option<Clock>) -> Self {
         Self { player, clock, inside: 0.0, outside_before: 0.0, is_started: false, playouts: 0 }
     }
 
@@ -40,7 +69,7 @@ impl<'a> Seat<'a> {
     /// Does something that is no part of playing, such as counting, free of charge.
     fn off_the_record<T>(&mut self, work: impl FnOnce(&mut dyn Player) -> T) -> T {
         let before = self.outside();
-        let result = work(self.player);
+        let result = work(&mut *self.player);
         self.outside_before += self.outside() - before;
         result
     }
@@ -54,7 +83,7 @@ impl<'a> Seat<'a> {
     }
 
     /// Asks for a move, and charges the time since the stopwatch's last lap.
-    pub(super) fn choose(
+    pub(super) async fn choose(
         &mut self,
         game: &Game,
         request: &mut Request,
@@ -64,7 +93,12 @@ impl<'a> Seat<'a> {
             self.player.see_clock(clock);
         }
         request.clock = self.clock.as_ref().map(Clock::time_left);
-        let decision = self.player.choose(game, request);
+        let decision = match &mut self.player {
+            Sitter::Alone(player) => player.choose(game, request),
+            Sitter::InCrowd(bot, crowd) => {
+                Ok(stopwatch.pausing(bot.think_in(crowd, game, request)).await)
+            }
+        };
         let lap = stopwatch.lap();
         self.inside += lap.cpu.as_secs_f64();
         let decision = decision?;

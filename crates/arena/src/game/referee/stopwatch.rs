@@ -1,5 +1,7 @@
 //! The wall-clock and CPU time of each move, at a cost that the fastest players do not feel.
 
+use std::future::poll_fn;
+use std::pin::pin;
 use std::time::{Duration, Instant};
 
 use rustix::time::{ClockId, clock_gettime};
@@ -24,6 +26,20 @@ impl Stopwatch {
         Self { cpu: thread_cpu(), wall: Instant::now() }
     }
 
+    /// Leaves out of the lap the CPU time that passes while `work` waits.
+    pub(super) async fn pausing<T>(&mut self, work: impl Future<Output = T>) -> T {
+        let (mut work, mut paused) = (pin!(work), None);
+        poll_fn(|context| {
+            if let Some(since) = paused {
+                self.cpu += thread_cpu() - since;
+            }
+            let poll = work.as_mut().poll(context);
+            paused = poll.is_pending().then(thread_cpu);
+            poll
+        })
+        .await
+    }
+
     /// The time since the last lap.
     pub(super) fn lap(&mut self) -> Lap {
         let now = Instant::now();
@@ -40,6 +56,8 @@ fn thread_cpu() -> Duration {
 
 #[cfg(test)]
 mod tests {
+    use std::task::{Context, Poll, Waker};
+
     use super::*;
 
     #[test]
@@ -49,5 +67,25 @@ mod tests {
         let lap = stopwatch.lap();
         assert!(lap.wall >= Duration::from_millis(50));
         assert!(lap.cpu < lap.wall / 2);
+    }
+
+    #[test]
+    fn work_done_during_a_pause_is_not_charged() {
+        let spin = |millis| {
+            let end = thread_cpu() + Duration::from_millis(millis);
+            while thread_cpu() < end {}
+        };
+        let mut stopwatch = Stopwatch::start();
+        {
+            let mut work = pin!(stopwatch.pausing(poll_fn(|_| {
+                spin(2);
+                Poll::<()>::Pending
+            })));
+            let mut context = Context::from_waker(Waker::noop());
+            assert!(work.as_mut().poll(&mut context).is_pending());
+            spin(100);
+            assert!(work.as_mut().poll(&mut context).is_pending());
+        }
+        assert!((4..100).contains(&stopwatch.lap().cpu.as_millis()));
     }
 }

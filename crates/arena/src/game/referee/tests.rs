@@ -7,8 +7,8 @@ use oteai_mcts::{Action, Decision, Request};
 
 use super::*;
 use crate::common::settings::Draft;
-use crate::game::Fault;
 use crate::game::parse_vertices;
+use crate::game::{Fault, Player};
 use crate::schedule::GameSetup;
 
 /// Plays its list of moves, and then passes.
@@ -87,7 +87,8 @@ fn hall(keys: &str, rules: Rules) -> Result<Hall> {
 
 impl Hall {
     fn play(&self, mut black: Scripted, mut white: Scripted) -> Played {
-        self.referee.play(&self.setup, &mut black, &mut white, &Arc::default()).unwrap()
+        let players = [Sitter::Alone(&mut black), Sitter::Alone(&mut white)];
+        pollster::block_on(self.referee.play(&self.setup, players, &Arc::default())).unwrap()
     }
 }
 

@@ -140,3 +140,21 @@ fn every_commands_help_has_an_example() {
         assert!(examples.contains(&format!("oteai {command}")), "{help}");
     }
 }
+
+/// A search on another kernel than the worker's plays its games one at a time.
+#[test]
+fn light_games_played_side_by_side_are_those_played_alone() {
+    let sandbox = Sandbox::new();
+    let play = |kernel: &str, threads: u32| {
+        let (light, out) =
+            (format!("mcts:policy=light,kernel={kernel}"), format!("{kernel}{threads}"));
+        sandbox.ok(&format!(
+            "match a={light},playouts=200 b={light},playouts=60 c=mcts:playouts=20 d=net:visits=1 \
+             --size 5 --games 30 --threads {threads} --out {out}"
+        ));
+        games(&sandbox, &out)
+    };
+    let alone = play("scalar", 2);
+    assert_eq!(play("auto", 1), alone);
+    assert_eq!(play("auto", 3), alone);
+}

@@ -1,15 +1,18 @@
 //! Light playouts, many at once in vectors.
 //!
 //! There are two kernels. `rows` plays up to 32 games at a time. `slices` is about twice as fast, but
-//! only when hundreds are waiting. Both are written over `lanes`, and fed by a `queue`. `reference`
-//! is the plain playout that the tests hold both to.
+//! only when hundreds are waiting, as when several searches form a `crowd`. Both are written over
+//! `lanes`, fed by a `queue`, and give the same playout for the same `stream` of random numbers.
+//! `reference` is the plain playout that the tests hold them to.
 
+mod crowd;
 mod lanes;
 mod queue;
 #[cfg(test)]
 mod reference;
 mod rows;
 mod slices;
+mod stream;
 #[cfg(test)]
 mod tests;
 
@@ -20,14 +23,18 @@ use oteai_core::Size;
 use super::Playout;
 use crate::params::Kernel;
 use crate::position::Position;
+pub use crowd::Crowd;
+pub(crate) use crowd::Guest;
 use lanes::{Lanes, Portable};
 use queue::{Boards, Queue};
 use rows::Games;
 use slices::Slices;
 
-/// A playout goes to `slices` when so many are waiting. The kernels draw their moves differently, so
-/// this is the same on every processor.
-const CROWD: usize = 256;
+/// The attempts in a round. Games start only between rounds, so a game goes the same way whatever
+/// the other lanes hold.
+fn round(size: usize) -> usize {
+    2 * size - 2
+}
 
 /// A queue of playouts. Results come back in the order asked, each a function of its position and
 /// seed alone, so that a search does not depend on how many are played at once.
@@ -65,7 +72,7 @@ struct Both<Few, Many> {
     size: Size,
     depth: usize,
     few: Queue<Few>,
-    /// Made when first needed, as only a large `batch` gets there.
+    /// Made when first needed, as only a crowd or a large `batch` gets there.
     many: Option<Queue<Many>>,
     /// For each playout that is waiting, whether `many` has it.
     routes: VecDeque<bool>,
@@ -91,7 +98,10 @@ impl<Few: Boards, Many: Boards> Playouts for Both<Few, Many> {
     }
 
     fn submit(&mut self, position: &Position, seed: u64) {
-        let is_crowded = self.routes.len() >= CROWD;
+        // Slices pay once they are more than full. A few playouts on their own would cost as much as
+        // all, so it is slow to change back.
+        let was_crowded = self.routes.back() == Some(&true);
+        let is_crowded = self.routes.len() >= Many::COUNT * if was_crowded { 2 } else { 3 } / 2;
         self.routes.push_back(is_crowded);
         self.queue(is_crowded).submit(position, seed);
     }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use oteai_core::{Bitset, Color, Size};
 
-use super::Playouts;
+use super::{Playouts, stream};
 use crate::kernel;
 use crate::playout::Playout;
 use crate::position::{Position, Spot};
@@ -16,7 +16,7 @@ pub(super) struct Start {
     pub(super) enemy: Bitset,
     pub(super) ko: Spot,
     pub(super) to_play: Color,
-    pub(super) seed: u64,
+    pub(super) stream: u64,
 }
 
 impl Start {
@@ -25,7 +25,7 @@ impl Start {
         let to_play = position.to_play();
         let stones = position.stones();
         let (own, enemy) = (stones[to_play.index()], stones[to_play.opponent().index()]);
-        Start { own, enemy, ko: position.ko(), to_play, seed }
+        Start { own, enemy, ko: position.ko(), to_play, stream: stream::state(seed) }
     }
 }
 

@@ -56,37 +56,46 @@ fn the_reference_on_its_own_gives_the_same_lengths_and_leads() {
 fn every_kernel_gives_the_reference_playouts_on_every_size() {
     let mut random = Random::new(1);
     for size in Size::all() {
-        let (mut jobs, mut by_rows, mut by_slices) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut jobs, mut expected) = (Vec::new(), Vec::new());
         for index in 0..(3000 / size.points()).min(200) {
             let moves = if index % 4 == 0 { 0 } else { random.below(size.points() * 5 / 4) };
             let (game, seed) = (random_game(size, moves, &mut random), random.bits());
-            by_rows.push(if rows::is_narrow(size) {
-                rows::tests::follow::<Portable<u16, 1>>(&game, seed)
-            } else {
-                rows::tests::follow::<Portable<u32, 1>>(&game, seed)
-            });
-            by_slices.push(slices::tests::follow(&game, seed));
+            expected.push(slices::tests::follow(&game, seed));
             jobs.push((Position::from_game(&game), seed));
         }
-        // Enough to fill every lane of the widest kernel, and to refill some.
-        let crowd: Vec<usize> = (0..900).map(|index| index % jobs.len()).collect();
-        let crowd_jobs: Vec<_> = crowd.iter().map(|&index| jobs[index].clone()).collect();
-        let expected = crowd.iter().enumerate().map(|(waiting, &index)| {
-            if waiting < CROWD { by_rows[index] } else { by_slices[index] }
-        });
-        let expected: Vec<Playout> = expected.collect();
         for kernel in Kernel::available() {
-            assert!(play_all(queue(kernel, size, 5), &jobs) == by_rows, "{kernel}, {size}");
-            assert!(
-                play_all(queue(kernel, size, 900), &crowd_jobs) == expected,
-                "{kernel}, {size}"
-            );
+            assert!(play_all(queue(kernel, size, 5), &jobs) == expected, "{kernel}, {size}");
         }
         // As many lanes as AVX-512 has, whatever this processor is.
         let widest = boxed::<Portable<u16, 32>, Portable<u32, 16>>(size, 64);
-        assert!(play_all(widest, &jobs) == by_rows, "widest, {size}");
+        assert!(play_all(widest, &jobs) == expected, "widest, {size}");
         let widest = only::<Slices<Portable<u32, 16>>>(size, 5);
-        assert!(play_all(widest, &jobs) == by_slices, "widest, {size}");
+        assert!(play_all(widest, &jobs) == expected, "widest, {size}");
+    }
+}
+
+#[test]
+fn rows_and_slices_give_the_same_playouts() {
+    let mut random = Random::new(2);
+    for size in Size::all() {
+        let mut position = |_| {
+            let moves = random.below(size.points() * 5 / 4);
+            Position::from_game(&random_game(size, moves, &mut random))
+        };
+        let positions = Vec::from_iter((0..20).map(&mut position));
+        // Enough to fill every lane of the widest slices, and to refill some.
+        let play = |mut queue: Box<dyn Playouts>| {
+            let mut results = Vec::new();
+            for chunk in (0..1500).collect::<Vec<usize>>().chunks(queue.depth()) {
+                chunk.iter().for_each(|&at| queue.submit(&positions[at % 20], at as u64));
+                results.extend(chunk.iter().map(|_| queue.collect()));
+            }
+            results
+        };
+        let by_rows = play(queue(Kernel::Auto, size, 40));
+        for kernel in Kernel::available() {
+            assert!(play(queue(kernel, size, 1500)) == by_rows, "{kernel}, {size}");
+        }
     }
 }
 

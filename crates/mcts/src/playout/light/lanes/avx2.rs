@@ -47,7 +47,7 @@ register_lanes! {
     }
     splat = _mm256_set1_epi16, without = _mm256_andnot_si256, plus = _mm256_add_epi16,
     plus_capped = _mm256_adds_epu16, minus = _mm256_sub_epi16,
-    times = _mm256_mullo_epi16, up = _mm256_sll_epi16, down = _mm256_srl_epi16;
+    up = _mm256_sll_epi16, down = _mm256_srl_epi16;
 }
 
 register_lanes! {
@@ -63,5 +63,5 @@ register_lanes! {
     }
     splat = _mm256_set1_epi32, without = _mm256_andnot_si256, plus = _mm256_add_epi32,
     plus_capped = _mm256_add_epi32, minus = _mm256_sub_epi32,
-    times = _mm256_mullo_epi32, up = _mm256_sll_epi32, down = _mm256_srl_epi32;
+    up = _mm256_sll_epi32, down = _mm256_srl_epi32;
 }

@@ -48,7 +48,7 @@ register_lanes! {
     }
     splat = _mm512_set1_epi16, without = _mm512_andnot_si512, plus = _mm512_add_epi16,
     plus_capped = _mm512_adds_epu16, minus = _mm512_sub_epi16,
-    times = _mm512_mullo_epi16, up = _mm512_sll_epi16, down = _mm512_srl_epi16;
+    up = _mm512_sll_epi16, down = _mm512_srl_epi16;
 }
 
 register_lanes! {
@@ -64,5 +64,5 @@ register_lanes! {
     }
     splat = _mm512_set1_epi32, without = _mm512_andnot_si512, plus = _mm512_add_epi32,
     plus_capped = _mm512_add_epi32, minus = _mm512_sub_epi32,
-    times = _mm512_mullo_epi32, up = _mm512_sll_epi32, down = _mm512_srl_epi32;
+    up = _mm512_sll_epi32, down = _mm512_srl_epi32;
 }

@@ -38,7 +38,6 @@ pub(super) trait Lanes:
     /// A sum that does not wrap round, for sums of a few rows.
     fn plus_capped(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
-    fn times(self, other: Self) -> Self;
     fn up(self, bits: u32) -> Self;
     fn down(self, bits: u32) -> Self;
     fn equals(self, other: Self) -> Self;

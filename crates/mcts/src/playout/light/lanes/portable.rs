@@ -50,7 +50,6 @@ macro_rules! portable {
                 plus(a, b) a.wrapping_add(b);
                 plus_capped(a, b) a.saturating_add(b);
                 minus(a, b) a.wrapping_sub(b);
-                times(a, b) a.wrapping_mul(b);
                 equals(a, b) <$word>::from(a == b).wrapping_neg();
                 exceeds(a, b) <$word>::from(a as $signed > b as $signed).wrapping_neg();
             }

@@ -10,7 +10,7 @@ macro_rules! register_lanes {
         $($operator:ident::$method:ident = $bitwise:ident;)*
         { $(fn $function:ident($($argument:ident: $type:ty),*) -> $output:ty $body:block)* }
         splat = $splat:ident, without = $and_not:ident, plus = $plus:ident, plus_capped = $capped:ident, minus = $minus:ident,
-        times = $times:ident, up = $up:ident, down = $down:ident;
+        up = $up:ident, down = $down:ident;
     ) => {
         #[derive(Clone, Copy)]
         #[repr(transparent)]
@@ -71,11 +71,6 @@ macro_rules! register_lanes {
             #[inline(always)]
             fn minus(self, other: Self) -> Self {
                 Self(unsafe { $minus(self.0, other.0) })
-            }
-
-            #[inline(always)]
-            fn times(self, other: Self) -> Self {
-                Self(unsafe { $times(self.0, other.0) })
             }
 
             #[inline(always)]

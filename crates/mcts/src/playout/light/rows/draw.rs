@@ -1,46 +1,48 @@
 //! A random stream in each lane, and drawing a point with it.
 
 use super::Lanes;
-use crate::random::Random;
+use crate::playout::light::stream::{RANK_BITS, TAPS, WORD_BITS, WORDS};
 
-/// Chris Doty-Humphrey's small fast counting generator, in the lanes' word size. It needs only
-/// additions and shifts.
+/// The shift register of `stream`, as words in the low half of each lane.
 #[derive(Clone, Copy)]
-pub(super) struct Streams<L>([L; 4]);
+pub(super) struct Streams<L>([L; WORDS]);
 
 impl<L: Lanes> Streams<L> {
-    pub(super) const NEW: Self = Streams([L::ZERO; 4]);
+    pub(super) const NEW: Self = Streams([L::ZERO; WORDS]);
 
-    pub(super) fn seed(&mut self, lane: usize, seed: u64) {
-        let mut random = Random::new(seed);
-        for word in &mut self.0 {
-            word.set_lane(lane, random.bits() as u32);
+    pub(super) fn seed(&mut self, lane: usize, state: u64) {
+        for (index, word) in self.0.iter_mut().enumerate() {
+            word.set_lane(lane, u32::from((state >> (WORD_BITS * index)) as u16));
         }
     }
 
     #[inline(always)]
-    pub(super) fn next(&mut self) -> L {
-        let (right, left, turn) = if L::BITS == 16 { (5, 3, 6) } else { (9, 3, 21) };
-        let [a, b, c, counter] = self.0;
-        let output = a.plus(b).plus(counter);
-        let turned = c.up(turn) | c.down(L::BITS - turn);
-        self.0 =
-            [b ^ b.down(right), c.plus(c.up(left)), turned.plus(output), counter.plus(L::splat(1))];
-        output
+    pub(super) fn next(&mut self) -> [L; WORDS] {
+        for index in 0..WORDS {
+            let mut word = self.0[index];
+            for tap in TAPS {
+                let (at, shift) = (index + tap / WORD_BITS, (tap % WORD_BITS) as u32);
+                let high = self.0[(at + 1) % WORDS].up(WORD_BITS as u32 - shift);
+                word = word ^ self.0[at % WORDS].down(shift) ^ high;
+            }
+            self.0[index] = word & L::splat(u16::MAX.into());
+        }
+        self.0
     }
 
-    /// `count` times 32 random bits, over 2³². The product is long multiplication in half words,
-    /// because 16 random bits would favour some points by up to 0.4%.
+    /// A uniform number below `count`, or seldom one that is not below it.
     #[inline(always)]
     pub(super) fn below(&mut self, count: L) -> L {
-        let half = L::BITS / 2;
-        let mut carry = L::ZERO;
-        for _ in 0..32 / L::BITS {
-            let word = self.next();
-            carry = (word & L::splat((1 << half) - 1)).times(count).plus(carry).down(half);
-            carry = word.down(half).times(count).plus(carry).down(half);
+        let mut mask = count.minus(L::splat(1)) & L::splat((1 << RANK_BITS) - 1);
+        for distance in [1, 2, 4, 8] {
+            mask = mask | mask.down(distance);
         }
-        carry
+        let words = self.next();
+        let mut rank = words[0] & mask;
+        for word in &words[1..] {
+            rank = count.exceeds(rank).pick(rank, *word & mask);
+        }
+        rank
     }
 }
 

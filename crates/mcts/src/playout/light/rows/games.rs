@@ -2,6 +2,7 @@
 
 use super::Lanes;
 use super::draw::Streams;
+use crate::playout::light::round;
 
 pub(super) const MOST_ROWS: usize = 19;
 
@@ -14,14 +15,15 @@ pub(super) struct Row<L> {
     pub(super) immortal: L,
     /// Those of them that nobody played: see `settle`.
     pub(super) filled: L,
-    /// The ko, or the suicides tried this turn. It counts only in the lanes of `Games::barring`.
-    pub(super) barred: L,
+    /// During an attempt, the points to draw from. After it, what is left of them, or all but the ko.
+    pub(super) choices: L,
+    /// Empty points and stones known to reach one.
+    pub(super) alive: L,
     /// The points whose first stone seen between rounds was white, and black.
     pub(super) white_first: L,
     pub(super) black_first: L,
 
     // The rest is worked out afresh by each attempt.
-    pub(super) choices: L,
     /// The choices in this row and those before it.
     pub(super) running_count: L,
     /// The mask of lanes that try a stone in this row.
@@ -32,8 +34,6 @@ pub(super) struct Row<L> {
     pub(super) links: L,
     /// The points that are not joined to the same column of the next row.
     pub(super) cuts: L,
-    /// Empty points and stones known to reach one.
-    pub(super) alive: L,
 }
 
 pub(crate) struct Games<L> {
@@ -41,13 +41,17 @@ pub(crate) struct Games<L> {
     /// One more than the board has, with no empty point, so that each row can look at the next.
     pub(super) rows: [Row<L>; MOST_ROWS + 1],
     pub(super) streams: Streams<L>,
-    /// Masks: the lanes that hold a game, whose game goes on, that have Black to move, whose `barred`
-    /// counts, and whose last move was a pass.
+    /// The place among the choices of the stone being tried, and its column; 0 if there is none.
+    pub(super) rank: L,
+    pub(super) bit: L,
+    /// Masks: the lanes that hold a game, whose game goes on, that have Black to move, whose `choices`
+    /// carry over, whose last move was a pass, and whose stone is still being tried.
     pub(super) busy: L,
     pub(super) playing: L,
     pub(super) black: L,
     pub(super) barring: L,
     pub(super) passed: L,
+    pub(super) stalled: L,
     pub(super) moves: L,
 }
 
@@ -59,7 +63,6 @@ impl<L: Lanes> Games<L> {
             enemy: zero,
             immortal: zero,
             filled: zero,
-            barred: zero,
             white_first: zero,
             black_first: zero,
             choices: zero,
@@ -76,18 +79,17 @@ impl<L: Lanes> Games<L> {
             size,
             rows,
             streams: Streams::NEW,
+            rank: zero,
+            bit: zero,
             busy: zero,
             playing: zero,
             black: zero,
             barring: zero,
             passed: zero,
+            stalled: zero,
             moves: zero,
         }
     }
-
-    /// The attempts in a round. Games start only between rounds, so a game goes the same way
-    /// whatever the other lanes hold.
-    pub(super) const ROUND: usize = if L::BITS == 16 { 10 } else { 16 };
 
     /// Plays rounds until a game has ended, and returns a bit for each lane where one has. A lane
     /// must be busy.
@@ -95,7 +97,7 @@ impl<L: Lanes> Games<L> {
     pub(super) fn play(&mut self) -> u32 {
         let size = self.size.clamp(2, MOST_ROWS);
         loop {
-            for _ in 0..Self::ROUND {
+            for _ in 0..round(size) {
                 self.attempt(size);
             }
             self.settle(size);
@@ -130,11 +132,19 @@ pub(super) fn eyes<L: Lanes>(size: usize, own: [L; 3], bad: [L; 2]) -> L {
     (own[0] & own[2]).without(spoiled)
 }
 
-/// Spreads a flood along a row: all the way towards the high bits, and three points towards the low.
+/// Spreads a flood along a row, towards the high bits.
 #[inline(always)]
-pub(super) fn spread<L: Lanes>(flood: L, links: L) -> L {
-    // Adding a seed to its run of links carries to the run's end, so one addition fills upwards.
-    let upwards = (flood & links).plus(links) ^ links;
-    let one = flood | (flood.down(1) & links);
-    one | upwards | (one.down(2) & (links & links.down(1)))
+pub(super) fn fill_up<L: Lanes>(flood: L, links: L) -> L {
+    // Adding a seed to its run of links carries to the run's end.
+    flood | ((flood & links).plus(links) ^ links)
+}
+
+/// Spreads a flood along a row, towards the low bits, by fewer than 2 to the power of `doublings` points.
+#[inline(always)]
+pub(super) fn fill_down<L: Lanes>(mut flood: L, mut links: L, doublings: u32) -> L {
+    for step in 0..doublings {
+        flood = flood | (flood.down(1 << step) & links);
+        links = links & links.down(1 << step);
+    }
+    flood
 }

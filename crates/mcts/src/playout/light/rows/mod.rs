@@ -7,8 +7,6 @@ mod attempt;
 mod draw;
 mod games;
 mod settle;
-#[cfg(test)]
-pub(super) mod tests;
 mod transfer;
 
 use oteai_core::Size;
@@ -17,7 +15,7 @@ pub(super) use games::Games;
 
 use super::lanes::Lanes;
 
-/// The word size that a board needs. It also chooses the random generator, so all kernels share it.
+/// Whether a row of the board fits in 16 bits.
 pub(super) fn is_narrow(size: Size) -> bool {
     size.get() <= 16
 }

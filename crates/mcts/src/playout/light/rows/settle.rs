@@ -5,7 +5,7 @@
 //! play there again. Filling them with its stones changes neither the game nor the count.
 
 use super::Lanes;
-use super::games::{Games, MOST_ROWS, beside, full_row, spread};
+use super::games::{Games, MOST_ROWS, Row, beside, fill_down, fill_up, full_row};
 
 impl<L: Lanes> Games<L> {
     /// Deals the eyes into two heaps at random and floods from each. A stone that both floods reach
@@ -24,7 +24,7 @@ impl<L: Lanes> Games<L> {
             for heap in 0..2 {
                 // One neighbour of such an eye is as good as all four, for they are one chain.
                 let seeds = eyes[index][heap] | eyes[index + 2][heap] | row.immortal;
-                previous[heap] = spread(seeds | previous[heap].without(row.cuts), row.links);
+                previous[heap] = fill_up(seeds | previous[heap].without(row.cuts), row.links);
             }
             (floods[index], own_before, enemy_before) = (previous, row.own, row.enemy);
         }
@@ -33,26 +33,27 @@ impl<L: Lanes> Games<L> {
         for index in (0..size).rev() {
             let row = &mut self.rows[index];
             for heap in 0..2 {
-                previous[heap] =
-                    spread(floods[index][heap] | previous[heap].without(cuts), row.links);
+                previous[heap] = fill_down(
+                    floods[index][heap] | previous[heap].without(cuts),
+                    row.links,
+                    L::BITS.ilog2(),
+                );
             }
             (row.immortal, cuts) = (previous[0] & previous[1], row.cuts);
         }
 
-        let (black, mut before) = (self.black, [L::ZERO; 2]);
+        // A stalled lane's flood holds only as long as its board stays the same.
+        let (black, stalled) = (self.black, self.stalled);
         for index in 0..size {
-            let after = self.rows[index + 1].immortal;
-            let after = [after & self.rows[index + 1].own, after];
+            let Row { own, immortal, .. } = self.rows[beside(index, size).1];
+            let filled = ((eyes[index + 1][0] | eyes[index + 1][1]) & immortal).without(stalled);
             let row = &mut self.rows[index];
             let stones = row.own | row.enemy;
             let new = stones.without(row.black_first | row.white_first | row.filled);
             let new_black = new & (row.enemy ^ (stones & black));
             (row.black_first, row.white_first) =
                 (row.black_first | new_black, row.white_first | (new ^ new_black));
-            let filled = (eyes[index + 1][0] | eyes[index + 1][1]) & (before[1] | after[1]);
-            let own_filled = filled & (before[0] | after[0]);
-            before = [row.immortal & row.own, row.immortal];
-            (row.own, row.enemy) = (row.own | own_filled, row.enemy | (filled ^ own_filled));
+            (row.own, row.enemy) = (row.own | (filled & own), row.enemy | filled.without(own));
             (row.immortal, row.filled) = (row.immortal | filled, row.filled | filled);
         }
     }
@@ -61,7 +62,9 @@ impl<L: Lanes> Games<L> {
     /// the board goes to `eyes[r + 1]`.
     #[inline(always)]
     fn deal_eyes(&mut self, size: usize, eyes: &mut [[L; 2]; MOST_ROWS + 2]) {
-        let (full, mut deal) = (full_row::<L>(size), self.streams.next());
+        let (full, [a, b, c, d]) = (full_row::<L>(size), self.streams.next());
+        let [by_column, mut by_row] =
+            if L::BITS == 16 { [a, c] } else { [a | b.up(16), c | d.up(16)] };
         for index in 0..size {
             let (before, after) = beside(index, size);
             let (a, row, c) = (&self.rows[before], &self.rows[index], &self.rows[after]);
@@ -73,7 +76,8 @@ impl<L: Lanes> Games<L> {
                 [full ^ a.enemy, full ^ c.enemy],
             );
             let both = (own | enemy).without(row.own | row.enemy);
-            deal = deal.down(5) | deal.up(L::BITS - 5);
+            let deal = by_column ^ L::ZERO.minus(by_row & L::splat(1));
+            by_row = by_row.down(1);
             eyes[index + 1] = [both & deal, both.without(deal)];
         }
     }

@@ -19,27 +19,25 @@ impl<L: Lanes> Boards for Games<L> {
         for (index, row) in self.rows[..self.size.min(MOST_ROWS)].iter_mut().enumerate() {
             row.own.set_lane(lane, start.own.row(index));
             row.enemy.set_lane(lane, start.enemy.row(index));
-            for plane in [
-                &mut row.immortal,
-                &mut row.filled,
-                &mut row.barred,
-                &mut row.black_first,
-                &mut row.white_first,
-            ] {
+            row.choices.set_lane(lane, (1 << self.size) - 1);
+            for plane in
+                [&mut row.immortal, &mut row.filled, &mut row.black_first, &mut row.white_first]
+            {
                 plane.set_lane(lane, 0);
             }
         }
         if start.ko != Spot::NONE {
             let ko = start.ko.point();
-            self.rows[ko.row()].barred.set_lane(lane, 1 << ko.col());
+            self.rows[ko.row()].choices.set_lane(lane, ((1 << self.size) - 1) ^ 1 << ko.col());
         }
-        self.streams.seed(lane, start.seed);
+        self.streams.seed(lane, start.stream);
         for mask in [&mut self.busy, &mut self.playing, &mut self.barring] {
             mask.set_lane(lane, !0);
         }
         self.black.set_lane(lane, if start.to_play == Color::Black { !0 } else { 0 });
-        self.passed.set_lane(lane, 0);
-        self.moves.set_lane(lane, 0);
+        for word in [&mut self.passed, &mut self.stalled, &mut self.moves] {
+            word.set_lane(lane, 0);
+        }
     }
 
     fn run(&mut self, mut ended: impl FnMut(usize, Playout)) {

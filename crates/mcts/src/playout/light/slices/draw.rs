@@ -1,59 +1,37 @@
 //! Drawing one of each game's choices, with a random stream for each bit and sums digit by digit.
 
-use super::{Lanes, MOST_LINES, Slices};
+use super::{Lanes, Slices};
+use crate::playout::light::stream::{RANK_BITS, STATE_BITS, TAPS, WORD_BITS};
 
-/// The binary digits of a count of points: in a row, and on the board.
+/// The binary digits of a count of points in a row.
 pub(super) const ROW_BITS: usize = 5;
-const BOARD_BITS: usize = 9;
-/// A rank is random bits, refused if too large. After so many refusals the game waits an attempt.
-const TRIES: usize = 4;
-pub(super) const STATE_BITS: usize = 64;
-/// The most bits that one call gives.
-const MOST_BITS: usize = 2 * MOST_LINES;
 
-/// A shift register with the primitive polynomial x⁶⁴ + x⁴⁷ + x²⁸ + x¹⁷ + 1. The taps lie far apart,
-/// so no two bits of one rank meet in a sum.
-pub(super) struct Stream<L> {
-    bits: [L; STATE_BITS + 3 * MOST_BITS],
-    /// Where the state starts.
-    at: usize,
-}
+/// The shift register of `stream`, with a vector for each of its bits.
+pub(super) struct Stream<L>(pub(super) [L; STATE_BITS]);
 
 impl<L: Lanes> Stream<L> {
-    pub(super) const NEW: Self = Stream { bits: [L::ZERO; STATE_BITS + 3 * MOST_BITS], at: 0 };
-
     #[inline(always)]
-    pub(super) fn state(&mut self) -> &mut [L] {
-        &mut self.bits[self.at..][..STATE_BITS]
-    }
-
-    #[inline(always)]
-    pub(super) fn next<const N: usize>(&mut self) -> &[L; N] {
-        if self.at > 3 * MOST_BITS - N {
-            self.bits.copy_within(self.at..self.at + STATE_BITS, 0);
-            self.at = 0;
+    pub(super) fn next(&mut self) -> &[L; STATE_BITS] {
+        for index in 0..STATE_BITS {
+            for tap in TAPS {
+                self.0[index] = self.0[index] ^ self.0[(index + tap) % STATE_BITS];
+            }
         }
-        let bits = &mut self.bits[self.at..][..STATE_BITS + N];
-        for index in 0..N {
-            bits[index + STATE_BITS] =
-                bits[index] ^ bits[index + 17] ^ bits[index + 28] ^ bits[index + 47];
-        }
-        self.at += N;
-        bits.last_chunk().expect("it is longer than N")
+        &self.0
     }
 
     /// A uniform number below `count`, or seldom one that is not below it.
     #[inline(always)]
-    pub(super) fn below(&mut self, count: [L; BOARD_BITS]) -> [L; BOARD_BITS] {
+    pub(super) fn below(&mut self, count: [L; RANK_BITS]) -> [L; RANK_BITS] {
         let mut mask = count;
         subtract(&mut mask, [L::splat(!0)]);
-        for digit in (1..BOARD_BITS).rev() {
+        for digit in (1..RANK_BITS).rev() {
             mask[digit - 1] = mask[digit - 1] | mask[digit];
         }
-        let (mut rank, mut found) = ([L::ZERO; BOARD_BITS], L::ZERO);
-        for bits in self.next::<{ TRIES * BOARD_BITS }>().as_chunks::<BOARD_BITS>().0 {
+        let (mut rank, mut found) = ([L::ZERO; RANK_BITS], L::ZERO);
+        for bits in self.next().as_chunks::<WORD_BITS>().0 {
             let mut is_below = L::ZERO;
-            for digit in 0..BOARD_BITS {
+            for digit in 0..RANK_BITS {
                 rank[digit] = found.pick(rank[digit], bits[digit] & mask[digit]);
                 is_below = (rank[digit] ^ count[digit]).pick(count[digit], is_below);
             }
@@ -102,7 +80,7 @@ impl<L: Lanes> Slices<L> {
     #[inline(always)]
     pub(super) fn draw(&mut self) -> L {
         let size = self.size();
-        let mut total = [L::ZERO; BOARD_BITS];
+        let mut total = [L::ZERO; RANK_BITS];
         for row in 1..size + 1 {
             let (line, mut count) = (&self.choices[row], [L::ZERO; ROW_BITS]);
             count[0] = line[0];

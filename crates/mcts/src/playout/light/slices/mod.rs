@@ -14,6 +14,8 @@ pub(super) mod tests;
 mod transfer;
 
 use super::lanes::Lanes;
+use super::round;
+use super::stream::STATE_BITS;
 use draw::{ROW_BITS, Stream};
 use transfer::Transfer;
 
@@ -76,7 +78,7 @@ impl<L: Lanes> Slices<L> {
         rows: Self::BLANK[0],
         columns: Self::BLANK[0],
         counts: [[L::ZERO; ROW_BITS]; MOST_LINES + 1],
-        stream: Stream::NEW,
+        stream: Stream([L::ZERO; STATE_BITS]),
         busy: L::ZERO,
         playing: L::ZERO,
         black: L::ZERO,
@@ -102,17 +104,11 @@ impl<L: Lanes> Slices<L> {
         self.size.clamp(2, MOST_LINES)
     }
 
-    /// The attempts in a round. Games start only between rounds, so a game goes the same way
-    /// whatever the other bits hold.
-    fn round(&self) -> usize {
-        2 * self.size - 2
-    }
-
     /// Plays rounds until a game has ended. One must be playing.
     #[inline(always)]
     fn play(&mut self) {
         while !self.busy.without(self.playing).any() {
-            for _ in 0..self.round() {
+            for _ in 0..round(self.size) {
                 self.attempt();
             }
             self.settle();

@@ -2,7 +2,7 @@
 //! method and for the reason that `rows::settle` gives.
 
 use super::eyes::Eyes;
-use super::{Lanes, MOST_LINES, Slices};
+use super::{Lanes, STATE_BITS, Slices};
 
 impl<L: Lanes> Slices<L> {
     #[inline(always)]
@@ -38,14 +38,14 @@ impl<L: Lanes> Slices<L> {
     /// Deals both sides' eyes, those whose diagonals join their neighbours, into two heaps at random.
     #[inline(always)]
     fn deal_eyes(&mut self) {
-        let (size, deal) = (self.size(), self.stream.next::<{ 2 * MOST_LINES }>());
+        let (size, deal) = (self.size(), self.stream.next());
         for row in 1..size + 1 {
             let mut own = Eyes::<L, true>::new(&self.own, &self.enemy, row, size);
             let mut enemy = Eyes::<L, true>::new(&self.enemy, &self.own, row, size);
             for col in 0..size {
                 let eye = (own.at(col) | enemy.at(col))
                     .without(self.own[row][col] | self.enemy[row][col]);
-                let side = deal[row - 1] ^ deal[MOST_LINES + col];
+                let side = deal[col] ^ deal[STATE_BITS / 2 + row - 1];
                 (self.heaps[0][row][col], self.heaps[1][row][col]) =
                     (eye & side, eye.without(side));
             }

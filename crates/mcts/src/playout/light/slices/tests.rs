@@ -30,7 +30,7 @@ pub(in super::super) fn follow(game: &Game, seed: u64) -> Playout {
     slices.start(0, &Start::new(&Position::from_game(game), seed));
     slices.load();
     while !reference.is_over() {
-        for _ in 0..slices.round() {
+        for _ in 0..round(size.get()) {
             if reference.is_over() {
                 break;
             }

@@ -7,7 +7,6 @@ use super::{Lanes, MOST_LINES, MOVE_BITS, Plane, Slices};
 use crate::playout::light::queue::{Boards, Start, area_lead};
 use crate::playout::{MOVES_PER_POINT, Playout};
 use crate::position::Spot;
-use crate::random::Random;
 
 /// Three planes and a little more.
 const BLOCKS: usize = (3 * MOST_LINES * MOST_LINES + MOVE_BITS + 1).div_ceil(32);
@@ -128,10 +127,8 @@ impl<L: Lanes> Boards for Slices<L> {
     fn start(&mut self, game: usize, start: &Start) {
         let size = self.size();
         let mut cursor = Cursor::new(&mut self.transfer, game);
-        // A shift register must not start at zero.
-        let seed = Random::new(start.seed).bits() | 1;
-        cursor.write(seed as u32, 32);
-        cursor.write((seed >> 32) as u32, 32);
+        cursor.write(start.stream as u32, 32);
+        cursor.write((start.stream >> 32) as u32, 32);
         for stones in [&start.own, &start.enemy] {
             (0..size).for_each(|row| cursor.write(stones.row(row), size));
         }
@@ -169,7 +166,7 @@ impl<L: Lanes> Slices<L> {
     #[inline(always)]
     pub(super) fn load(&mut self) {
         let (size, new) = (self.size(), std::mem::replace(&mut self.transfer.arriving, L::ZERO));
-        let state = self.stream.state();
+        let state = &mut self.stream.0;
         self.transfer.transpose(state.len() + 2 * size * size + 2 * size + 1);
         let (seed, bits) = self.transfer.blocks.as_flattened().split_at(state.len());
         for (bit, &seed) in state.iter_mut().zip(seed) {
