@@ -7,6 +7,10 @@ use super::curve::{Curve, Levels};
 /// Fewer games than this can look like a sharp curve by luck.
 const FEWEST_GAMES: u64 = 40;
 
+/// A wide interval needs few games, and a lucky few can pass for a far steeper curve than the true
+/// one. So before this many games, no interval that is wider than this, in stones, settles a gap.
+const EARLY: (u64, f64) = (100, 0.5);
+
 /// The standard errors by which a gap must exceed the board to end the search. The search looks
 /// after every round, so the usual two would often end it by luck.
 const SURELY_BEYOND: f64 = 3.0;
@@ -59,6 +63,12 @@ impl Search {
         let precise =
             || curve.least_margin() <= precision && curve.interval().margin() <= precision;
         levels.games() >= FEWEST_GAMES && tried && (beyond() || precise())
+    }
+
+    /// The same, for two players of whose curve nothing was known beforehand.
+    pub(crate) fn is_settled(&self, levels: &Levels, curve: &Curve, precision: f64) -> bool {
+        let precision = if levels.games() < EARLY.0 { precision.min(EARLY.1) } else { precision };
+        self.is_done(levels, curve, precision)
     }
 }
 

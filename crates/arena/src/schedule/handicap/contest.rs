@@ -89,7 +89,7 @@ impl Field {
 
     pub(super) fn is_settled(&self, contest: &Contest) -> bool {
         let (levels, precision) = (&contest.levels, self.precision());
-        levels.fit().is_some_and(|curve| self.search().is_done(levels, &curve, precision))
+        levels.fit().is_some_and(|curve| self.search().is_settled(levels, &curve, precision))
     }
 
     /// The next game of a contest, with this advantage for its first player.

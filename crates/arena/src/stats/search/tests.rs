@@ -15,6 +15,8 @@ const GRID: [f64; 10] = [0.0, 0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5, 8.5];
 const ROUND: u64 = 4;
 const NO_BUDGET: u64 = 100_000;
 const PRECISION: f64 = 0.25;
+/// The slope between 20 kyu players on 19x19.
+const SHALLOW: f64 = 0.22;
 
 /// True win curves. All pass through a half at the gap, and as steeply as the logistic one.
 #[derive(Clone, Copy, Debug)]
@@ -70,7 +72,7 @@ impl Pair {
         loop {
             let (curve, games) = (levels.fit(), levels.games());
             if let Some(curve) = &curve
-                && (games >= budget || BOARD.is_done(&levels, curve, precision))
+                && (games >= budget || BOARD.is_settled(&levels, curve, precision))
             {
                 return levels;
             }
@@ -127,6 +129,11 @@ fn intervals_cover_the_gap_after_adaptive_stopping() {
 }
 
 #[test]
+fn a_coarse_search_of_a_shallow_curve_covers_the_gap_too() {
+    assert_covers(coverage(Shape::Logistic, SHALLOW, 2.0, NO_BUDGET, 2000), "two stones");
+}
+
+#[test]
 #[ignore = "a large simulation"]
 fn intervals_cover_the_gap_whatever_the_curve() {
     let stops = [
@@ -135,6 +142,8 @@ fn intervals_cover_the_gap_whatever_the_curve() {
         (2.0, PRECISION, NO_BUDGET),
         (3.0, PRECISION, NO_BUDGET),
         (1.0, 0.5, NO_BUDGET),
+        (SHALLOW, 1.0, NO_BUDGET),
+        (SHALLOW, 2.0, NO_BUDGET),
         (1.0, PRECISION, 100),
     ];
     let mut results = Vec::new();
