@@ -12,22 +12,48 @@ import torch
 import oteai
 from oteai.train import data
 from oteai.train.learner import Learner
-from oteai.train.model import Model
+from oteai.train.model import Conv, Model
 
 CPU = torch.device("cpu")
 
 
+def round_to_bytes(model, monkeypatch):
+    """Makes PyTorch round the weights and activations of the convolutions as docs/networks.md says."""
+    step, most = 6 / 127, 2**15 // 127
+    monkeypatch.setattr(torch.nn.functional, "relu6", lambda image: (image.clamp(0, 6) / step).round() * step)
+
+    def largest_sum(runs):
+        return max(signed.clamp(min=0).sum((1, 3)).max() for signed in (runs, -runs))
+
+    for conv in (it for it in model.modules() if isinstance(it, Conv)):
+        for weights in conv.weight.data:
+            padded = torch.nn.functional.pad(weights.permute(1, 2, 0), (0, -len(weights) % 16))
+            runs = padded.reshape(-1, 4 * weights.shape[-1], 2, 2)
+            unit = max(weights.abs().max() / 127, largest_sum(runs) / most)
+            while largest_sum((runs / unit).round()) > most:
+                unit = unit * 1.005
+            weights.copy_((weights / unit).round() * unit)
+    return model
+
+
+def error(found, wanted):
+    return np.linalg.norm(found - wanted.numpy()) / np.linalg.norm(wanted.numpy())
+
+
 @pytest.mark.parametrize("size", [5, 9, 19])
-def test_inference_agrees_with_pytorch_and_not_with_the_kernel_or_the_batch(trained, size):
+def test_inference_agrees_with_pytorch_and_not_with_the_kernel_or_the_batch(trained, size, monkeypatch):
     boards, random = oteai.Boards(16, size, planes="network"), np.random.default_rng(1)
     for _ in range(size * size // 2):
         boards.step((random.random(boards.state.legal.shape) * boards.state.legal).argmax(1))
     inputs, path = boards.state[:2], trained / "model.safetensors"
     ours = oteai.Network(path)(*inputs)
     learned = Learner.load(trained / "checkpoint.pt", CPU)[0].average.predict(*inputs)
-    for found, wanted, loaded in zip(ours, learned, Model.load(path).predict(*inputs), strict=True):
+    for wanted, loaded in zip(learned, Model.load(path).predict(*inputs), strict=True):
         assert torch.allclose(wanted, loaded, atol=1e-2)
-        assert np.linalg.norm(found - wanted.numpy()) < 0.1 * np.linalg.norm(wanted.numpy())
+    assert error(ours[0], learned[0]) < 0.1
+    # Rounding moves the other outputs by 1% to 10%, by the luck of the training on this processor.
+    rounded = round_to_bytes(Model.load(path), monkeypatch).predict(*inputs)
+    assert max(error(found, wanted) for found, wanted in zip(ours, rounded, strict=True)) < 0.02
     for kernel in ["avx512", "avx2", "portable"]:
         alone = oteai.Network(path, kernel)(inputs[0][3:4], inputs[1][3:4])
         assert all(np.array_equal(one[0], many[3]) for one, many in zip(alone, ours, strict=True))
