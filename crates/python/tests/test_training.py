@@ -18,7 +18,7 @@ CPU = torch.device("cpu")
 
 
 def round_to_bytes(model, monkeypatch):
-    """Makes PyTorch round the weights and activations of the convolutions as docs/networks.md says."""
+    """Makes PyTorch round the convolutions' activations and weights, the weights as quantize.rs does."""
     step, most = 6 / 127, 2**15 // 127
     monkeypatch.setattr(torch.nn.functional, "relu6", lambda image: (image.clamp(0, 6) / step).round() * step)
 
