@@ -39,7 +39,7 @@ class Match(NamedTuple):
         return f"{self.size}-{self.black}-{self.white}-{self.stones}"
 
 
-LOW = ["random", *(f"{kyu}k" for kyu in range(116, 19, -8))]
+LOW = ["random", *(f"{kyu}k" for kyu in range(132, 19, -8))]
 STUDIES = {
     "steps": [
         Match(19, "20k", "18k", 2, 1800),
@@ -47,8 +47,8 @@ STUDIES = {
         Match(19, "3k", "1d", 3, 1200),
         Match(19, "1d", "4d", 3, 600),
     ],
-    "nine": [Match(19, "18k", "9k", 9, 400), Match(19, "12k", "3k", 9, 300), Match(19, "6k", "4d", 9, 150)],
-    "low": [Match(19, black, white, 8, 80) for black, white in itertools.pairwise(LOW)],
+    "nine": [Match(19, "18k", "9k", 9, 1200), Match(19, "12k", "3k", 9, 900), Match(19, "6k", "4d", 9, 300)],
+    "low": [Match(19, black, white, 8, 200) for black, white in itertools.pairwise(LOW)],
     "worth": [
         Match(size, rank, rank, stones, games)
         for size, stones, counts in [

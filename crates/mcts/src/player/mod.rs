@@ -22,6 +22,8 @@ use crate::search::{Listener, Search, Verdict, toward};
 
 /// Fewer playouts than this can all lose by chance.
 const PLAYOUTS_TO_RESIGN: u64 = 30;
+/// The komi from which a `rank` player reckons its lead, whatever the real one.
+const FAIR_HALF_POINTS: i32 = 15;
 
 /// A built-in player: `random`, `heuristic`, `mcts`, `net` or `rank`.
 ///
@@ -116,21 +118,22 @@ impl Bot {
                     self.search.choose(&self.config, game, request, &mut self.random, listener);
                 self.decide(game, request, &verdict)
             }
-            Kind::Rank => self.think_as_if_even(game, request),
+            Kind::Rank => self.think_as_if_closer(game, request),
         }
     }
 
-    /// Pretends a komi that makes the game close. So it plays alike when far ahead or behind, and a
-    /// stone is worth as much to it in a large handicap as in a small one.
-    fn think_as_if_even(&mut self, game: &Game, request: &Request) -> Decision {
-        let (mut even, limit) = (game.clone(), game.size().points().min(280) as i32);
+    /// Pretends a komi that hides half of the lead, so that it still plays for points when far ahead or
+    /// behind. With all of it hidden, nine stones would be worth more than three times three.
+    fn think_as_if_closer(&mut self, game: &Game, request: &Request) -> Decision {
+        let (mut closer, limit) = (game.clone(), game.size().points().min(280) as i32);
         let mut settling = if self.even_komi.is_some() { 0 } else { 2 };
         loop {
-            let komi = self.even_komi.unwrap_or(Komi::from_half_points(15));
-            even.set_komi(komi);
+            let even = self.even_komi.map_or(FAIR_HALF_POINTS, Komi::half_points);
+            let komi = Komi::from_half_points(even.midpoint(FAIR_HALF_POINTS));
+            closer.set_komi(komi);
             let verdict = self.search.choose(
                 &self.config,
-                &even,
+                &closer,
                 request,
                 &mut self.random,
                 Listener::Nobody,

@@ -60,7 +60,7 @@ fn the_rungs_play_the_games_that_they_were_measured_by() {
     sandbox.ok("match rank:15k rank:60k --size 19 --games 1 --handicap 9 --out large");
     sandbox.ok("match rank:6k rank:1d --size 9 --games 2 --rules japanese --out small");
     let games = ["large", "small"].map(|run| column(&sandbox, run, "fingerprint")).concat();
-    assert_eq!(games, ["7e20c4b4a7a35f34", "9cf74a061258b791", "84c9b81651825872",]);
+    assert_eq!(games, ["d0b26fdff088e59d", "693ec4619727d3fc", "c73acb49b91a6f89"]);
 }
 
 #[test]
