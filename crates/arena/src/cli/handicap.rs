@@ -33,7 +33,7 @@ pub(super) struct Args {
     /// A player of known rank, as in gnugo=8k, which turns stones into ranks
     #[arg(long, value_name = "NAME=RANK")]
     anchor: Option<String>,
-    /// The ranks that a stone is worth [default: as measured, 5.3 on 9x9 and 2 on 13x13]
+    /// The ranks that a stone is worth [default: as measured, 5.7 on 9x9 and 2.2 on 13x13]
     #[arg(long, value_name = "RANKS", requires = "anchor")]
     ranks_per_stone: Option<String>,
     /// Play only neighbours, without checking that stones add up

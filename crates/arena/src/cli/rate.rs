@@ -33,7 +33,7 @@ pub(super) struct Args {
     /// The Elo between ranks [default: from the anchors or the games' handicap stones, or else 70]
     #[arg(long, value_name = "ELO", requires = "anchor", value_parser = rate_of_exchange)]
     elo_per_rank: Option<f64>,
-    /// The ranks that a stone is worth [default: as measured, 5.3 on 9x9 and 2 on 13x13]
+    /// The ranks that a stone is worth [default: as measured, 5.7 on 9x9 and 2.2 on 13x13]
     #[arg(long, value_name = "RANKS", requires = "anchor", conflicts_with = "elo_per_rank",
         value_parser = rate_of_exchange)]
     ranks_per_stone: Option<f64>,

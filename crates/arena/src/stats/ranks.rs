@@ -17,7 +17,7 @@ pub(crate) const SCALE_ERROR: Estimate =
     Estimate { value: 0.0, low: -11.0, high: 7.0, bound: None };
 
 /// The ranks that a stone is worth between rungs, by the lines of the board: see results/stones.md.
-const RANKS_PER_STONE: [(f64, f64); 3] = [(9.0, 5.3), (13.0, 2.0), (19.0, 1.0)];
+const RANKS_PER_STONE: [(f64, f64); 3] = [(9.0, 5.7), (13.0, 2.2), (19.0, 1.0)];
 
 /// The nearest rank to so many above 20 kyu. The names go on at both ends: `25k`, `10d`.
 pub(crate) fn name(steps: f64) -> String {
