@@ -123,7 +123,7 @@ impl Bot {
     }
 
     /// Pretends a komi that hides half of the lead, so that it still plays for points when far ahead or
-    /// behind. With all of it hidden, nine stones would be worth more than three times three.
+    /// behind.
     fn think_as_if_closer(&mut self, game: &Game, request: &Request) -> Decision {
         let (mut closer, limit) = (game.clone(), game.size().points().min(280) as i32);
         let mut settling = if self.even_komi.is_some() { 0 } else { 2 };
