@@ -46,6 +46,7 @@ STUDIES = {
         *(Match(19, f"{kyu}k", f"{kyu - 3}k", 3, 1800) for kyu in range(18, 5, -3)),
         Match(19, "3k", "1d", 3, 1200),
         Match(19, "1d", "4d", 3, 600),
+        Match(19, "4d", "7d", 3, 600),
     ],
     "nine": [Match(19, "18k", "9k", 9, 1200), Match(19, "12k", "3k", 9, 900), Match(19, "6k", "4d", 9, 300)],
     "low": [Match(19, black, white, 8, 200) for black, white in itertools.pairwise(LOW)],

@@ -3,8 +3,9 @@
     pip install --no-deps katrain==1.2.0 kivy
     python3 katrain-gtp.py KYU
 
-KaTrain chooses each move, from the policy of the 15-block network that it comes with. `katago`, which must be on the
-PATH, computes that policy and answers every other command. KYU is KaTrain's setting: 0 is 1 dan, and -1 is 2 dan.
+KaTrain chooses each move, from the policy of the 15-block network that it comes with. `katago`, which must
+be on the PATH, computes that policy and answers every other command. KYU is KaTrain's setting: 0 is 1 dan,
+and -1 is 2 dan.
 """
 
 import math

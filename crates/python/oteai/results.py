@@ -268,8 +268,10 @@ class RankResult(Result):
     ranks_above_20k: float | None
     ranks_above_20k_low: float | None
     ranks_above_20k_high: float | None
-    scale_error_low: float
-    scale_error_high: float
+    among_people: float | None
+    among_people_low: float | None
+    among_people_high: float | None
+    scale_error: float | None
     fair: list[FairTerms]
 
 

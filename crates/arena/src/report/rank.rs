@@ -10,8 +10,8 @@ use crate::common::columns::{header, paragraphs, table};
 use crate::common::terminal::counted;
 use crate::schedule::handicap::Extent;
 use crate::schedule::rank::Ranked;
-use crate::stats::ranks::{self, SCALE_ERROR};
-use crate::stats::{Estimate, Score};
+use crate::stats::anchors::Line;
+use crate::stats::{Estimate, Score, ranks};
 
 /// Where the fair games are listed if no rank is named, in stones from the player's rank.
 const LISTED: [f64; 6] = [6.0, 4.0, 2.0, -2.0, -4.0, -6.0];
@@ -40,11 +40,11 @@ pub(super) fn answer(found: &Ranked) -> String {
     }
 }
 
-/// The remark that goes with every rank that rests on the rungs.
+/// The remark that goes with ranks that rest on the rungs.
 pub(super) fn scale_remark() -> String {
+    let [low, high] = [0.0, 20.0].map(|it| name_among_people(Line::of_the_anchors().at(it)));
     format!(
-        "Among people, programs have been ranked from {} lower than on this scale to {} higher.",
-        -SCALE_ERROR.low, SCALE_ERROR.high
+        "Among people, a bot of 20k on this scale would be roughly {low}, and one of 1d {high}."
     )
 }
 
@@ -76,7 +76,7 @@ pub(super) fn summary(found: &Ranked) -> Summary {
     rows.extend(listed.iter().map(|other| fair(other).to_vec()));
     let fair_table = if listed.is_empty() { String::new() } else { table("rl", &rows) };
 
-    let notes = notes(found, measured);
+    let (notes, line) = (notes(found, measured), Line::of_the_anchors());
     let mut json = json!({
         "answer": null,
         "name": found.name,
@@ -89,8 +89,8 @@ pub(super) fn summary(found: &Ranked) -> Summary {
         "rank_low": found.height.and_then(|it| it.floor()).map(ranks::name),
         "rank_high": found.height.and_then(|it| it.ceiling()).map(ranks::name),
         "ranks_above_20k": null,
-        "scale_error_low": SCALE_ERROR.low,
-        "scale_error_high": SCALE_ERROR.high,
+        "among_people": null,
+        "scale_error": measured.and_then(|it| line.error(it.value)).map(|it| rounded(it, 2)),
         "ranks_per_stone": rounded(found.ranks_per_stone, 3),
         "fair": Vec::from_iter(found.against.iter().chain(&listed).map(|&it| fair_json(found, it))),
         "rungs": Vec::from_iter(found.met.iter().map(|&(rung, [even, other]): &(_, [Score; 2])| json!({
@@ -101,6 +101,8 @@ pub(super) fn summary(found: &Ranked) -> Summary {
         }))),
     });
     found.height.inspect(|it| it.describe_in(&mut json, "ranks_above_20k", 2));
+    let people = measured.and_then(|it| line.among_people(it));
+    people.inspect(|it| it.describe_in(&mut json, "among_people", 2));
     let json = with_wins(json, &found.wins, "opposition", 2);
     let details = paragraphs([fair_table, notes.join("\n")]);
     Summary { notes, ..Summary::new(lines.join("\n"), details, json) }
@@ -117,24 +119,32 @@ fn fair_json(found: &Ranked, other: i32) -> Value {
 }
 
 /// Nobody is ranked above 9 dan.
-fn among_people(height: f64) -> String {
+fn name_among_people(height: f64) -> String {
     ranks::name(height.min(Rank::STRONGEST.steps_above(Rank::WEAKEST).into()))
+}
+
+fn among_people(height: Estimate) -> String {
+    let line = Line::of_the_anchors();
+    let Some((people, error)) = line.among_people(height).zip(line.error(height.value)) else {
+        return "No bot of about that strength has a published rank, so its rank among people is not known."
+            .to_owned();
+    };
+    let [rank, low, high] = [people.value, people.low, people.high].map(name_among_people);
+    format!(
+        "Among people it would be roughly {rank} (95%: {low} to {high}), by {} bots with published ranks on 19x19. \
+         Their disagreement alone is {error:.0} ranks either way.",
+        line.anchors
+    )
 }
 
 fn notes(found: &Ranked, measured: Option<Estimate>) -> Vec<String> {
     let (scale, mut notes) = (found.extent.scale, Vec::new());
     if let Some(height) = measured {
-        let people = height.minus(SCALE_ERROR.times(-1.0));
         notes.push(format!(
             "That is {} above 20 kyu, on the scale of the `rank:` players.",
             height.describe(1, "ranks")
         ));
-        notes.push(format!(
-            "{} With that error too, it is {} to {}.",
-            scale_remark(),
-            among_people(people.low),
-            among_people(people.high)
-        ));
+        notes.push(among_people(height));
     }
     if found.resigned * 10 > found.extent.games {
         notes.push(format!(

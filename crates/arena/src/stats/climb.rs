@@ -133,7 +133,7 @@ mod tests {
 
     const LARGE: Rungs =
         Rungs { bottom: -60, cheap: 17, top: 23, ranks_per_stone: 1.0, largest: 8.5 };
-    const SMALL: Rungs = Rungs { ranks_per_stone: 5.3, ..LARGE };
+    const SMALL: Rungs = Rungs { ranks_per_stone: 5.7, ..LARGE };
 
     /// How a simulated player differs from a rung.
     #[derive(Clone, Copy, Debug)]
@@ -162,7 +162,7 @@ mod tests {
     /// The share of runs whose interval holds the truth, when it is made so many times as wide.
     fn coverage(rungs: Rungs, style: Style, precision: f64, times: f64, trials: u64) -> f64 {
         share(trials, |dice| {
-            let height = dice.between(-5.0, 26.0);
+            let height = dice.between(-5.0, f64::from(rungs.top) + 3.0);
             let found = climbed(rungs, height, style, precision, dice).height().unwrap();
             found.allows(found.value + (height - found.value) / times)
         })
@@ -171,6 +171,15 @@ mod tests {
     #[test]
     fn the_interval_holds_the_true_rank() {
         assert_covers(coverage(LARGE, PLAIN, 1.0, 1.0, 1000), "19x19");
+    }
+
+    #[test]
+    fn no_run_ends_with_an_open_interval_while_there_are_rungs_beyond_it() {
+        let closed = share(1000, |dice| {
+            let found = climbed(LARGE, dice.between(0.0, 22.0), PLAIN, 3.0, dice);
+            found.height().unwrap().bound.is_none()
+        });
+        assert_eq!(closed, 1.0);
     }
 
     #[test]

@@ -13,12 +13,14 @@
 //! | `curve` | the win curve against that advantage, and its even point |
 //! | `search` | where to play next to find the even point, and when to stop |
 //! | `climb` | which rung to play next, to find a player's rank |
+//! | `anchors` | from a rank among the rungs to one among people |
 //! | `ladder` | one scale of stones from the gaps between pairs |
 //! | `ranks` | steps from an anchor as kyu and dan |
 //! | `optimize` | tuning: which values to try next, and what they were worth |
 //! | `estimate` | a value with its interval |
 //! | `logistic`, `linalg`, `distribution` | the mathematics underneath |
 
+pub(crate) mod anchors;
 pub(crate) mod climb;
 pub(crate) mod curve;
 pub(crate) mod distribution;

@@ -11,11 +11,6 @@ use crate::Error;
 /// The traditional comparison with chess. It is a label, not a measurement.
 pub(crate) const TRADITIONAL_ELO_PER_RANK: f64 = 70.0;
 
-/// What to add to a rank among the rungs for one among people: the least and the most that any anchor
-/// calls for. They are too few for a 95% interval of any use: see results/kyu-ladder.md.
-pub(crate) const SCALE_ERROR: Estimate =
-    Estimate { value: 0.0, low: -9.0, high: 11.0, bound: None };
-
 /// The ranks that a stone is worth between rungs, by the lines of the board: see results/stones.md.
 const RANKS_PER_STONE: [(f64, f64); 3] = [(9.0, 5.7), (13.0, 2.2), (19.0, 1.0)];
 

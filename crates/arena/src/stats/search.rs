@@ -2,6 +2,7 @@
 //!
 //! Where to play never depends on the precision or the budget, so a run can be extended.
 
+use super::Estimate;
 use super::curve::{Curve, Levels};
 
 /// Fewer games than this can look like a sharp curve by luck.
@@ -60,8 +61,13 @@ impl Search {
         let reach = curve.even.clamp(self.least, self.most);
         let tried = (curve.played.0 - 0.05..=curve.played.1 + 0.05).contains(&reach);
         let beyond = || reach != curve.even && curve.distance_to(reach) > SURELY_BEYOND;
-        let precise =
-            || curve.least_margin() <= precision && curve.interval().margin() <= precision;
+        // An end that lies beyond what was played is reported as open, so play on if there is room.
+        let is_closed = |Estimate { low, high, .. }| {
+            (low >= curve.played.0 || curve.played.0 - 0.05 <= self.least)
+                && (high <= curve.played.1 || curve.played.1 + 0.05 >= self.most)
+        };
+        let is_precise = |interval: Estimate| interval.margin() <= precision && is_closed(interval);
+        let precise = || curve.least_margin() <= precision && is_precise(curve.interval());
         levels.games() >= FEWEST_GAMES && tried && (beyond() || precise())
     }
 

@@ -36,6 +36,7 @@ const KNOTS: &[(i32, f32, u32)] = &[
     (19, 0.0, 8),
     (20, 0.0, 13),
     (23, 0.0, 39),
+    (26, 0.0, 160),
 ];
 
 /// Every other setting of the search that has a say in a rung's move.

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::stats::{
-    Bound, Estimate,
+    Bound,
     distribution::{Z95, normal_below},
     ladder::{Ladder, Rung},
     logistic::sigmoid,
@@ -131,6 +131,15 @@ fn intervals_cover_the_gap_after_adaptive_stopping() {
 #[test]
 fn a_coarse_search_of_a_shallow_curve_covers_the_gap_too() {
     assert_covers(coverage(Shape::Logistic, SHALLOW, 2.0, NO_BUDGET, 2000), "two stones");
+}
+
+#[test]
+fn no_search_ends_with_an_open_interval_well_inside_the_board() {
+    let closed = share(1000, |dice| {
+        let pair = Pair { shape: Shape::Logistic, slope: 0.5, gap: dice.between(-3.0, 3.0) };
+        pair.search(2.0, NO_BUDGET, dice).0.bound.is_none()
+    });
+    assert_eq!(closed, 1.0);
 }
 
 #[test]

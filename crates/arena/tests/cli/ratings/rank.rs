@@ -23,6 +23,9 @@ fn a_rung_is_found_at_its_own_rank_with_the_fair_game_against_another() {
     assert!(answer.starts_with(&format!("rank:12k is {} on 9x9", rank.replace('k', " kyu"))));
     assert!(answer.contains("Fair game against 5k: rank:12k takes Black with"), "{answer}");
     assert!(found["fair"][1]["handicap"].is_null() && answer.contains("no handicap is large"));
+    let [people, most, error] = ["among_people", "among_people_high", "scale_error"]
+        .map(|key| found[key].as_f64().unwrap());
+    assert!(people > 8.0 && most - people > error && error > 3.0, "{found}");
     assert!(column(&sandbox, "run", "handicap").iter().any(|stones| stones != "0"));
     assert!(sandbox.read("run/report.html").contains("against the rungs"));
     assert_eq!(sandbox.json("run run")["answer"], found["answer"]);
@@ -32,7 +35,7 @@ fn a_rung_is_found_at_its_own_rank_with_the_fair_game_against_another() {
 fn a_beginner_gets_a_number_too() {
     let found = Sandbox::new().json("rank random --size 9 --precision 25");
     let kyu: u32 = found["rank_high"].as_str().unwrap().trim_end_matches('k').parse().unwrap();
-    assert!(kyu > 40, "{found}");
+    assert!(kyu > 40 && found["among_people"].is_null(), "{found}");
 }
 
 #[test]
@@ -80,7 +83,7 @@ fn what_cannot_be_ranked_is_refused_before_any_game() {
         ("rank heuristic --precision 0", &["--precision"]),
         ("rank \"rung 8k=heuristic\"", &["name of an opponent"]),
         ("rank rank", &["rank:8k"]),
-        ("rank rank:9d", &["9d", "to 4d"]),
+        ("rank rank:9d", &["9d", "to 7d"]),
         ("rank rank:8k,visits=4", &["visits"]),
         ("rank rank:8k,version=2", &["version"]),
     ] {
