@@ -132,7 +132,7 @@ mod tests {
     use crate::stats::simulation::{Dice, assert_covers, share};
 
     const LARGE: Rungs =
-        Rungs { bottom: -60, cheap: 17, top: 23, ranks_per_stone: 1.0, largest: 8.5 };
+        Rungs { bottom: -60, cheap: 17, top: 26, ranks_per_stone: 1.0, largest: 8.5 };
     const SMALL: Rungs = Rungs { ranks_per_stone: 5.7, ..LARGE };
 
     /// How a simulated player differs from a rung.
@@ -162,7 +162,7 @@ mod tests {
     /// The share of runs whose interval holds the truth, when it is made so many times as wide.
     fn coverage(rungs: Rungs, style: Style, precision: f64, times: f64, trials: u64) -> f64 {
         share(trials, |dice| {
-            let height = dice.between(-5.0, f64::from(rungs.top) + 3.0);
+            let height = dice.between(-5.0, 26.0);
             let found = climbed(rungs, height, style, precision, dice).height().unwrap();
             found.allows(found.value + (height - found.value) / times)
         })
@@ -212,7 +212,7 @@ mod tests {
         for height in [-55.0, -20.0, 0.0, 27.0] {
             assert!((found(height).value - height).abs() < 4.0, "{:?}", found(height));
         }
-        assert_eq!((found(60.0).bound, found(60.0).value), (Some(Bound::Lower), 31.5));
+        assert_eq!((found(60.0).bound, found(60.0).value), (Some(Bound::Lower), 34.5));
         assert_eq!(found(-200.0).bound, Some(Bound::Upper));
     }
 
