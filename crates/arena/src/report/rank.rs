@@ -10,7 +10,7 @@ use crate::common::columns::{header, paragraphs, table};
 use crate::common::terminal::counted;
 use crate::schedule::handicap::Extent;
 use crate::schedule::rank::Ranked;
-use crate::stats::anchors::Line;
+use crate::stats::anchors::{ANCHOR_COUNT, Line};
 use crate::stats::{Estimate, Score, ranks};
 
 /// Where the fair games are listed if no rank is named, in stones from the player's rank.
@@ -42,7 +42,8 @@ pub(super) fn answer(found: &Ranked) -> String {
 
 /// The remark that goes with ranks that rest on the rungs.
 pub(super) fn scale_remark() -> String {
-    let [low, high] = [0.0, 20.0].map(|it| name_among_people(Line::of_the_anchors().at(it)));
+    let line = Line::of_the_anchors();
+    let [low, high] = [0.0, 20.0].map(|it| name_among_people(line.at(it)));
     format!(
         "Among people, a bot of 20k on this scale would be roughly {low}, and one of 1d {high}."
     )
@@ -76,7 +77,8 @@ pub(super) fn summary(found: &Ranked) -> Summary {
     rows.extend(listed.iter().map(|other| fair(other).to_vec()));
     let fair_table = if listed.is_empty() { String::new() } else { table("rl", &rows) };
 
-    let (notes, line) = (notes(found, measured), Line::of_the_anchors());
+    let people = measured.and_then(|it| Line::of_the_anchors().among_people(it));
+    let notes = notes(found, measured, people);
     let mut json = json!({
         "answer": null,
         "name": found.name,
@@ -90,7 +92,7 @@ pub(super) fn summary(found: &Ranked) -> Summary {
         "rank_high": found.height.and_then(|it| it.ceiling()).map(ranks::name),
         "ranks_above_20k": null,
         "among_people": null,
-        "scale_error": measured.and_then(|it| line.error(it.value)).map(|it| rounded(it, 2)),
+        "scale_error": people.map(|(_, error)| rounded(error, 2)),
         "ranks_per_stone": rounded(found.ranks_per_stone, 3),
         "fair": Vec::from_iter(found.against.iter().chain(&listed).map(|&it| fair_json(found, it))),
         "rungs": Vec::from_iter(found.met.iter().map(|&(rung, [even, other]): &(_, [Score; 2])| json!({
@@ -101,8 +103,7 @@ pub(super) fn summary(found: &Ranked) -> Summary {
         }))),
     });
     found.height.inspect(|it| it.describe_in(&mut json, "ranks_above_20k", 2));
-    let people = measured.and_then(|it| line.among_people(it));
-    people.inspect(|it| it.describe_in(&mut json, "among_people", 2));
+    people.inspect(|(it, _)| it.describe_in(&mut json, "among_people", 2));
     let json = with_wins(json, &found.wins, "opposition", 2);
     let details = paragraphs([fair_table, notes.join("\n")]);
     Summary { notes, ..Summary::new(lines.join("\n"), details, json) }
@@ -123,28 +124,30 @@ fn name_among_people(height: f64) -> String {
     ranks::name(height.min(Rank::STRONGEST.steps_above(Rank::WEAKEST).into()))
 }
 
-fn among_people(height: Estimate) -> String {
-    let line = Line::of_the_anchors();
-    let Some((people, error)) = line.among_people(height).zip(line.error(height.value)) else {
+fn among_people(found: Option<(Estimate, f64)>) -> String {
+    let Some((people, error)) = found else {
         return "No bot of about that strength has a published rank, so its rank among people is not known."
             .to_owned();
     };
     let [rank, low, high] = [people.value, people.low, people.high].map(name_among_people);
     format!(
-        "Among people it would be roughly {rank} (95%: {low} to {high}), by {} bots with published ranks on 19x19. \
-         Their disagreement alone is {error:.0} ranks either way.",
-        line.anchors
+        "Among people it would be roughly {rank} (95%: {low} to {high}), by {ANCHOR_COUNT} bots with published ranks on 19x19. \
+         Their disagreement alone is {error:.0} ranks either way."
     )
 }
 
-fn notes(found: &Ranked, measured: Option<Estimate>) -> Vec<String> {
+fn notes(
+    found: &Ranked,
+    measured: Option<Estimate>,
+    people: Option<(Estimate, f64)>,
+) -> Vec<String> {
     let (scale, mut notes) = (found.extent.scale, Vec::new());
     if let Some(height) = measured {
         notes.push(format!(
             "That is {} above 20 kyu, on the scale of the `rank:` players.",
             height.describe(1, "ranks")
         ));
-        notes.push(among_people(height));
+        notes.push(among_people(people));
     }
     if found.resigned * 10 > found.extent.games {
         notes.push(format!(

@@ -15,12 +15,14 @@ const ANCHORS: &[(&str, f64, f64)] = &[
     ("rank-katago-b6", 23.6, 15.0),
 ];
 
+pub(crate) const ANCHOR_COUNT: usize = ANCHORS.len();
+
 /// How far past the weakest and the strongest anchor the line is trusted.
 const REACH: f64 = 5.0;
 
 /// The least-squares line of the published ranks on those among the rungs.
 pub(crate) struct Line {
-    pub(crate) anchors: usize,
+    anchors: usize,
     /// The mean of each.
     centre: (f64, f64),
     slope: f64,
@@ -57,17 +59,18 @@ impl Line {
     }
 
     /// Half the 95% prediction interval for a bot of exactly this height, if an anchor is near enough.
-    pub(crate) fn error(&self, height: f64) -> Option<f64> {
+    fn error(&self, height: f64) -> Option<f64> {
         let count = self.anchors as f64;
         let variance = 1.0 + 1.0 / count + (height - self.centre.0).powi(2) / self.moment;
         let error = student_95(count - 2.0) * self.scatter * variance.sqrt();
         (self.trusted.0..=self.trusted.1).contains(&height).then_some(error)
     }
 
-    /// The rank among people, with both the line's error and that of the games.
-    pub(crate) fn among_people(&self, height: Estimate) -> Option<Estimate> {
+    /// The rank among people with both the line's error and that of the games, and the line's error alone.
+    pub(crate) fn among_people(&self, height: Estimate) -> Option<(Estimate, f64)> {
         let by_games = height.plus(-height.value).times(self.slope).plus(self.at(height.value));
-        Some(by_games.minus(Estimate::around(0.0, self.error(height.value)?)))
+        let error = self.error(height.value)?;
+        Some((by_games.minus(Estimate::around(0.0, error)), error))
     }
 }
 
@@ -95,7 +98,7 @@ mod tests {
             };
             let points = [-9.0, 0.0, 4.0, 15.0, 24.0, 30.0].map(|it| (it, published(it)));
             let found = Line::through(&points).among_people(Estimate::around(new, 0.0));
-            found.unwrap().allows(published(new))
+            found.unwrap().0.allows(published(new))
         });
         assert_covers(covered, "six anchors");
     }
@@ -104,7 +107,7 @@ mod tests {
     fn the_error_of_the_games_follows_the_line_and_nothing_is_said_far_from_any_anchor() {
         let line = Line::through(&[(0.0, 10.0), (8.0, 14.0), (16.0, 18.0)]);
         let found = |height| line.among_people(Estimate::around(height, 2.0));
-        assert_eq!(found(4.0), Some(Estimate::around(12.0, 1.0)));
+        assert_eq!(found(4.0), Some((Estimate::around(12.0, 1.0), 0.0)));
         assert_eq!([found(-5.5), found(21.5)], [None, None]);
     }
 }

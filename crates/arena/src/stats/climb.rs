@@ -162,7 +162,7 @@ mod tests {
     /// The share of runs whose interval holds the truth, when it is made so many times as wide.
     fn coverage(rungs: Rungs, style: Style, precision: f64, times: f64, trials: u64) -> f64 {
         share(trials, |dice| {
-            let height = dice.between(-5.0, 26.0);
+            let height = dice.between(-5.0, f64::from(rungs.top) + 3.0);
             let found = climbed(rungs, height, style, precision, dice).height().unwrap();
             found.allows(found.value + (height - found.value) / times)
         })

@@ -21,6 +21,9 @@ const SURELY_BEYOND: f64 = 3.0;
 const SPREAD: f64 = 7.0;
 const WIDEST: f64 = 1.3;
 
+/// Advantages this close count as the same one.
+const NEAR: f64 = 0.05;
+
 /// The advantages, in stones, that a search can give.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Search {
@@ -59,16 +62,19 @@ impl Search {
     /// Whether the even point is known to within `precision`, or lies beyond reach.
     pub(crate) fn is_done(&self, levels: &Levels, curve: &Curve, precision: f64) -> bool {
         let reach = curve.even.clamp(self.least, self.most);
-        let tried = (curve.played.0 - 0.05..=curve.played.1 + 0.05).contains(&reach);
+        let is_tried = |at: f64| (curve.played.0 - NEAR..=curve.played.1 + NEAR).contains(&at);
         let beyond = || reach != curve.even && curve.distance_to(reach) > SURELY_BEYOND;
         // An end that lies beyond what was played is reported as open, so play on if there is room.
-        let is_closed = |Estimate { low, high, .. }| {
-            (low >= curve.played.0 || curve.played.0 - 0.05 <= self.least)
-                && (high <= curve.played.1 || curve.played.1 + 0.05 >= self.most)
+        let is_closed = |found: Estimate| {
+            (found.floor().is_some() || is_tried(self.least))
+                && (found.ceiling().is_some() || is_tried(self.most))
         };
-        let is_precise = |interval: Estimate| interval.margin() <= precision && is_closed(interval);
-        let precise = || curve.least_margin() <= precision && is_precise(curve.interval());
-        levels.games() >= FEWEST_GAMES && tried && (beyond() || precise())
+        let precise = || {
+            curve.least_margin() <= precision
+                && curve.interval().margin() <= precision
+                && is_closed(curve.even_point())
+        };
+        levels.games() >= FEWEST_GAMES && is_tried(reach) && (beyond() || precise())
     }
 
     /// The same, for two players of whose curve nothing was known beforehand.
