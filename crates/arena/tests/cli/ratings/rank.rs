@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::common::Sandbox;
+use crate::common::{Sandbox, repository};
 
 fn column(sandbox: &Sandbox, run: &str, title: &str) -> Vec<String> {
     let text = sandbox.read(&format!("{run}/games.csv"));
@@ -29,6 +29,39 @@ fn a_rung_is_found_at_its_own_rank_with_the_fair_game_against_another() {
     assert!(column(&sandbox, "run", "handicap").iter().any(|stones| stones != "0"));
     assert!(sandbox.read("run/report.html").contains("against the rungs"));
     assert_eq!(sandbox.json("run run")["answer"], found["answer"]);
+}
+
+#[test]
+fn ranks_among_people_lie_on_the_line_through_the_anchors_own_games() {
+    let published = [
+        ("katrain-18k", 3.0),
+        ("gnugo", 13.5),
+        ("katrain-10k", 9.0),
+        ("katrain-2k", 20.0),
+        ("katago-b6", 15.0),
+        ("katago-b10", 20.0),
+    ];
+    let found = published.map(|(name, _)| {
+        let sandbox = Sandbox::new();
+        std::fs::create_dir(sandbox.path("run")).unwrap();
+        for file in ["experiment.toml", "games.csv"] {
+            let kept = repository(&format!("results/rank-{name}/{file}"));
+            std::fs::copy(kept, sandbox.path("run").join(file)).unwrap();
+        }
+        sandbox.json("run run")
+    });
+    let heights = found.each_ref().map(|it| it["ranks_above_20k"].as_f64().unwrap());
+    let mean = |term: fn(f64, f64) -> f64| {
+        let terms = heights.iter().zip(published).map(|(&x, (_, y))| term(x, y));
+        terms.sum::<f64>() / heights.len() as f64
+    };
+    let (x, y) = (mean(|x, _| x), mean(|_, y| y));
+    let slope = (mean(|x, y| x * y) - x * y) / (mean(|x, _| x * x) - x * x);
+    // The weakest, and one of the strongest.
+    for at in [0, 4] {
+        let people = found[at]["among_people"].as_f64().unwrap();
+        assert!((people - y - slope * (heights[at] - x)).abs() < 0.03, "{}", found[at]);
+    }
 }
 
 #[test]
