@@ -12,6 +12,7 @@ const ANCHORS: &[(f64, f64)] = &[
     (7.6, 9.0),   // KaTrain's 10k
     (21.1, 20.0), // KaTrain's 2k
     (23.6, 15.0), // KataGo's 6-block network
+    (24.2, 17.0), // Pachi
     (33.9, 20.0), // KataGo's 10-block network
 ];
 

@@ -39,6 +39,7 @@ fn ranks_among_people_lie_on_the_line_through_the_anchors_own_games() {
         ("katrain-10k", 9.0),
         ("katrain-2k", 20.0),
         ("katago-b6", 15.0),
+        ("pachi", 17.0),
         ("katago-b10", 20.0),
     ];
     let found = published.map(|(name, _)| {
@@ -50,7 +51,9 @@ fn ranks_among_people_lie_on_the_line_through_the_anchors_own_games() {
         }
         sandbox.json("run run")
     });
-    let heights = found.each_ref().map(|it| it["ranks_above_20k"].as_f64().unwrap());
+    // Pachi's is a handicap run, which lists its players.
+    let players = found.each_ref().map(|it| it.pointer("/players/0").unwrap_or(it));
+    let heights = players.map(|it| it["ranks_above_20k"].as_f64().unwrap());
     let mean = |term: fn(f64, f64) -> f64| {
         let terms = heights.iter().zip(published).map(|(&x, (_, y))| term(x, y));
         terms.sum::<f64>() / heights.len() as f64
