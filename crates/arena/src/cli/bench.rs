@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use oteai_core::{Komi, Size};
 use oteai_mcts::{Kernel, Policy};
-use serde_json::json;
 
-use super::output::{print, print_json};
+use super::output::print_summary;
+use crate::report::Summary;
 use crate::tools::bench::{self, Case, Measurement, PlayerCase, compare};
 use crate::{Error, PlayerSpec, Result};
 
@@ -125,6 +125,12 @@ impl Args {
     }
 }
 
+/// The keys that `--compare` adds.
+#[derive(serde::Serialize)]
+struct Compared {
+    changes: Vec<compare::Change>,
+}
+
 pub(super) fn run(args: Args) -> Result<()> {
     let saved = args.compare.as_deref().map(Measurement::open).transpose()?;
     let (cases, players) = match &saved {
@@ -151,12 +157,11 @@ pub(super) fn run(args: Args) -> Result<()> {
         true => bench::measure(cases, args.seconds, args.seed)?,
         false => bench::measure_players(&players, args.seconds, args.seed)?,
     };
-    let mut document = json!(measurement);
-    let (stored, mut text) = (format!("{document:#}\n"), measurement.to_string());
+    let mut summary = Summary::new(measurement.to_string(), String::new(), &measurement);
+    let stored = format!("{:#}\n", summary.json);
     if let Some(changes) = saved.map(|saved| measurement.since(&saved)) {
-        text += &format!("\n\n{}", compare::describe(&changes));
-        document["changes"] = json!(changes);
+        summary = summary.followed_by(compare::describe(&changes), Compared { changes });
     }
-    if args.json { print_json(&document) } else { print(text) }?;
+    print_summary(&summary, args.json)?;
     args.save.iter().try_for_each(|path| crate::common::writing::replace(path, &stored))
 }

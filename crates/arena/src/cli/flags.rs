@@ -146,5 +146,5 @@ fn describe(forecast @ Forecast { experiment, played, left, .. }: &Forecast) -> 
     if *played > 0 {
         answer += &format!(" It has played {played} already.");
     }
-    Summary::new(answer, String::new(), serde_json::json!(DryRun::of(forecast)))
+    Summary::new(answer, String::new(), DryRun::of(forecast))
 }

@@ -1,13 +1,14 @@
 //! `oteai show`
 
 use oteai_core::diagram::{Coordinates, Diagram};
-use oteai_core::{Color, Move};
+use oteai_core::{Color, Game, Move, Point};
 use oteai_mcts::{Judge, ownership::Ownership};
 use serde_json::{Map, Value, json};
 
 use super::output;
 use crate::Result;
 use crate::common::terminal::warn;
+use crate::report::json::objects;
 use crate::tools::position::{Position, PositionFlags, judge, svg, text};
 
 /// Print the position of an SGF game or a diagram
@@ -46,7 +47,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let usual = if is_over || game.moves().is_empty() { Judge::Search } else { Judge::Network };
     let ownership = args.ownership.then(|| args.judge.unwrap_or(usual).estimate(game));
     if args.json {
-        return output::print_json(&describe(&position, ownership.as_ref()));
+        return output::print_json(&json!(Shown::of(&position, ownership.as_ref())));
     }
     if args.svg {
         return output::print(svg::draw(game, coordinates, ownership.as_ref()));
@@ -65,30 +66,29 @@ pub(super) fn run(args: Args) -> Result<()> {
     }
 }
 
-fn describe(position: &Position, ownership: Option<&Ownership>) -> Value {
-    let game = &position.game;
-    let mut value = json!({
-        "size": game.size().get(),
-        "moves": position.moves,
-        "black": text::vertices(game.board().stones(Color::Black)),
-        "white": text::vertices(game.board().stones(Color::White)),
-        "captured_black": game.captured(Color::Black),
-        "captured_white": game.captured(Color::White),
-        "to_play": game.to_play().to_string(),
-        "last_move": game.moves().last().map(|(_, mv)| Move::to_string(mv)),
-        "komi": game.komi().points(),
-        "handicap": game.handicap(),
-        "rules": game.rules().name(),
-        "black_player": position.info.black,
-        "white_player": position.info.white,
-    });
-    if let Some(ownership) = ownership {
-        let share =
-            |point| (f64::from(ownership.share(Color::Black, point)) * 100.0).round() / 100.0;
-        let shares =
-            game.size().area().iter().map(|point| (point.to_string(), json!(share(point))));
-        value["ownership"] = Map::from_iter(shares).into();
-        value["dead"] = text::vertices(ownership.dead()).into();
+objects! {
+    Shown(Position { game, moves, info, .. }: &Position, ownership: Option<&Ownership>) {
+        size: usize = game.size().get(),
+        moves: usize = *moves,
+        black: Vec<String> = text::vertices(game.board().stones(Color::Black)),
+        white: Vec<String> = text::vertices(game.board().stones(Color::White)),
+        captured_black: u32 = game.captured(Color::Black),
+        captured_white: u32 = game.captured(Color::White),
+        to_play: String = game.to_play().to_string(),
+        last_move: Option<String> = game.moves().last().map(|(_, mv)| Move::to_string(mv)),
+        komi: f64 = game.komi().points(),
+        handicap: u32 = game.handicap(),
+        rules: &'static str = game.rules().name(),
+        black_player: Option<String> = info.black.clone(),
+        white_player: Option<String> = info.white.clone(),
+        #[serde(flatten)] owners: Option<Owners> = ownership.map(|it| Owners::of(game, it)),
     }
-    value
+
+    Owners(game: &Game, found: &Ownership)
+        let share = |point| (f64::from(found.share(Color::Black, point)) * 100.0).round() / 100.0;
+        let entry = |point: Point| (point.to_string(), share(point).into());
+    {
+        ownership: Map<String, Value> = game.size().area().iter().map(entry).collect(),
+        dead: Vec<String> = text::vertices(found.dead()),
+    }
 }

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use oteai_stats::Ratings;
-use serde_json::Value;
+use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::{handicap, incidents, json, league, rank, ratings, selfplay, sprt, tune};
 use crate::common::{columns::paragraphs, terminal::counted};
@@ -27,8 +28,14 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub(crate) fn new(answer: String, details: String, json: Value) -> Summary {
-        Summary { answer, details, json, ..Summary::default() }
+    pub(crate) fn new(answer: String, details: String, object: impl Serialize) -> Summary {
+        Summary { answer, details, json: json!(object), ..Summary::default() }
+    }
+
+    /// With one more paragraph at the end, and the keys that say the same.
+    pub(crate) fn followed_by(mut self, paragraph: String, keys: impl Serialize) -> Summary {
+        json::extend(&mut self.json, keys);
+        Summary { details: paragraphs([self.details.trim_end().to_owned(), paragraph]), ..self }
     }
 
     pub(crate) fn of(findings: &Findings, incidents: &Incidents) -> Summary {

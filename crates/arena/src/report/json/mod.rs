@@ -73,13 +73,12 @@ objects! {
     }
 }
 
-/// The keys of one kind of run, and then those that all have.
-#[derive(Serialize)]
-struct Document<Kind> {
-    #[serde(flatten)]
-    kind: Kind,
-    #[serde(flatten)]
-    result: Result,
+/// Adds the keys of `more` at the end of an object.
+pub(super) fn extend(object: &mut Value, more: impl Serialize) {
+    let (Value::Object(object), Value::Object(more)) = (object, json!(more)) else {
+        panic!("only objects have keys")
+    };
+    object.extend(more);
 }
 
 /// `said` has the sentences. `imported` is given if these are the findings of `oteai rate`.
@@ -89,34 +88,20 @@ pub(super) fn of(
     incidents: &Incidents,
     imported: Option<&Imported>,
 ) -> Value {
-    let result = Result::of(incidents, imported);
     let rated =
         |found, test| ratings::Ratings::of(found, test, said, incidents, imported.is_some());
     let stones =
         |extent, gaps, komis| handicap::HandicapResult::of(extent, gaps, komis, said, incidents);
-    match findings {
-        Findings::Ratings(found) => json!(Document { kind: rated(found, None), result }),
-        Findings::Test(found) => {
-            json!(Document { kind: rated(&found.ratings, Some(found)), result })
-        }
-        Findings::Gaps(found) => {
-            json!(Document { kind: stones(&found.extent, Some(found), None), result })
-        }
-        Findings::Komis(found) => {
-            json!(Document { kind: stones(&found.extent, None, Some(found)), result })
-        }
-        Findings::League(found) => json!(Document {
-            kind: ratings::LeagueResult::of(found, rated(&found.ratings, None)),
-            result
-        }),
-        Findings::Ranked(found) => {
-            json!(Document { kind: rank::RankResult::of(found, said), result })
-        }
-        Findings::Tuned(found) => {
-            json!(Document { kind: tune::TuneResult::of(found, said), result })
-        }
-        Findings::SelfPlayed(found) => {
-            json!(Document { kind: selfplay::SelfPlayResult::of(found, said), result })
-        }
-    }
+    let mut object = match findings {
+        Findings::Ratings(found) => json!(rated(found, None)),
+        Findings::Test(found) => json!(rated(&found.ratings, Some(found))),
+        Findings::Gaps(found) => json!(stones(&found.extent, Some(found), None)),
+        Findings::Komis(found) => json!(stones(&found.extent, None, Some(found))),
+        Findings::League(it) => json!(ratings::LeagueResult::of(it, rated(&it.ratings, None))),
+        Findings::Ranked(found) => json!(rank::RankResult::of(found, said)),
+        Findings::Tuned(found) => json!(tune::TuneResult::of(found, said)),
+        Findings::SelfPlayed(found) => json!(selfplay::SelfPlayResult::of(found, said)),
+    };
+    extend(&mut object, Result::of(incidents, imported));
+    object
 }

@@ -19,7 +19,7 @@ use super::slurm;
 use crate::common::terminal::counted;
 use crate::common::writing;
 use crate::experiment::Experiment;
-use crate::report::Summary;
+use crate::report::{Summary, json::objects};
 use crate::run::{Forecast, Runner, Shard};
 use crate::store::{Changes, Claim, Folder, IdSet, SHARDS, SLURM, Writer};
 use crate::{Error, Result};
@@ -52,7 +52,7 @@ struct Jobs {
 
 /// What can be played now, and is neither played nor queued.
 #[derive(Default)]
-struct Missing {
+pub(super) struct Missing {
     games: u64,
     /// The shards that have any of those games.
     tasks: BTreeSet<u64>,
@@ -63,6 +63,24 @@ struct Missing {
 impl Missing {
     fn in_words(&self) -> String {
         format!("{} in {}", counted(self.games, "game"), counted(self.tasks.len() as u64, "task"))
+    }
+}
+
+objects! {
+    Preview(missing: &Missing, commands: Vec<String>, task: String, merge: String) {
+        games: u64 = missing.games,
+        tasks: Vec<u64> = missing.tasks.iter().copied().collect(),
+        commands: Vec<String> = commands,
+        script: String = task,
+        merge_script: String = merge,
+    }
+
+    Submitted(missing: &Missing, arrays: Vec<u64>, merge: u64) {
+        games: u64 = missing.games,
+        tasks: Vec<u64> = missing.tasks.iter().copied().collect(),
+        job: Option<u64> = arrays.first().copied(),
+        jobs: Vec<u64> = arrays,
+        merge_job: u64 = merge,
     }
 }
 
@@ -131,8 +149,8 @@ impl Dispatch<'_> {
             _ => format!("{}\n{task}\n{merging}\n{merge}", commands.join("\n")),
         };
         commands.push(merging);
-        let json = json!({ "games": missing.games, "tasks": missing.tasks, "commands": commands, "script": task, "merge_script": merge });
-        Ok(Summary::new(format!("This would submit {}.", missing.in_words()), details, json))
+        let answer = format!("This would submit {}.", missing.in_words());
+        Ok(Summary::new(answer, details, Preview::of(&missing, commands, task, merge)))
     }
 
     /// Submits the games that are neither played nor queued. With none left, sums the run up.
@@ -254,8 +272,7 @@ impl Dispatch<'_> {
         };
         Jobs { merge: Some(merge), ..jobs }.write(self.out)?;
         answer += &format!(" Job {merge} will merge them into {}.", self.out.display());
-        let json = json!({ "games": missing.games, "tasks": missing.tasks, "job": arrays.first(), "jobs": arrays, "merge_job": merge });
-        Ok(Summary::new(answer, String::new(), json))
+        Ok(Summary::new(answer, String::new(), Submitted::of(&missing, arrays, merge)))
     }
 }
 

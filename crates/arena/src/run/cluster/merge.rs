@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 
 use crate::common::terminal::counted;
 use crate::experiment::Experiment;
-use crate::report::{Summary, page};
+use crate::report::{Summary, json::objects, page};
 use crate::run::GameQueue;
 use crate::store::{Changes, Claim, Folder, Library, Provenance, Writer, read_rounds};
 use crate::{Error, Result};
@@ -19,6 +19,15 @@ const MAX_LISTED_RANGES: usize = 20;
 pub(super) struct Copied {
     added: u64,
     duplicates: u64,
+}
+
+objects! {
+    Merged(copied: &Copied, missing: u64, first_missing: Vec<u64>) {
+        merged: u64 = copied.added,
+        duplicates: u64 = copied.duplicates,
+        missing: u64 = missing,
+        missing_games: Vec<u64> = first_missing,
+    }
 }
 
 pub(super) fn queue_of(folder: &Path, experiment: &Experiment) -> Result<GameQueue> {
@@ -148,7 +157,7 @@ fn refuse_forks<'a>(
 pub(super) fn conclude(out: &Path, copied: &Copied) -> Result<(Summary, bool)> {
     let folder = Folder::open(out)?;
     let mut queue = queue_of(out, &folder.experiment)?;
-    let (findings, mut summary) = queue.results(Some(out));
+    let (findings, summary) = queue.results(Some(out));
     page::of_run(&folder, &findings, &summary, queue.unfinished(), page::Files::default())?;
 
     let mut listed: Vec<u64> =
@@ -163,17 +172,8 @@ pub(super) fn conclude(out: &Path, copied: &Copied) -> Result<(Summary, bool)> {
         _ if queue.schedule.is_fixed() => format!("Missing {lacking}."),
         _ => format!("The run goes on. Its next round is missing {lacking}."),
     };
-    let details = format!(
-        "{}\n\nMerged {added} into {}, and dropped {duplicates}. {state}",
-        summary.details.trim_end(),
-        out.display()
-    );
-    summary.details = details.trim_start_matches('\n').to_owned();
-    summary.json["merged"] = copied.added.into();
-    summary.json["duplicates"] = copied.duplicates.into();
-    summary.json["missing"] = missing.into();
-    summary.json["missing_games"] = listed.into();
-    Ok((summary, missing == 0))
+    let said = format!("Merged {added} into {}, and dropped {duplicates}. {state}", out.display());
+    Ok((summary.followed_by(said, Merged::of(copied, missing, listed)), missing == 0))
 }
 
 /// Sorted numbers as runs, like `1-3` and `7`.
