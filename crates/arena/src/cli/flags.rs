@@ -83,15 +83,11 @@ pub(super) struct PlayFlags<const COMMAND: usize> {
 }
 
 impl<const COMMAND: usize> PlayFlags<COMMAND> {
-    /// Lays the players and the flags over `draft`, runs the experiment and prints what it found.
-    pub(super) fn run(
-        &self,
-        draft: Draft,
-        players: &[String],
-        yardsticks: &[String],
-    ) -> Result<()> {
+    /// Runs the experiment of these players and flags, and prints what it found.
+    pub(super) fn run(&self, players: &[String], yardsticks: &[String]) -> Result<()> {
         let arguments = self.settings.arguments(players, yardsticks);
-        let (experiment, runner) = (arguments.experiment(draft)?, self.runner()?);
+        let (experiment, runner) =
+            (arguments.experiment(Draft::default())?, self.runner(&arguments)?);
         if runner.shard.is_some() && runner.out.is_none() && !self.dry_run {
             return Err(Error::input("a shard needs a folder to be merged from")
                 .at("--shard")
@@ -100,8 +96,8 @@ impl<const COMMAND: usize> PlayFlags<COMMAND> {
         self.play(&experiment, &runner)
     }
 
-    pub(super) fn runner(&self) -> Result<Runner> {
-        Ok(Runner { verbose: true, ..self.settings.arguments(&[], &[]).runner(self.out.clone())? })
+    pub(super) fn runner(&self, arguments: &Arguments) -> Result<Runner> {
+        Ok(Runner { verbose: true, ..arguments.runner(self.out.clone())? })
     }
 
     pub(super) fn play(&self, experiment: &Experiment, runner: &Runner) -> Result<()> {

@@ -1,7 +1,6 @@
 //! `oteai league`
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, atomic::AtomicBool};
 
 use super::flags::{PlayFlags, stop_on_signals};
 use super::{Arguments, Command, Entry, output};
@@ -45,16 +44,16 @@ pub(super) fn run(mut args: Args) -> Result<()> {
         return Err(Error::input("a league's folder is its first argument").at("--out"));
     }
     let arguments = args.flags.settings.arguments(&args.players, &args.reference);
-    if args.flags.dry_run || args.flags.runner()?.shard.is_some() {
-        return args.flags.run(stored(&args.dir, &arguments)?, &args.players, &args.reference);
+    let runner = args.flags.runner(&arguments)?;
+    if args.flags.dry_run || runner.shard.is_some() {
+        return args.flags.play(&arguments.experiment(stored(&args.dir, &arguments)?)?, &runner);
     }
-    let stop = Arc::default();
-    stop_on_signals(&stop)?;
+    stop_on_signals(&runner.stop)?;
     match &args.watch {
         Some(pattern) => {
-            watch(Arrivals::new(pattern, &args.template, &args.dir)?, &args, arguments, &stop)
+            watch(Arrivals::new(pattern, &args.template, &args.dir)?, &args, arguments, &runner)
         }
-        None => show(play(&args, &arguments, &stop)?, &args),
+        None => show(play(&args, &arguments, &runner)?, &args),
     }
 }
 
@@ -74,14 +73,14 @@ pub(super) fn stored(folder: &Path, arguments: &Arguments) -> Result<Draft> {
 }
 
 /// Commands on one league take turns, and each reads it only once its turn has come.
-fn play(args: &Args, arguments: &Arguments, stop: &Arc<AtomicBool>) -> Result<Ending> {
+fn play(args: &Args, arguments: &Arguments, runner: &Runner) -> Result<Ending> {
     let read = || arguments.experiment(stored(&args.dir, arguments)?);
     if !Folder::is_one(&args.dir) {
         // Bad input should leave no folder behind.
         read()?.referee()?;
     }
-    let claim = Claim::in_turn(&args.dir, stop)?;
-    Runner { stop: Arc::clone(stop), ..args.flags.runner()? }.run_in(Some(claim), &read()?)
+    let claim = Claim::in_turn(&args.dir, &runner.stop)?;
+    runner.run_in(Some(claim), &read()?)
 }
 
 fn show(ending: Ending, args: &Args) -> Result<()> {
@@ -89,28 +88,23 @@ fn show(ending: Ending, args: &Args) -> Result<()> {
     ending.error.map_or(Ok(()), Err)
 }
 
-fn watch(
-    mut arrivals: Arrivals,
-    args: &Args,
-    first: Arguments,
-    stop: &Arc<AtomicBool>,
-) -> Result<()> {
+fn watch(mut arrivals: Arrivals, args: &Args, first: Arguments, runner: &Runner) -> Result<()> {
     // The league will have the first players, and may yet have to do without them.
     let with = |name, spec: &str| {
         let players = vec![Entry { name, player: spec.into() }];
         Arguments { players, yardsticks: Vec::new(), ..first.clone() }
     };
     if Folder::is_one(&args.dir) || !(args.players.is_empty() && args.reference.is_empty()) {
-        go_on_after(play(args, &first, stop)?, args)?;
+        go_on_after(play(args, &first, runner)?, args)?;
     } else {
         // A bad flag or folder should not wait for the first file.
         with(None, "random").experiment(Draft::default())?;
         Folder::played(&args.dir)?;
     }
     loop {
-        let Arrival { name, spec } = arrivals.next(stop)?;
+        let Arrival { name, spec } = arrivals.next(&runner.stop)?;
         note(format_args!("Entering {name}."));
-        match play(args, &with(Some(name.clone()), &spec), stop) {
+        match play(args, &with(Some(name.clone()), &spec), runner) {
             Ok(ending) => go_on_after(ending, args)?,
             Err(error) if error.exit_status() == 2 => {
                 warn(format_args!("{error}\n  {name} is left out until its file changes"))

@@ -24,5 +24,5 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    args.flags.run(Default::default(), &[args.player], &[])
+    args.flags.run(&[args.player], &[])
 }

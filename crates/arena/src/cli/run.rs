@@ -37,7 +37,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let file = if args.file.is_dir() { args.file.join(EXPERIMENT) } else { args.file.clone() };
     let arguments = args.flags.settings.arguments(&[], &[]);
     let experiment = arguments.experiment(upgrade::open_experiment(&file)?)?;
-    let mut runner = args.flags.runner()?;
+    let mut runner = args.flags.runner(&arguments)?;
     let usual =
         || experiment.local.out.clone().unwrap_or_else(|| default_folder(&file, runner.shard));
     let out = &runner.out.get_or_insert_with(usual).clone();

@@ -26,5 +26,5 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    args.flags.run(Default::default(), &[args.player], &args.opponents)
+    args.flags.run(&[args.player], &args.opponents)
 }

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use oteai_mcts::{Kind, params::Range};
+use strum::VariantArray;
 
 use super::agent::{self, Agent};
 use super::builtin::Builtin;
@@ -14,7 +15,6 @@ use super::recipe::{RUST, Recipe};
 use crate::common::settings::Section;
 use crate::{Error, Result};
 
-const BUILT_IN: [Kind; 5] = [Kind::Random, Kind::Heuristic, Kind::Mcts, Kind::Net, Kind::Rank];
 /// No path has more.
 const MOST_COMMAS: usize = 64;
 
@@ -30,10 +30,10 @@ impl FromStr for PlayerKind {
 
     fn from_str(word: &str) -> Result<Self> {
         let is = |name: &str| name.eq_ignore_ascii_case(word.trim());
-        let built_in = BUILT_IN.into_iter().find(|kind| is(&kind.to_string())).map(Self::Builtin);
-        let kind = built_in.or(is(gtp::KIND).then_some(Self::Gtp));
+        let built_in = Kind::VARIANTS.iter().copied().find(|kind| is(&kind.to_string()));
+        let kind = built_in.map(Self::Builtin).or(is(gtp::KIND).then_some(Self::Gtp));
         kind.or_else(|| Agent::find(word).map(Self::Agent)).ok_or_else(|| {
-            let mut names = Vec::from(BUILT_IN.map(|kind| kind.to_string()));
+            let mut names = Vec::from_iter(Kind::VARIANTS.iter().map(Kind::to_string));
             names.push(gtp::KIND.to_owned());
             names.extend(Agent::all().iter().map(|agent| agent.name.clone()));
             Error::input(format!("`{word}` is not a kind of player")).suggest(word, &names)

@@ -1,7 +1,5 @@
 //! Self-play: one player on both sides, whose searches become training data.
 
-use std::ops::RangeInclusive;
-
 use oteai_core::{Komi, handicap};
 use oteai_mcts::{Config, Kind};
 use oteai_stats::Score;
@@ -16,15 +14,23 @@ use crate::player::student::Mix;
 use crate::{Error, Result};
 
 settings! {
-    pub(crate) struct Settings(table, event: &Event) {
+    pub(crate) struct Settings(table, event: &Event)
+        let (player, search) = search_of(event)?;
+        // Gumbel's noise chooses the move too, so it needs no temperature.
+        let samples = search.get("select").as_deref() == Some("gumbel");
+        let noise_param = if samples { "gumbel_noise" } else { "root_noise" };
+        // What the player's spec gives a parameter, if that turns it on.
+        let own = |param| search.get(param)?.parse::<f64>().ok().filter(|&value| value > 0.0);
+        let most_stones = handicap::max_fixed(event.size);
+    {
         /// The root's noise: its share of the priors, or its weight with select=gumbel [default: 0.25, or 1]
-        noise: f64 = own(event, noise_of(event)).unwrap_or(if samples(event) { 1.0 } else { 0.25 }),
-            in 0.0..=if samples(event) { 10.0 } else { 1.0 }, .flag("--noise NOISE");
+        noise: f64 = own(noise_param).unwrap_or(if samples { 1.0 } else { 0.25 }),
+            in 0.0..=if samples { 10.0 } else { 1.0 }, .flag("--noise NOISE");
         /// 1 draws early moves in proportion to the search's policy, 0 plays the best [default: 1, or 0 with select=gumbel]
-        temperature: f64 = own(event, "move_temperature").unwrap_or(if samples(event) { 0.0 } else { 1.0 }),
+        temperature: f64 = own("move_temperature").unwrap_or(if samples { 0.0 } else { 1.0 }),
             in 0.0..=100.0, .flag("--temperature TEMPERATURE");
         /// The moves that the temperature lasts for [default: the size of the board]
-        temperature_moves: usize = own(event, "temperature_moves").map_or(event.size.get(), |it| it as usize),
+        temperature_moves: usize = own("temperature_moves").map_or(event.size.get(), |it| it as usize),
             in 0..=10_000, .flag("--temperature-moves N");
         /// The share of moves that get a full search and become data; the rest get a quick one [default: 1]
         full_share: f64 = 1.0, in 0.001..=1.0, .flag("--full-share SHARE");
@@ -37,14 +43,14 @@ settings! {
         /// The share of games with a random handicap [default: 0]
         handicap_share: f64 = 0.0, in 0.0..=1.0, .flag("--handicap-share SHARE");
         /// The most stones in those games [default: half the size of the board]
-        max_handicap: u32 = (event.size.get() as u32 / 2).max(2).min(*handicaps(event).end()),
-            in handicaps(event), .flag("--max-handicap STONES");
+        max_handicap: u32 = (event.size.get() as u32 / 2).max(2).min(most_stones),
+            in most_stones.min(2)..=most_stones, .flag("--max-handicap STONES");
     }
     derived {
         student: PlayerSpec = {
-            let (player, mut config) = search_of(event)?;
+            let mut config = search.clone();
             for (key, param, value) in [
-                ("noise", noise_of(event), noise),
+                ("noise", noise_param, noise),
                 ("temperature", "move_temperature", temperature),
                 ("temperature_moves", "temperature_moves", temperature_moves as f64),
             ] {
@@ -57,35 +63,16 @@ settings! {
     }
 }
 
-fn search_of(event: &Event) -> Result<(&PlayerSpec, Config)> {
+fn search_of(event: &Event) -> Result<(&PlayerSpec, &Config)> {
     let [player] = &event.players[..] else {
         return Err(Error::input("self-play takes one player, who plays both sides"));
     };
     let config = player.recipe().config().filter(|it| matches!(it.kind(), Kind::Mcts | Kind::Net));
-    config.map(|config| (player, config.clone())).ok_or_else(|| {
+    config.map(|config| (player, config)).ok_or_else(|| {
         Error::input(format!("`{}` has no search to learn from", player.name())).hint(
             "use `mcts` or `net`; `oteai convert` makes training data of any other player's games",
         )
     })
-}
-
-/// What the player's spec gives a parameter, if that turns it on.
-fn own(event: &Event, param: &str) -> Option<f64> {
-    search_of(event).ok()?.1.get(param)?.parse().ok().filter(|&value| value > 0.0)
-}
-
-/// Gumbel's noise chooses the move too, so it needs no temperature.
-fn samples(event: &Event) -> bool {
-    search_of(event).is_ok_and(|(_, config)| config.get("select").as_deref() == Some("gumbel"))
-}
-
-fn noise_of(event: &Event) -> &'static str {
-    if samples(event) { "gumbel_noise" } else { "root_noise" }
-}
-
-fn handicaps(event: &Event) -> RangeInclusive<u32> {
-    let most = handicap::max_fixed(event.size);
-    most.min(2)..=most
 }
 
 impl Settings {

@@ -52,9 +52,11 @@ impl Key {
 ///
 /// The type is a [`Setting`], and what follows the dot are methods of [`Key`]. A default or a range
 /// may use the fields above it, and the arguments after the struct's name, of which the first is the
-/// [`Section`](super::Section). Fields under `derived` follow from the rest, and are not stored.
+/// [`Section`](super::Section). What several share goes in `let` statements after those arguments.
+/// Fields under `derived` follow from the rest, and are not stored.
 macro_rules! settings {
-    ($(#[$about:meta])* $vis:vis struct $name:ident($table:ident $(, $arg:ident: $arg_type:ty)*) {$(
+    ($(#[$about:meta])* $vis:vis struct $name:ident($table:ident $(, $arg:ident: $arg_type:ty)*)
+    $(let $local:pat = $definition:expr;)* {$(
         $(#[doc = $help:literal])+
         $field_vis:vis $field:ident: $type:ty = $default:expr
             $(, in $range:expr)? $(, $(.$method:ident($($word:expr)?))+)?;
@@ -77,6 +79,7 @@ macro_rules! settings {
                 ),*];
 
                 pub(crate) fn read($table: &mut Section $(, $arg: $arg_type)*) -> $crate::Result<Self> {
+                    $(let $local = $definition;)*
                     $(let range = None$(.or(Some($range)))?;
                     let $field: $type = match Setting::read($table, stringify!($field), range)? {
                         Some(given) => given,
