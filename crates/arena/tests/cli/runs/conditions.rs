@@ -22,6 +22,8 @@ fn a_player_with_its_own_clock_thinks_by_that_and_may_join_later() {
         &["clocks.fast was"],
     );
     sandbox.refused(&format!("{command} --clock fats=1m"), &["no player is named `fats`", "fast"]);
+    sandbox
+        .refused(&format!("{command} --clock fast=1m --clock fast=2m"), &["`fast` is given twice"]);
 }
 
 #[test]
