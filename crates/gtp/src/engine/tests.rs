@@ -1,8 +1,10 @@
-use std::io::Cursor;
+#[path = "../../tests/dialogue/mod.rs"]
+mod dialogue;
 
 use oteai_core::{Action, Move};
 
 use super::*;
+use dialogue::{expect, talk};
 
 /// Plays the first empty point, and reports it as sure to win.
 struct Plain;
@@ -27,26 +29,6 @@ impl Engine for Plain {
 
 fn engine() -> Server {
     Server::new("Plain", "1", Plain)
-}
-
-/// The responses to these lines, without the empty line after each.
-fn talk(engine: &mut Server, input: &str) -> Vec<String> {
-    let mut output = Vec::new();
-    engine.serve(Cursor::new(input.to_owned()), &mut output).unwrap();
-    let text = String::from_utf8(output).unwrap();
-    text.split_terminator("\n\n").map(|response| response.trim_end().to_owned()).collect()
-}
-
-/// Checks a dialogue, in which each line is a command, `->` and its response.
-#[track_caller]
-fn expect(engine: &mut Server, dialogue: &str) {
-    for (command, response) in dialogue.lines().filter_map(|line| line.split_once("->")) {
-        assert_eq!(
-            talk(engine, command).concat().replace('\n', " / "),
-            response.trim(),
-            "{command}"
-        );
-    }
 }
 
 #[test]

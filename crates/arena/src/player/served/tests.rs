@@ -1,33 +1,15 @@
-use std::io::Cursor;
+#[path = "../../../../gtp/tests/dialogue/mod.rs"]
+mod dialogue;
 
 use oteai_mcts::Kind;
 
 use super::*;
+use dialogue::{expect, talk};
 
 fn engine(kind: Kind) -> Server {
     let mut config = Config::new(kind);
     let _ = config.set("playouts", "200");
     Served::new(config, None, 1).named(NAME)
-}
-
-/// The responses to these lines, without the empty line after each.
-fn talk(engine: &mut Server, input: &str) -> Vec<String> {
-    let mut output = Vec::new();
-    engine.serve(Cursor::new(input.to_owned()), &mut output).unwrap();
-    let text = String::from_utf8(output).unwrap();
-    text.split_terminator("\n\n").map(|response| response.trim_end().to_owned()).collect()
-}
-
-/// Checks a dialogue, in which each line is a command, `->` and its response.
-#[track_caller]
-fn expect(engine: &mut Server, dialogue: &str) {
-    for (command, response) in dialogue.lines().filter_map(|line| line.split_once("->")) {
-        assert_eq!(
-            talk(engine, command).concat().replace('\n', " / "),
-            response.trim(),
-            "{command}"
-        );
-    }
 }
 
 #[test]
