@@ -232,7 +232,7 @@ impl Runner {
         experiment: &Experiment,
         games: &IdSet,
     ) -> Result<bool> {
-        if games.len() > 0 {
+        if !games.is_empty() {
             self.provenance(experiment, lineup::on_paper(experiment, &experiment.referee()?))?;
             claim.remove_rows(experiment, games)?;
             let why = match experiment.plan.keeps_positions() {
@@ -241,7 +241,7 @@ impl Runner {
             };
             warn(format_args!("playing again {} {why}", counted(games.len(), "game")));
         }
-        Ok(games.len() > 0)
+        Ok(!games.is_empty())
     }
 
     /// What has played the stored games, joined with what is about to play.

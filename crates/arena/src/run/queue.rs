@@ -80,7 +80,7 @@ impl GameQueue {
                     check(stop)?;
                 }
                 queue.stored = rows.finish()?;
-                if queue.stored.ids.len() > 0 || Folder::has_begun(folder, &experiment.to_text()) {
+                if !queue.stored.ids.is_empty() || Folder::has_begun(folder, &experiment.to_text()) {
                     read_rounds(folder, |round| _ = queue.decisions.recall(round))?;
                 }
                 let rows = Folder::rows_of(folder, experiment)?;

@@ -74,13 +74,12 @@ impl Watch {
 
     /// The forfeits with which a broken player ended a run. They say nothing of its strength.
     pub(crate) fn breakdowns(rows: Rows) -> Result<IdSet> {
-        let (mut watch, mut games) = (Watch::default(), IdSet::default());
+        let mut watch = Watch::default();
         for record in rows {
             _ = watch.observe(&record?);
         }
         let broken = watch.players.values().filter(|it| it.is_broken());
-        broken.flat_map(|it| &it.failures).for_each(|&game| _ = games.insert(game));
-        Ok(games)
+        Ok(broken.flat_map(|it| &it.failures).collect())
     }
 
     fn health(&mut self, name: &str) -> &mut Health {

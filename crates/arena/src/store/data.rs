@@ -98,7 +98,7 @@ impl Packed {
         for (number, path) in numbered(&folder.join(DATA)) {
             let games = open(&path).and_then(|(mut npz, _)| Ok(npz.by_name("game")?));
             let games: ArrayD<i64> = games.map_err(|cause| damaged(&path, cause))?;
-            games.iter().for_each(|&game| _ = packed.games.insert(game as u64));
+            packed.games.extend(games.iter().map(|&game| game as u64));
             packed.last_file = number;
         }
         Ok(packed)

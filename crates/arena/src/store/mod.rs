@@ -7,7 +7,6 @@
 //! - `archive`: the SGF records.
 //! - `data`: the training data of self-play.
 //! - `provenance`: the programs and files that played the games.
-//! - `ids`: a compact set of game ids.
 //! - `import`: results from anywhere, to be rated together.
 //!
 //! A game is stored once its row is. Its SGF is written first, so no row lacks one, and whatever a
@@ -16,7 +15,6 @@
 mod archive;
 mod data;
 mod folder;
-mod ids;
 pub(crate) mod import;
 mod provenance;
 mod rounds;
@@ -27,12 +25,14 @@ mod writer;
 pub(crate) use archive::{Library, Singles};
 pub(crate) use data::{Data, data_files};
 pub(crate) use folder::Folder;
-pub(crate) use ids::IdSet;
 pub(crate) use provenance::{Changes, Origin, Provenance};
 pub(crate) use rounds::read_rounds;
 pub(crate) use row::unguard;
 pub(crate) use rows::{End, Rows};
 pub(crate) use writer::{Claim, Writer};
+
+/// Game ids come in long runs, so a million of them take about 130 kB here.
+pub(crate) type IdSet = roaring::RoaringTreemap;
 
 pub(crate) const EXPERIMENT: &str = "experiment.toml";
 pub(crate) const GAMES: &str = "games.csv";

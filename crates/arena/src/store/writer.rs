@@ -126,7 +126,7 @@ impl Claim {
         end: &End,
     ) -> Result<Writer> {
         let text = experiment.to_text();
-        let is_new = end.ids.len() == 0 && !Folder::has_begun(&self.path, &text);
+        let is_new = end.ids.is_empty() && !Folder::has_begun(&self.path, &text);
         if is_new && experiment.plan.keeps_positions() && !super::data_files(&self.path).is_empty()
         {
             return Err(Error::input("this folder holds training data, but none of its games")

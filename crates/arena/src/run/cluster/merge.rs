@@ -84,13 +84,13 @@ pub(super) fn copy(
     let sources: Vec<&PathBuf> =
         sources.iter().filter(|path| path.canonicalize().ok() != out.canonicalize().ok()).collect();
     let queue = queue_of(&out, experiment)?;
-    let mut provenance = if queue.stored.ids.len() > 0 {
-        Provenance::read(&out, experiment)?
-    } else {
+    let mut provenance = if queue.stored.ids.is_empty() {
         Provenance::default()
+    } else {
+        Provenance::read(&out, experiment)?
     };
     for path in &sources {
-        if queue_of(path, experiment)?.stored.ids.len() > 0 {
+        if !queue_of(path, experiment)?.stored.ids.is_empty() {
             provenance
                 .join(Provenance::read(path, experiment)?, changes)
                 .map_err(|error| error.at(path.display()))?;
