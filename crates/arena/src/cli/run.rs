@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Command, flags::PlayFlags, output};
+use crate::common::files::folder_of;
 use crate::run::cluster::{self, Dispatch, Options};
 use crate::run::{MAX_SHARDS, Shard};
 use crate::store::{EXPERIMENT, GAMES};
@@ -62,8 +63,7 @@ pub(super) fn run(args: Args) -> Result<()> {
 fn default_folder(file: &Path, shard: Option<Shard>) -> PathBuf {
     let mut name = file.file_stem().unwrap_or_default().to_owned();
     if file.ends_with(EXPERIMENT) {
-        let folder =
-            file.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
+        let folder = folder_of(file);
         if folder.join(GAMES).exists() && shard.is_none() {
             return folder.to_owned();
         }

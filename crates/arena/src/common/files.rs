@@ -1,8 +1,9 @@
-//! Reading a file that a user named, which may be packed, of any size, or endless.
+//! Reading a file that a user named, which may be packed, of any size, or endless; and listing a folder.
 
 use std::fs::File;
 use std::io::{self, Cursor, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use super::packing::Compression;
 use crate::{Error, Result};
@@ -31,4 +32,18 @@ pub(crate) fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
         .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
         .map_err(unreadable)?;
     if bytes.len() > limit { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// The folder that a file is in, which is `.` for a bare name.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The files of a folder whose names are a number and this ending, in the order of the numbers.
+pub(crate) fn numbered<N: FromStr + Ord>(folder: &Path, ending: &str) -> Vec<(N, PathBuf)> {
+    let number = |path: &Path| path.file_name()?.to_str()?.strip_suffix(ending)?.parse().ok();
+    let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut files = Vec::from_iter(paths.filter_map(|path| Some((number(&path)?, path))));
+    files.sort();
+    files
 }

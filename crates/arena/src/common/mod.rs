@@ -1,7 +1,7 @@
 //! What every other module stands on. It knows nothing of them.
 //!
 //! - `error`: the one error type.
-//! - `files`: reading a file that a user named.
+//! - `files`: reading a file that a user named, and listing a folder.
 //! - `corpus`: the one reader of game records, over `kinds` of file and their `packing`.
 //! - `writing`: without harm to what is there.
 //! - `settings`: TOML and flags, with the place that each value came from.

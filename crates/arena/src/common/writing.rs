@@ -99,7 +99,7 @@ pub(crate) fn create(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
 
 /// A hidden file beside `path`, safe on disk. It is removed if it is dropped.
 fn draft(path: &Path, contents: &[u8], permissions: Permissions) -> io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(".".as_ref());
+    let folder = super::files::folder_of(path);
     fs::create_dir_all(folder)?;
     let mut draft =
         tempfile::Builder::new().prefix(".draft-").permissions(permissions).tempfile_in(folder)?;

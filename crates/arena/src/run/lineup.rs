@@ -55,9 +55,7 @@ pub(super) fn check(
         let game = Game::new(experiment.size, experiment.rules, experiment.komi);
         let start = referee.start(spec.name(), Color::Black, 0, experiment.handicap, stop);
         let tried = spec.recipe().try_out(&launch, &game, &start, experiment.plan.odds());
-        if stop.load(Ordering::Relaxed) {
-            return Err(Error::interrupted());
-        }
+        Error::if_stopped(stop)?;
         let introduction = tried.map_err(|fault| refusal(&spec, &fault))?;
         for caveat in introduction.caveats {
             warn(format_args!("player `{}` {caveat}", spec.name()));

@@ -90,7 +90,7 @@ impl Drop for Progress {
 
 /// The pace counts only the `new` games, so that a resumed run does not seem fast.
 fn line(done: u64, new: u64, left: Length, elapsed: Duration) -> String {
-    let bound = if matches!(left, Length::AtMost(_)) { "at most " } else { "" };
+    let bound = left.bound();
     let count = format!("{done} of {bound}{} games", done + left.games());
     if new == 0 {
         return count;

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use super::variety::Variety;
 use crate::experiment::Experiment;
@@ -77,10 +77,11 @@ impl GameQueue {
                     let record = record?;
                     queue.notice(&record);
                     queue.decisions.recall_game(record);
-                    check(stop)?;
+                    Error::if_stopped(stop)?;
                 }
                 queue.stored = rows.finish()?;
-                if !queue.stored.ids.is_empty() || Folder::has_begun(folder, &experiment.to_text()) {
+                if !queue.stored.ids.is_empty() || Folder::has_begun(folder, &experiment.to_text())
+                {
                     read_rounds(folder, |round| _ = queue.decisions.recall(round))?;
                 }
                 let rows = Folder::rows_of(folder, experiment)?;
@@ -88,7 +89,7 @@ impl GameQueue {
             }
         }
         while !queue.schedule.is_fixed() && queue.advance()? {
-            check(stop)?;
+            Error::if_stopped(stop)?;
         }
         queue.repeats_in_a_row = 0;
         Ok(queue)
@@ -109,7 +110,7 @@ impl GameQueue {
             sum = sum.wrapping_add(record.key(results));
             self.notice(&record);
             self.record(record);
-            check(stop)?;
+            Error::if_stopped(stop)?;
         }
         self.stored = rows.finish()?;
         let ids = &self.stored.ids;
@@ -306,8 +307,4 @@ fn stranger(game: u64) -> Error {
 
 fn changed_meanwhile(path: &Path) -> Error {
     Error::failed("the file changed while it was being read").at(path.display())
-}
-
-fn check(stop: &AtomicBool) -> Result<()> {
-    if stop.load(Ordering::Relaxed) { Err(Error::interrupted()) } else { Ok(()) }
 }

@@ -136,12 +136,16 @@ impl Length {
         let (Self::Exactly(games) | Self::AtMost(games)) = self;
         games
     }
+
+    /// What goes before a figure that follows from it: `at most `, or nothing.
+    pub(crate) fn bound(self) -> &'static str {
+        if matches!(self, Self::AtMost(_)) { "at most " } else { "" }
+    }
 }
 
 impl fmt::Display for Length {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let bound = if matches!(self, Self::AtMost(_)) { "at most " } else { "" };
-        write!(f, "{bound}{}", counted(self.games(), "game"))
+        write!(f, "{}{}", self.bound(), counted(self.games(), "game"))
     }
 }
 

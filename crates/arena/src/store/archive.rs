@@ -12,6 +12,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{IdSet, RESUMABLE};
+use crate::common::files;
 use crate::{Error, Result};
 
 const SINGLE_FILES: u64 = 10_000;
@@ -27,12 +28,7 @@ fn collection_path(folder: &Path, number: u32, extension: &str) -> PathBuf {
 
 /// The numbers of a folder's collections, in order.
 fn collections(folder: &Path) -> Vec<u32> {
-    let entries = fs::read_dir(folder.join("sgf/collections")).into_iter().flatten().flatten();
-    let number =
-        |entry: fs::DirEntry| entry.file_name().to_str()?.strip_suffix(".txt")?.parse().ok();
-    let mut numbers: Vec<u32> = entries.filter_map(number).collect();
-    numbers.sort_unstable();
-    numbers
+    files::numbered(&folder.join("sgf/collections"), ".txt").iter().map(|it| it.0).collect()
 }
 
 /// A line of an index.

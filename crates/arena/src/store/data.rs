@@ -14,6 +14,7 @@ use ndarray_npy::{NpzReader, NpzWriter};
 use zip::{CompressionMethod, write::SimpleFileOptions};
 
 use super::{Claim, IdSet, RESUMABLE};
+use crate::common::files;
 use crate::game::positions::{Positions, with_columns};
 use crate::{Error, Result};
 
@@ -68,13 +69,7 @@ fn damaged(path: &Path, cause: impl std::fmt::Display) -> Error {
 
 /// The numbered .npz files of a folder, in order.
 fn numbered(folder: &Path) -> Vec<(u64, PathBuf)> {
-    let number = |path: PathBuf| {
-        Some((path.file_name()?.to_str()?.strip_suffix(".npz")?.parse().ok()?, path))
-    };
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut files: Vec<(u64, PathBuf)> = entries.filter_map(|entry| number(entry.path())).collect();
-    files.sort();
-    files
+    files::numbered(folder, ".npz")
 }
 
 /// The packed files of a run folder.

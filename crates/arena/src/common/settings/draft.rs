@@ -154,10 +154,9 @@ impl Draft {
     /// The folder that a relative path under this key starts from.
     pub(super) fn base(&self, keys: &[String]) -> PathBuf {
         let folder = match (self.nearest_place(keys), &self.file) {
-            (Some(Place::Flag(_)), _) | (_, None) => None,
-            (_, Some(file)) => file.parent().filter(|parent| !parent.as_os_str().is_empty()),
+            (Some(Place::Flag(_)), _) | (_, None) => Path::new("."),
+            (_, Some(file)) => files::folder_of(file),
         };
-        let folder = folder.unwrap_or(Path::new("."));
         folder.canonicalize().unwrap_or_else(|_| folder.to_owned())
     }
 }

@@ -16,7 +16,7 @@ mod stopwatch;
 #[cfg(test)]
 mod tests;
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
@@ -131,9 +131,7 @@ impl Referee {
             Err(ending) => Err(ending),
         };
         // A search that was cut short may have resigned or passed for no good reason.
-        if stop.load(Ordering::Relaxed) {
-            return Err(Error::interrupted());
-        }
+        Error::if_stopped(stop)?;
         let score = counted.as_ref().ok().cloned();
         let mut played = write_down(setup, times, &mut live, counted, record);
         if let Some(Ok(mut notebook)) = notebook.as_deref().map(Mutex::lock) {

@@ -15,7 +15,7 @@ use crate::experiment::Experiment;
 use crate::game::record::Reason;
 use crate::player::gtp::hide_env;
 use crate::report::Summary;
-use crate::schedule::{Findings, Kind, Length, sprt::Tested};
+use crate::schedule::{Findings, Kind, sprt::Tested};
 
 /// The moves of the games get what the rest of the page leaves of this many bytes.
 const MAX_BYTES: usize = 4_500_000;
@@ -75,7 +75,7 @@ fn unfinished(sources: &Sources) -> Vec<String> {
         let (played, length) = (*unfinished)?;
         let run =
             if sources.runs.len() > 1 { format!("Run {number}") } else { "This run".to_owned() };
-        let bound = if matches!(length, Length::AtMost(_)) { "at most " } else { "" };
+        let bound = length.bound();
         Some(format!(
             "{run} is not finished: it has {} of {bound}{} games, and its figures may change.",
             grouped(played),
