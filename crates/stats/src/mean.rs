@@ -1,31 +1,35 @@
-//! The mean loss of a move, over whole games.
+//! The mean of a figure that each move has, such as its loss, over whole games.
 
 use crate::{Estimate, distribution::student_95};
 
-/// What a move loses on average.
+/// A move's figure on average.
 #[derive(Clone, Copy, Debug)]
 pub struct Mean {
     /// The moves of all the games.
     pub moves: usize,
     /// The mean, if there was a move.
     pub value: Option<f64>,
-    /// Its interval, which takes two games.
+    /// Half the width of a symmetric interval, which takes two games.
+    pub margin: Option<f64>,
+    /// The interval of a loss. Losses are skewed, so it is even on a logarithmic scale.
     pub interval: Option<Estimate>,
 }
 
 impl Mean {
-    /// From each game's moves and their summed loss. A game's mistakes come in runs, so the interval is
-    /// from the scatter between games. Losses are skewed, so it is even on a logarithmic scale.
+    /// From each game's moves and the sum of their figures. One game's moves are alike, so the margin
+    /// is from the scatter between games.
     pub fn of(games: &[(usize, f64)]) -> Mean {
         let (moves, count) = (games.iter().map(|it| it.0).sum::<usize>(), games.len() as f64);
         let value = (moves > 0).then(|| games.iter().map(|it| it.1).sum::<f64>() / moves as f64);
-        let interval = value.filter(|&value| count > 1.0 && value > 0.0).map(|value| {
+        let margin = value.filter(|_| count > 1.0).map(|value| {
             let scatter: f64 =
-                games.iter().map(|&(moves, loss)| (loss - value * moves as f64).powi(2)).sum();
-            let error = (scatter * count / (count - 1.0)).sqrt() / moves as f64;
-            Estimate::within_factor(value, (student_95(count - 1.0) * error / value).exp())
+                games.iter().map(|&(moves, sum)| (sum - value * moves as f64).powi(2)).sum();
+            student_95(count - 1.0) * (scatter * count / (count - 1.0)).sqrt() / moves as f64
         });
-        Mean { moves, value, interval }
+        let skewed =
+            |(value, margin): (f64, f64)| Estimate::within_factor(value, (margin / value).exp());
+        let interval = value.filter(|&value| value > 0.0).zip(margin).map(skewed);
+        Mean { moves, value, margin, interval }
     }
 }
 

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use oteai_core::{Encoding, Game};
 use oteai_mcts::Weights;
 use oteai_mcts::learn::{self, Options};
-use oteai_stats::distribution::student_95;
+use oteai_stats::Mean;
 use serde_json::json;
 
 use super::output::{print, print_json};
 use crate::common::corpus::{Corpus, EncodingFlag};
 use crate::common::terminal::{progress_bar, warn};
-use crate::common::writing;
+use crate::common::{files::folder_of, writing};
 use crate::{Error, Result};
 
 /// Fit move weights to games, for `weights=FILE`
@@ -70,7 +70,9 @@ pub(super) fn run(args: Args) -> Result<()> {
     check_out(&args.out)?;
     writing::replace(&args.out, text)?;
 
-    let (accuracy, margin) = accuracy(&fit.held_out);
+    let guesses = fit.held_out.iter().map(|&(right, moves)| (moves as usize, right.into()));
+    let Mean { value, margin, .. } = Mean::of(&Vec::from_iter(guesses));
+    let (accuracy, margin) = (value.unwrap_or(0.0), margin.filter(|_| fit.held_out.len() > 2));
     let interval =
         margin.map(|margin| ((accuracy - margin).max(0.0), (accuracy + margin).min(1.0)));
     if args.json {
@@ -111,8 +113,7 @@ fn games(corpus: &mut Corpus, paths: &[PathBuf]) -> Result<Vec<Game>> {
 
 /// Refuses a place that cannot be written before the work is done, and a file that holds anything else.
 fn check_out(out: &Path) -> Result<()> {
-    let folder = out.parent().filter(|folder| !folder.as_os_str().is_empty());
-    if out.is_dir() || folder.is_some_and(|folder| !folder.is_dir()) {
+    if out.is_dir() || !folder_of(out).is_dir() {
         return Err(
             Error::input("--out must name a file in a folder that exists").at(out.display())
         );
@@ -123,20 +124,4 @@ fn check_out(out: &Path) -> Result<()> {
             text.lines().map(str::trim).filter(|it| !it.is_empty() && !it.starts_with('#'));
         lines.next().is_some_and(|line| line.starts_with("oteai-weights "))
     })
-}
-
-/// The share of moves guessed, and its margin. Moves of one game are alike, so the games are the samples.
-fn accuracy(games: &[(u32, u32)]) -> (f64, Option<f64>) {
-    let (right, all) = games
-        .iter()
-        .fold((0.0, 0.0), |sums, game| (sums.0 + f64::from(game.0), sums.1 + f64::from(game.1)));
-    let (share, count) = (right / all.max(1.0), games.len() as f64);
-    let squares: f64 =
-        games.iter().map(|game| (f64::from(game.0) - share * f64::from(game.1)).powi(2)).sum();
-    (
-        share,
-        (games.len() > 2).then(|| {
-            student_95(count - 1.0) * (squares * count / (count - 1.0)).sqrt() / all.max(1.0)
-        }),
-    )
 }

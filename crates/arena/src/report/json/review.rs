@@ -54,7 +54,7 @@ objects! {
         worst: Vec<BadMove> = account.worst.iter().map(BadMove::of).collect(),
     }
 
-    Loss(Mean { moves, value, interval }: Mean) {
+    Loss(Mean { moves, value, interval, .. }: Mean) {
         moves: usize = moves,
         loss: Option<f64> = value.map(|it| rounded(it, 3)),
         loss_low: Option<f64> = interval.map(|it| rounded(it.low, 3)),
