@@ -4,6 +4,8 @@
 //! `syntax` finds the main line of each game tree, and `reader` (with `values`) gives its properties
 //! their meaning, as a [`Record`]. `writer` is the way back.
 //!
+//! `problem` makes a [`Problem`] of all the variations of a tree.
+//!
 //! ```
 //! use oteai_core::sgf;
 //!
@@ -14,6 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod problem;
 mod reader;
 mod record;
 mod stream;
@@ -21,6 +24,7 @@ mod syntax;
 mod values;
 mod writer;
 
+pub use problem::{Line, Problem, ProblemError};
 pub use record::{GameInfo, Moment, Note, Record, ReplayError};
 pub use stream::Reader;
 pub use writer::write;

@@ -214,6 +214,8 @@ impl Record {
                 "B" if !lists[0] => self.read_move(Color::Black, property, first)?,
                 "W" if !lists[1] => self.read_move(Color::White, property, first)?,
                 "C" => append(&mut note.comment, &property.text()),
+                "N" => note.name = property.line_of_text(),
+                "TE" | "BM" | "WV" => note.is_good = Some(property.name == "TE"),
                 "SBKV" => {
                     let percent = property.leading_number().filter(|n| (0.0..=100.0).contains(n));
                     note.black_win_rate = percent.map(|percent| percent / 100.0);

@@ -47,6 +47,10 @@ pub struct Note {
     pub black_win_rate: Option<f64>,
     /// A comment (`C`).
     pub comment: Option<String>,
+    /// The node's name (`N`). It is read, and not written.
+    pub name: Option<String>,
+    /// Whether the move is marked as good (`TE`) or bad (`BM`, `WV`). It is read, and not written.
+    pub is_good: Option<bool>,
     /// Another move in its place, and what follows. It is written as a branch, and not read back.
     pub variation: Vec<Move>,
 }

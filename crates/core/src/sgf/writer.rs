@@ -67,7 +67,7 @@ fn write_line(
     out
 }
 
-fn push_move(out: &mut String, color: Color, mv: Move, size: Size) {
+pub(super) fn push_move(out: &mut String, color: Color, mv: Move, size: Size) {
     out.extend([';', color.letter(), '[']);
     out.extend(mv.point().into_iter().flat_map(|point| letters(point, size)));
     out.push(']');
@@ -148,7 +148,7 @@ pub(super) fn win_rate_line(black_win_rate: f64) -> String {
     format!("Black win rate {:.1}%", black_win_rate * 100.0)
 }
 
-fn push_text(out: &mut String, name: &str, text: &str) {
+pub(super) fn push_text(out: &mut String, name: &str, text: &str) {
     out.extend([name, "["]);
     for c in text.chars() {
         match c {
