@@ -4,6 +4,7 @@
 //! |---|---|---|
 //! | [`Program`] | say how an engine is started, and find the files and [`Secrets`] behind it | `program` |
 //! | [`Host`] | run it: rules and clocks in its dialect, time-outs, logs, analysis, CPU time | `host` |
+//! | [`Console`] | send it commands of your own, and nothing else | `host` |
 //! | [`Engine`], [`Server`] | be an engine, for a GUI, a server bridge or a referee | `engine` |
 //! | [`wire`] | read and write commands and responses yourself | `wire` |
 //!
@@ -59,7 +60,7 @@ pub mod wire;
 
 pub use engine::{Candidate, Engine, Report, Request, Server};
 pub use host::{
-    Analyser, Appraisal, Cause, Choice, Failure, FileCheck, Host, Introduction, Odds, Opinion,
-    Terms,
+    Analyser, Appraisal, Cause, Choice, Console, Failure, FileCheck, Host, Introduction, Odds,
+    Opinion, Terms,
 };
 pub use program::{Program, Secrets};

@@ -151,7 +151,8 @@ impl Reviewing {
         progress: &ProgressBar,
     ) -> Result<()> {
         let appraise = |teacher: &mut Teacher, position: &Game| {
-            let Appraisal { win_rate, score, line } = teacher.appraise(position, &self.stop)?;
+            let Appraisal { win_rate, score, line, .. } =
+                teacher.appraise(position, 1.0, &self.stop)?;
             Error::if_stopped(&self.stop)?;
             let standing = match position.to_play() {
                 Color::Black => Standing { win_rate, score },

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, atomic::AtomicBool, atomic::O
 use std::time::Duration;
 
 use oteai_core::{Game, Move};
-use oteai_gtp::{Analyser, Appraisal, Host, Opinion, Terms};
+use oteai_gtp::{Analyser, Appraisal, Host, Opinion, Terms, wire::reading_order};
 use oteai_mcts::{Analysis, Bot, Inputs, Kind, Request};
 
 use crate::game::positions::{End, Turn};
@@ -95,15 +95,18 @@ impl Teacher {
         Ok(())
     }
 
-    pub(super) fn appraise(&mut self, game: &Game, stop: &Arc<AtomicBool>) -> Result<Appraisal> {
+    /// It spends this `share` of its budget, which is at most 1.
+    pub(super) fn appraise(
+        &mut self,
+        game: &Game,
+        share: f64,
+        stop: &Arc<AtomicBool>,
+    ) -> Result<Appraisal> {
         match self {
             Teacher::Record => unreachable!("a review has a judge"),
-            Teacher::Search(bot) => {
-                let Analysis { mut moves, win_rate, score, .. } = search(bot, game, stop);
-                Ok(Appraisal { win_rate, score: Some(score), line: moves.swap_remove(0).pv })
-            }
+            Teacher::Search(bot) => Ok(appraisal(game, search(bot, game, share, stop))),
             Teacher::Engine { host, time, commands } => {
-                host.appraise(game, commands[0], *time).map_err(Error::failed)
+                host.appraise(game, commands[0], time.mul_f64(share)).map_err(Error::failed)
             }
         }
     }
@@ -121,7 +124,7 @@ impl Teacher {
                 Ok(turn)
             }
             Teacher::Search(bot) => {
-                let analysis = search(bot, game, stop);
+                let analysis = search(bot, game, 1.0, stop);
                 Ok(Turn { end: Some(End::expected(game, &analysis)), ..searched(game, &analysis) })
             }
             Teacher::Engine { host, time, commands } => {
@@ -135,18 +138,38 @@ impl Teacher {
     }
 }
 
-fn search(bot: &mut Bot, game: &Game, stop: &Arc<AtomicBool>) -> Analysis {
+fn search(bot: &mut Bot, game: &Game, share: f64, stop: &Arc<AtomicBool>) -> Analysis {
     let mut request = Request::default();
-    request.stop = Some(stop.clone());
+    (request.stop, request.share_of_budget) = (Some(stop.clone()), Some(share));
     bot.search(game, &request)
 }
 
+fn appraisal(
+    game: &Game,
+    Analysis { moves, win_rate, score, ownership, .. }: Analysis,
+) -> Appraisal {
+    let of = |win_rate, score, line: &[Move]| Appraisal {
+        win_rate,
+        score,
+        line: line.to_vec(),
+        ownership: None,
+        others: Vec::new(),
+    };
+    let others = moves[1..].iter().take(Appraisal::OTHERS).filter(|it| it.visits > 1);
+    let points = reading_order(game.size()).filter_map(Move::point);
+    Appraisal {
+        ownership: Some(points.map(|it| ownership.share(game.to_play(), it)).collect()),
+        others: others.map(|it| of(it.win_rate, it.score, &it.pv)).collect(),
+        ..of(win_rate, Some(score), &moves[0].pv)
+    }
+}
+
 /// Gives each teacher a thread, and shares out the jobs. The first failure stops the others, and is the one that is given.
-pub(super) fn side_by_side<J>(
-    teachers: &mut [Teacher],
+pub(super) fn side_by_side<T: Send, J>(
+    teachers: &mut [T],
     jobs: impl Iterator<Item = J> + Send,
     stop: &AtomicBool,
-    work: impl Fn(&mut Teacher, J) -> Result<()> + Sync,
+    work: impl Fn(&mut T, J) -> Result<()> + Sync,
 ) -> Result<()> {
     let (first, jobs) = (OnceLock::new(), Mutex::new(jobs));
     let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();

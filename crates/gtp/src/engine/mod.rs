@@ -137,7 +137,8 @@ impl Server {
         common.chain(self.engine.commands().iter().copied())
     }
 
-    fn answer(&mut self, Command { name, args, .. }: &Command) -> Response {
+    /// Answers one command, other than those that report while they think.
+    pub fn answer(&mut self, Command { name, args, .. }: &Command) -> Response {
         match COMMANDS.iter().find(|(known, _)| known == name) {
             Some((_, handler)) => handler(self, args),
             None if self.engine.commands().contains(&&**name) => self.engine.answer(name, args),

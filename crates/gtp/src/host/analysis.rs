@@ -34,6 +34,15 @@ pub struct Appraisal {
     pub score: Option<f64>,
     /// The best move, and what would follow.
     pub line: Vec<Move>,
+    /// The hold on each point from -1 to 1, row by row from the top left, if the engine gives it.
+    pub ownership: Option<Vec<f32>>,
+    /// The same figures for the next best moves, best first, without their ownership.
+    pub others: Vec<Appraisal>,
+}
+
+impl Appraisal {
+    /// The most `others`. Later moves have had too few visits for their figures to mean much.
+    pub const OTHERS: usize = 5;
 }
 
 /// All that an engine thinks of a position. Points are listed row by row from the top left.
@@ -84,6 +93,11 @@ impl Analyser {
             win_rate: if is_turned { 1.0 - rate } else { rate },
             score: lead.map(|lead| f64::from(if is_turned { -lead } else { lead })),
             line: [after("pv"), after("move")].into_iter().find(|line| !line.is_empty())?,
+            ownership: report.split_once(" ownership ").map(|(_, shares)| {
+                let shares = shares.split_whitespace().map_while(|word| word.parse::<f32>().ok());
+                shares.map(|share| if is_turned { -share } else { share }).collect()
+            }),
+            others: Vec::new(),
         })
     }
 
@@ -125,9 +139,18 @@ impl Host {
     ) -> Result<Appraisal> {
         self.at_position(game, |session| {
             let report = search(session, game, analyser, time)?;
-            analyser
-                .appraisal(&report)
-                .ok_or_else(|| session.nonsense(&analyser.to_string(), &report))
+            let best = analyser.appraisal(&report);
+            let best = best.ok_or_else(|| session.nonsense(&analyser.to_string(), &report))?;
+            let moves = report.split(" ownership ").next().unwrap_or_default();
+            let others = moves.match_indices(" info ").map(|(at, _)| &moves[at..]);
+            Ok(Appraisal {
+                ownership: best.ownership.filter(|it| it.len() == game.size().points()),
+                others: others
+                    .map_while(|it| analyser.appraisal(it))
+                    .take(Appraisal::OTHERS)
+                    .collect(),
+                ..best
+            })
         })
     }
 

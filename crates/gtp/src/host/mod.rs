@@ -4,6 +4,7 @@
 //!
 //! - This file: the [`Host`], which starts an engine when one is needed, and ends one that fails.
 //! - `genmove`, `analysis`: asking for a move, and for an opinion of a position.
+//! - `console`: the [`Console`], for commands that a file gives.
 //! - `board`: keeping the engine's board in step with the game.
 //! - `session`, with `dialect`: one running engine, and the commands that it understands.
 //! - `known`, `caveats`: the ways of particular engines, and what an engine cannot be told.
@@ -13,6 +14,7 @@ mod analysis;
 mod board;
 mod caveats;
 mod connection;
+mod console;
 mod dialect;
 mod failure;
 mod genmove;
@@ -33,6 +35,7 @@ use crate::wire::{Response, parse_vertices};
 pub use analysis::{Analyser, Appraisal, Opinion};
 use board::EngineBoard;
 pub use caveats::{Introduction, Odds};
+pub use console::Console;
 use failure::Result;
 pub use failure::{Cause, Failure};
 pub use genmove::Choice;

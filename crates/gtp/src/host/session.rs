@@ -54,7 +54,7 @@ impl Session {
     }
 
     /// Starts the engine, and finds out what it is.
-    fn launch(
+    pub(super) fn launch(
         program: &Program,
         flags: &[&str],
         logs: &Arc<Logs>,
@@ -158,7 +158,7 @@ impl Session {
     }
 
     /// The start of an answer, fit to be shown.
-    fn quote(&self, answer: &str) -> String {
+    pub(super) fn quote(&self, answer: &str) -> String {
         excerpt(&self.connection.secrets.hide(answer))
     }
 

@@ -211,7 +211,7 @@ impl Config {
     }
 
     /// Its most playouts or visits a move, unless it plays by time or on several threads.
-    pub(crate) fn fixed_budget(&self) -> Option<u32> {
+    pub fn fixed_budget(&self) -> Option<u32> {
         let is_fixed = self.parts.budget().seconds.0.is_none() && self.parts.machine().threads == 1;
         let searches = !matches!(self.kind, Kind::Random | Kind::Heuristic);
         most_playouts(self, false).filter(|_| is_fixed).map(|most| if searches { most } else { 0 })
