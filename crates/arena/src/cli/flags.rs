@@ -11,8 +11,8 @@ use crate::common::settings::{Draft, Table, Value};
 use crate::common::terminal::counted;
 use crate::experiment::Experiment;
 use crate::report::{Summary, json::objects};
-use crate::run::{Forecast, Runner};
-use crate::schedule::Length;
+use crate::run::{Ending, Forecast, Runner};
+use crate::schedule::{Kind, Length};
 use crate::{Error, Result};
 
 /// The flags that were given to the [`Command`] with this number.
@@ -77,6 +77,9 @@ pub(super) struct PlayFlags<const COMMAND: usize> {
     /// Say how many games would be played, and play none
     #[arg(long)]
     pub(super) dry_run: bool,
+    /// Exit with status 3 if an SPRT accepts H0, or a league's new version is a regression
+    #[arg(long, conflicts_with = "shard", hide = !matches!(Flags::<COMMAND>::COMMAND, Command::Run | Command::Match | Command::League))]
+    check: bool,
     /// Print one JSON document and nothing else
     #[arg(long)]
     pub(super) json: bool,
@@ -101,6 +104,10 @@ impl<const COMMAND: usize> PlayFlags<COMMAND> {
     }
 
     pub(super) fn play(&self, experiment: &Experiment, runner: &Runner) -> Result<()> {
+        if self.check && !matches!(experiment.plan.kind(), Kind::Sprt | Kind::League) {
+            let error = Error::input("this run has no verdict to check").at("--check");
+            return Err(error.hint("make it a sequential test, as with --sprt -10,0, or a league"));
+        }
         if self.dry_run {
             return output::print_summary(&describe(&runner.forecast(experiment)?), self.json);
         }
@@ -110,7 +117,12 @@ impl<const COMMAND: usize> PlayFlags<COMMAND> {
         if runner.base.is_none() || self.json {
             output::print_summary(&ending.summary, self.json)?;
         }
-        ending.error.map_or(Ok(()), Err)
+        self.status(ending)
+    }
+
+    /// A run that was cut short fails for that reason, whatever its games say so far.
+    pub(super) fn status(&self, ending: Ending) -> Result<()> {
+        ending.error.or(ending.bad_verdict.filter(|_| self.check)).map_or(Ok(()), Err)
     }
 }
 

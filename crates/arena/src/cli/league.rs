@@ -30,7 +30,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "SPEC")]
     reference: Vec<String>,
     /// Enter each file that matches, and each new one as it appears, until Ctrl-C
-    #[arg(long, value_name = "GLOB", conflicts_with_all = ["dry_run", "shard"])]
+    #[arg(long, value_name = "GLOB", conflicts_with_all = ["dry_run", "shard", "check"])]
     watch: Option<String>,
     /// The player that such a file is, with {} for its path
     #[arg(long = "as", value_name = "SPEC", default_value = "net:model={}", requires = "watch")]
@@ -85,7 +85,7 @@ fn play(args: &Args, arguments: &Arguments, runner: &Runner) -> Result<Ending> {
 
 fn show(ending: Ending, args: &Args) -> Result<()> {
     output::print_summary(&ending.summary, args.flags.json)?;
-    ending.error.map_or(Ok(()), Err)
+    args.flags.status(ending)
 }
 
 fn watch(mut arrivals: Arrivals, args: &Args, first: Arguments, runner: &Runner) -> Result<()> {

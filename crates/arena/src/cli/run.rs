@@ -24,7 +24,7 @@ pub(super) struct Args {
     #[command(flatten)]
     flags: PlayFlags<{ Command::Run as usize }>,
     /// Submit the missing games to Slurm as an array of N tasks, and a job that merges them
-    #[arg(long, value_name = "N", conflicts_with = "shard", value_parser = clap::value_parser!(u64).range(1..=MAX_SHARDS))]
+    #[arg(long, value_name = "N", conflicts_with_all = ["shard", "check"], value_parser = clap::value_parser!(u64).range(1..=MAX_SHARDS))]
     slurm: Option<u64>,
     /// Be the merge job of --slurm
     #[arg(long, hide = true, requires = "slurm")]

@@ -33,6 +33,11 @@ impl Error {
         Self::new(1, cause)
     }
 
+    /// The command did its work, and `--check` does not like the answer: exit status 3.
+    pub(crate) fn bad_verdict(cause: impl fmt::Display) -> Self {
+        Self::new(3, cause).at("--check")
+    }
+
     /// Stopped by Ctrl-C or SIGTERM: exit status 130.
     pub(crate) fn interrupted() -> Self {
         Self::new(130, "interrupted")
@@ -84,7 +89,8 @@ impl Error {
         self.status == 130
     }
 
-    /// The exit status of the `oteai` command: 1 failed, 2 bad usage or input, 130 interrupted.
+    /// The exit status of the `oteai` command: 1 failed, 2 bad usage or input, 3 a bad verdict
+    /// under `--check`, 130 interrupted.
     pub fn exit_status(&self) -> u8 {
         self.status
     }

@@ -62,6 +62,8 @@ pub(crate) struct Ending {
     pub(crate) error: Option<Error>,
     /// Whether that is only a league's newcomer that cannot play, or an engine that was replaced.
     pub(crate) only_a_player_failed: bool,
+    /// What `--check` objects to.
+    pub(crate) bad_verdict: Option<Error>,
 }
 
 /// What a runner would play.
@@ -203,7 +205,8 @@ impl Runner {
         let is_replaced = files.has_changed.load(Ordering::Relaxed)
             && error.as_ref().is_some_and(|it| !it.is_interrupted());
         let only_a_player_failed = is_replaced || failure.is_some();
-        Ok(Ending { summary, only_a_player_failed, error: error.or(failure) })
+        let bad_verdict = findings.bad_verdict();
+        Ok(Ending { summary, only_a_player_failed, bad_verdict, error: error.or(failure) })
     }
 
     /// The stored games that are to be played again: those whose training data has gone, and the

@@ -219,6 +219,15 @@ impl Findings {
         if let Self::League(season) = self { season.failure() } else { None }
     }
 
+    /// What `--check` objects to.
+    pub(crate) fn bad_verdict(&self) -> Option<Error> {
+        match self {
+            Self::Test(found) => found.bad_verdict(),
+            Self::League(season) => season.bad_verdict(),
+            _ => None,
+        }
+    }
+
     /// The ratings, if the run gives any.
     pub(crate) fn ratings(&self) -> Option<&Ratings> {
         match self {

@@ -4,7 +4,7 @@
 //! games get no head start. Games that were under way at the verdict are rated, but not tested.
 
 use oteai_stats::Ratings;
-use oteai_stats::sprt::{Hypotheses, Sprt};
+use oteai_stats::sprt::{Hypotheses, Sprt, Verdict};
 
 use crate::common::settings::{Section, settings};
 use crate::game::record::GameRecord;
@@ -75,6 +75,14 @@ pub(crate) struct Tested {
     /// The log likelihood ratio, by games.
     pub(crate) path: Vec<(u64, f64)>,
     pub(crate) ratings: Ratings,
+}
+
+impl Tested {
+    pub(super) fn bad_verdict(&self) -> Option<crate::Error> {
+        let [one, other] = &self.names;
+        let cause = format!("the test of {one} against {other} has accepted H0");
+        (self.test.verdict == Some(Verdict::H0)).then(|| crate::Error::bad_verdict(cause))
+    }
 }
 
 struct Pairs {

@@ -68,6 +68,15 @@ impl Season {
         Season { ratings, versions, precision, references, absent, broken }
     }
 
+    /// A regression of the newest version, or of one that this command named. Earlier ones have had
+    /// their turn to fail a build.
+    pub(crate) fn bad_verdict(&self) -> Option<Error> {
+        let mut new =
+            self.versions.last().into_iter().chain(self.versions.iter().filter(|it| it.is_named));
+        let (name, other) = new.find_map(|it| Some((&it.name, &it.regression.as_ref()?.0)))?;
+        Some(Error::bad_verdict(format!("{name} is weaker than {other}")))
+    }
+
     /// The command is to place the newest version, and fails if that one cannot play.
     pub(crate) fn failure(&self) -> Option<Error> {
         let newest = self.versions.last().filter(|it| it.is_named)?;

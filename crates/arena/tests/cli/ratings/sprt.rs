@@ -13,6 +13,29 @@ fn the_test_stops_at_either_verdict_long_before_its_budget() {
 }
 
 #[test]
+fn check_fails_only_at_h0_and_still_prints_the_result() {
+    let sandbox = Sandbox::new();
+    let command = "match random heuristic --sprt -20,50 --size 7 --check --out run";
+    sandbox.ok(&format!("{command} --games 2"));
+    for command in [&format!("{command} --games 100"), "run run --check"] {
+        let ran = sandbox.run(command);
+        assert!(ran.status == Some(3) && ran.stdout.starts_with("H0 accepted"), "{ran:?}");
+    }
+    sandbox.ok("run run");
+    sandbox.ok("match heuristic random --sprt -20,50 --size 7 --check");
+    sandbox.refused("match random heuristic --check", &["--check", "no verdict"]);
+}
+
+#[test]
+fn check_fails_a_league_only_for_a_new_regression() {
+    let sandbox = Sandbox::new();
+    let status = |players: &str| sandbox.run(&format!("league run {players} --check")).status;
+    assert_eq!(status("v1=heuristic:temperature=1 --size 7 --precision 150 --games 60"), Some(0));
+    assert_eq!([status("v2=random"), status("")], [Some(3); 2]);
+    assert_eq!(status("v3=mcts:playouts=100"), Some(0));
+}
+
+#[test]
 fn neither_workers_nor_rounds_nor_a_pause_change_the_path() {
     let sandbox = Sandbox::new();
     let test = |more: &str| {
