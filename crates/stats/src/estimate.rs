@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::distribution::{Z95, normal_below};
+
 /// Why an estimate is less than a measurement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -73,6 +75,13 @@ impl Estimate {
     /// Whether the interval leaves `value` possible.
     pub fn allows(&self, value: f64) -> bool {
         self.floor().is_none_or(|low| low <= value) && self.ceiling().is_none_or(|h| value <= h)
+    }
+
+    /// Whether it is so far from 0 that chance would put any of this many there at most one time in twenty.
+    pub fn stands_out_among(&self, count: usize) -> bool {
+        let nearer = if self.value > 0.0 { self.low } else { self.high };
+        let errors = Z95 * self.value / (self.value - nearer);
+        !self.allows(0.0) && 2.0 * normal_below(-errors) * count as f64 <= 0.05
     }
 
     /// The same, moved by a known amount.

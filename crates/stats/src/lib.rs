@@ -73,7 +73,7 @@
 //! | [`ranks`] | steps from an anchor as kyu and dan |
 //! | [`anchors`] | from a rank among Oteai's rungs to one among people |
 //! | [`optimize`] | tuning: which values to try next, and what they were worth |
-//! | `estimate`, `mean` | an [`Estimate`] is a value with its interval, and a [`Mean`] is one a move |
+//! | `estimate`, `mean` | an [`Estimate`] is a value with its interval, a [`Mean`] is one a move, and a [`PerGame`] one a game |
 //! | [`distribution`], `logistic`, `linalg` | the mathematics underneath |
 
 pub mod anchors;
@@ -98,7 +98,7 @@ mod tally;
 
 pub use error::Error;
 pub use estimate::{Bound, Estimate, fixed, rounded};
-pub use mean::Mean;
+pub use mean::{Mean, PerGame};
 pub use rating::Ratings;
 pub use score::Score;
 pub use tally::{Pairing, Setting, Tally};

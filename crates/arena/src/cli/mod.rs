@@ -54,6 +54,7 @@ mod run;
 mod score;
 mod selfplay;
 mod show;
+mod suite;
 mod tune;
 
 commands! {
@@ -62,6 +63,7 @@ commands! {
     Rate => rate,
     League => league,
     Review => review,
+    Suite => suite,
     Rank => rank,
     Handicap => handicap,
     Tune => tune,

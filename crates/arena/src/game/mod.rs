@@ -5,6 +5,7 @@
 //! - `notebook`, `positions`: the searches of a self-play game, and the training data that they become.
 //! - `referee`: plays it.
 //! - `incidents`: forfeits and repeats among games. `review`: what a judge made of their moves.
+//! - `suite`: how a player did on single positions.
 
 mod contract;
 pub(crate) mod incidents;
@@ -14,6 +15,7 @@ pub(crate) mod record;
 pub(crate) mod referee;
 pub(crate) mod review;
 mod setup;
+pub(crate) mod suite;
 
 pub use contract::{Choosing, Fault, Player, Start};
 pub(crate) use oteai_gtp::wire::{parse_vertices, vertices};

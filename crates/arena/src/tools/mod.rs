@@ -4,14 +4,16 @@
 //! - `bench`: timing playouts and searches.
 //! - `convert`: game records as training data; `conversion_folder` says which may be added to a folder.
 //! - `position`: one position, to count, show or play on.
-//! - `review`: a judge's opinion of each move of some games; `review_folder` says where it goes.
+//! - `review`: a judge's opinion of each move of some games.
+//! - `suite`: a player's answers to problems. `budget` gives it, or a judge, more or less to spend.
 //! - `teacher`: the player whose opinions `convert` and `review` ask for.
 
 pub(crate) mod arrivals;
 pub(crate) mod bench;
+mod budget;
 mod conversion_folder;
 pub(crate) mod convert;
 pub(crate) mod position;
 pub(crate) mod review;
-pub(crate) mod review_folder;
+pub(crate) mod suite;
 pub(crate) mod teacher;

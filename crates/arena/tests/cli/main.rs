@@ -4,6 +4,7 @@
 mod common;
 
 mod agents;
+mod flaws;
 mod gtp;
 mod layers;
 mod manual;
@@ -14,4 +15,5 @@ mod records;
 mod report;
 mod review;
 mod runs;
+mod suite;
 mod tuning;

@@ -1,9 +1,10 @@
 //! `oteai review`.
 
-use oteai_core::sgf;
+use oteai_core::{Color, sgf};
 use serde_json::Value;
 
 use crate::common::{OTEAI, Sandbox};
+use crate::suite::ATARI;
 
 /// White's three stones at C4 have only E3 left once Black has played D3 and White has gone elsewhere.
 /// Black plays in the corner, and they connect and cut Black's stones off.
@@ -86,4 +87,80 @@ fn a_runs_weaker_player_loses_more_and_its_worst_positions_become_openings() {
         sandbox.json("match random heuristic --size 7 --games 8 --openings book.sgf")["openings"],
         4
     );
+}
+
+/// Both sides leave E3 for eight moves, and then the game is played out and passed.
+#[test]
+fn a_neglected_point_is_one_mistake_and_the_end_of_the_game_is_none() {
+    let sandbox = Sandbox::new();
+    let moves = ";B[aa];W[ag];B[ba];W[bg];B[ga];W[gg];B[fa];W[fg];B[ee];W[dg];B[ae];W[ge];B[gd];W[be];B[ad];W[];B[];W[]";
+    sandbox.write("game.sgf", format!("(;{ATARI}{moves})"));
+    let found = sandbox.json("review game.sgf");
+    let mistakes = found["mistakes"].as_array().unwrap();
+    let at_e3 = Vec::from_iter(mistakes.iter().filter(|it| it["best"] == "E3"));
+    assert_eq!(at_e3, [&mistakes[0]], "{mistakes:#?}");
+    assert_eq!([&at_e3[0]["move"], &at_e3[0]["last_move"]], [1, 8], "{mistakes:#?}");
+    assert!(at_e3[0]["color"] == "black" && at_e3[0]["kind"] == "group-let-live", "{mistakes:#?}");
+    let worst = found["moves"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["loss"].as_f64().unwrap())
+        .fold(0.0, f64::max);
+    assert!(at_e3[0]["loss"].as_f64().unwrap() < 1.5 * worst, "what is given back is lost once");
+    let end = &found["moves"].as_array().unwrap()[15..];
+    assert!(end.iter().all(|it| it["counts"] == false && it["loss"] == 0.0), "{end:#?}");
+    assert!(mistakes.iter().all(|it| it["last_move"].as_u64() < Some(16)), "{mistakes:#?}");
+
+    // Black throws stones away, but White is dead whatever happens.
+    let walls = "AB[ca:cg][ea:eg][da][dd][dg][ab][bb][af][bf][fd][gd]AW[ad]";
+    sandbox.write(
+        "won.sgf",
+        format!("(;SZ[7]KM[0]RU[Japanese]{walls};B[db];W[];B[fb];W[ff];B[de];W[];B[])"),
+    );
+    let found = sandbox.json("review won.sgf --suite none.sgf");
+    assert!(
+        found["mistakes"] == Value::Array(vec![]) && !sandbox.path("none.sgf").exists(),
+        "{found:#}"
+    );
+}
+
+#[test]
+fn mistakes_become_a_suite_that_keeps_the_komi_the_prisoners_and_the_ko() {
+    let sandbox = Sandbox::new();
+    // White has just taken a ko, and Black leaves E3.
+    let record = format!(
+        "(;{}RU[Japanese]PB[bot]AB[fa][gb]AW[ea][fb];W[ga];B[aa];W[ee])",
+        ATARI.replace("KM[0]", "KM[6.5]")
+    );
+    sandbox.write("game.sgf", &record);
+    let there = sgf::read(record.as_bytes()).unwrap().replay_to(1).unwrap();
+    assert!(there.ko().is_some() && there.captured(Color::Black) == 1);
+    for file in ["mine.sgf", "mine.tst"] {
+        let found = sandbox.json(&format!("review game.sgf --player bot --suite {file}"));
+        assert_eq!((&found["mistakes"][0]["move"], &found["suite"]), (&2.into(), &file.into()));
+        let tried = sandbox.json(&format!("suite net:visits=200 {file} --budgets none --check"));
+        assert_eq!(
+            (&tried["passed"], &tried["problems"][0]["got"]),
+            (&1.into(), &found["mistakes"][0]["best"])
+        );
+        assert_eq!(sandbox.run(&format!("suite random {file} --check")).status, Some(3));
+    }
+    assert_eq!(
+        sgf::read(sandbox.read("mine.sgf").as_bytes()).unwrap().replay_to(1).unwrap(),
+        there
+    );
+    let script = sandbox.read("mine.tst");
+    assert!(
+        script.contains("kgs-rules japanese")
+            && script.contains("komi 6.5")
+            && script.contains("play white G7\n1 reg_genmove black"),
+        "{script}"
+    );
+    sandbox.refused("review game.sgf --suite mine.tst", &["exists already"]);
+    sandbox.refused(
+        "review game.sgf --suite a.sgf --openings ./a.sgf",
+        &["another of the review's files"],
+    );
+    sandbox.refused("review game.sgf --compare bot nobody", &["no game of `nobody`"]);
 }

@@ -100,6 +100,8 @@ fn check(sandbox: &Sandbox, browser: Command) {
     sandbox.ok("match rank:9k rank:1d rank:10k --size 3 --games 2 --out rungs");
     sandbox.ok("report run league --out both.html");
     let review = sandbox.json("review run --game 0 --with mcts:playouts=30 --out review");
+    sandbox.write("a.sgf", "(;SZ[5]AB[aa]AW[ee](;B[bb]C[RIGHT])(;B[cc];W[bb]))");
+    sandbox.ok("suite mcts:playouts=1000 a.sgf --seeds 1 --out suite");
     let seen = drive(sandbox, browser);
 
     assert_eq!(seen["errors"], json!([]));
@@ -117,12 +119,7 @@ fn check(sandbox: &Sandbox, browser: Command) {
             "linked": "Game 1, Move 3", "missing": "This page has no game 77.", "of_two_runs": "Game 2-5, Move 1",
         })
     );
-    let worst = &review["players"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .flat_map(|it| it["worst"].as_array().unwrap());
-    let worst = worst.clone().find(|it| it["move"] == review["costliest"][0]).unwrap();
+    let worst = &review["mistakes"][0];
     assert_eq!(seen["review"]["address"], format!("#game-0/{}", worst["move"]));
     assert!(
         seen["review"]["advice"]
@@ -131,6 +128,15 @@ fn check(sandbox: &Sandbox, browser: Command) {
             .contains(&format!("{} was better", worst["best"].as_str().unwrap()))
     );
     assert!(seen["review"]["numbered"].as_u64().unwrap() >= 1 || worst["best"] == "pass");
+
+    let line = worst["variation"].as_array().unwrap();
+    let end = format!("Step {0} of {0}", line.len());
+    assert!(seen["review"]["at_the_end"].as_str().unwrap().contains(&end), "{}", seen["review"]);
+    assert!(
+        seen["review"]["bottom"].as_f64() < Some(640.0),
+        "the advice and the steps are on the first screen"
+    );
+    assert_eq!(seen["suite"], json!({ "stones": 4, "numbered": ["1", "2"], "marked": 1 }));
 
     let rungs = ["rank:10k", "rank:9k", "rank:1d"];
     assert_eq!(seen["rungs"], json!([rungs, rungs]), "the filter and the list go by strength");

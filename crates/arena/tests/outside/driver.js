@@ -151,6 +151,10 @@ async function useAll() {
   one("#better").click();
   inspect();
   seen.review = { address: view.location.hash, advice: one("#advice").textContent, numbered: all("#board [class^=on-]").length };
+  press("End");
+  Object.assign(seen.review, { at_the_end: one("#advice").textContent, bottom: one(".steps").getBoundingClientRect().bottom });
+  await open("suite/suite.html");
+  seen.suite = { stones: all(".board [data-at]").length, numbered: all(".board [class^=on-]").map((it) => it.textContent), marked: all(".better").length };
 }
 
 useAll()

@@ -192,7 +192,11 @@ mod tests {
     fn read(text: &str) -> Vec<Result<(usize, String), ProblemError>> {
         let mut records = Vec::new();
         let reader = Reader::new(text.as_bytes(), Default::default()).unwrap();
-        reader.variations::<SgfError>(|_, it| Ok(records.push(it))).unwrap();
+        let keep = |_, it| {
+            records.push(it);
+            Ok::<(), SgfError>(())
+        };
+        reader.variations(keep).unwrap();
         let spell = |it: &Line| Vec::from_iter(it.moves.iter().map(Move::to_string)).join(" ");
         let right = |it: Problem| {
             let lines = Vec::from_iter(it.lines.iter().filter(|it| it.is_right).map(spell));

@@ -43,6 +43,7 @@ mod rank;
 mod ratings;
 pub(super) mod review;
 mod selfplay;
+pub(super) mod suite;
 mod tune;
 
 use serde::Serialize;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use oteai_core::Move;
 use oteai_stats::{Mean, rounded};
 
-use crate::game::review::{self, Account, Judged, Mistake, Reviewed};
+use crate::game::review::{self, Account, Entry, Judged, Reviewed, Tally};
 use crate::report::Summary;
 use crate::report::review::{Files, unit};
 
@@ -18,6 +18,8 @@ objects! {
         games: usize = found.games.len(),
         available: u64 = found.available,
         unit: &'static str = unit(found),
+        mistakes: Vec<Mistake> = found.mistakes(accounts).iter().map(Mistake::of).collect(),
+        comparison: Option<Comparison> = found.comparison(accounts).map(Comparison::of),
         players: Vec<Player> = accounts.iter().map(Player::of).collect(),
         #[serde(flatten)] lone_game: Option<LoneGame> =
             if let [game] = &found.games[..] { Some(LoneGame::of(found, game)) } else { None },
@@ -25,11 +27,12 @@ objects! {
         page: Option<String> = text(&files.page),
         sgf: Option<String> = text(&files.sgf),
         openings: Option<String> = text(&files.openings),
+        suite: Option<String> = text(&files.suite),
     }
 
     LoneGame(found: &review::Review, game: &Reviewed) {
         moves: Vec<JudgedMove> = game.moves.iter().map(JudgedMove::of).collect(),
-        costliest: Vec<usize> = found.costliest([game], |_| true).iter().map(|it| it.1.number).collect(),
+        costliest: Vec<usize> = found.worst_of(game).into_iter().map(|it| found.costliest(it).number).collect(),
     }
 
     JudgedMove(judged: &Judged) {
@@ -39,6 +42,7 @@ objects! {
         best: String = judged.line[0].to_string(),
         variation: Vec<String> = judged.line.iter().map(Move::to_string).collect(),
         loss: Option<f64> = judged.points_lost().map(|it| rounded(it, 2)),
+        counts: bool = judged.counts,
         win_rate_loss: f64 = rounded(judged.chance_lost(), 4),
         win_rate: f64 = rounded(judged.after.win_rate, 4),
         score: Option<f64> = judged.after.score.map(|it| rounded(it, 2)),
@@ -51,7 +55,8 @@ objects! {
         middle: Loss = middle,
         endgame: Loss = endgame,
         all: Loss = all,
-        worst: Vec<BadMove> = account.worst.iter().map(BadMove::of).collect(),
+        kinds: Vec<KindOfMistake> = account.kinds.iter().map(KindOfMistake::of).collect(),
+        worst: Vec<Mistake> = account.worst.iter().map(Mistake::of).collect(),
     }
 
     Loss(Mean { moves, value, interval, .. }: Mean) {
@@ -61,8 +66,38 @@ objects! {
         loss_high: Option<f64> = interval.map(|it| rounded(it.high, 3)),
     }
 
-    BadMove((game, judged): &Mistake) {
-        #[serde(flatten)] judged: JudgedMove = JudgedMove::of(judged),
+    /// Its first move, with the `loss` of the whole, in the review's unit.
+    Mistake(entry @ Entry { game, mistake, first }: &Entry)
+        let loss = Some(rounded(mistake.loss, 2));
+    {
+        #[serde(flatten)] first: JudgedMove = JudgedMove { loss, ..JudgedMove::of(first) },
+        last_move: usize = entry.last_number(),
+        moves: Vec<usize> = entry.numbers().collect(),
+        kind: String = mistake.kind.to_string(),
+        player: String = entry.player().to_owned(),
         game: u64 = game.id,
+    }
+
+    KindOfMistake(Tally { kind, count, loss, examples }: &Tally) {
+        kind: String = kind.to_string(),
+        mistakes: usize = *count,
+        loss: f64 = rounded(loss.value, 2),
+        loss_low: Option<f64> = loss.interval.map(|it| rounded(it.low, 2)),
+        loss_high: Option<f64> = loss.interval.map(|it| rounded(it.high, 2)),
+        examples: Vec<Mistake> = examples.iter().map(Mistake::of).collect(),
+    }
+
+    Comparison(review::Comparison { old, new, changes }: review::Comparison) {
+        old: String = old.to_owned(),
+        new: String = new.to_owned(),
+        kinds: Vec<Change> = changes.iter().map(Change::of).collect(),
+    }
+
+    Change(review::Change { kind, by, is_shown }: &review::Change) {
+        kind: String = kind.to_string(),
+        change: f64 = rounded(by.value, 2),
+        change_low: f64 = rounded(by.low, 2),
+        change_high: f64 = rounded(by.high, 2),
+        changed: bool = *is_shown,
     }
 }

@@ -1,10 +1,10 @@
-//! The HTML pages, of runs and of reviews: one file each, which needs nothing else.
+//! The HTML pages, of runs, reviews and suites: one file each, which needs nothing else.
 //!
 //! - `sources`: what a report shows: the findings, and a `survey` of the games.
 //! - `charts`: one file a chart, described with `plot`.
 //! - `tables`, `games`: the cells of the tables, and the data of the game list.
-//! - `layout`, `review`: fill in `assets/report.html` and `assets/review.html`.
-//! - `template`: what those two share, with the style sheet and the scripts.
+//! - `layout`, `review`, `suite`: each fills in its page of `assets/`.
+//! - `template`: what those share, with the style sheet and the scripts.
 //! - `markup`: escaping, and numbers for reading. `order`: how names sort.
 
 mod charts;
@@ -15,6 +15,7 @@ mod order;
 mod plot;
 mod review;
 mod sources;
+mod suite;
 mod survey;
 mod tables;
 mod template;
@@ -22,6 +23,7 @@ mod template;
 use std::path::{Path, PathBuf};
 
 pub(crate) use review::of_review;
+pub(crate) use suite::of_suite;
 
 use oteai_stats::Ratings;
 
@@ -105,7 +107,7 @@ fn write(
 }
 
 /// Whether a file begins as the reports of every release do.
-fn is_our_page(head: &[u8]) -> bool {
+pub(crate) fn is_our_page(head: &[u8]) -> bool {
     let head = String::from_utf8_lossy(head);
     head.starts_with("<!doctype html>") && head.contains("<span class=\"logo\">Oteai</span>")
 }

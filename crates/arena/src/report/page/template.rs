@@ -9,14 +9,15 @@ use crate::report::Summary;
 
 /// The width of a chart on a phone. A wide one scaled down would have unreadable text.
 const PHONE_WIDTH: f64 = 360.0;
-const TEMPLATES: [(&str, &str); 4] = [
+const TEMPLATES: [(&str, &str); 5] = [
     ("parts", include_str!("assets/parts.html")),
     ("base", include_str!("assets/base.html")),
     ("report", include_str!("assets/report.html")),
     ("review", include_str!("assets/review.html")),
+    ("suite", include_str!("assets/suite.html")),
 ];
-const SCRIPT: &str = concat!(
-    include_str!("assets/board.js"),
+/// For a page that lists games.
+const GAMES_SCRIPT: &str = concat!(
     include_str!("assets/save.js"),
     include_str!("assets/graph.js"),
     include_str!("assets/viewer.js"),
@@ -38,6 +39,10 @@ pub(super) fn render(template: &str, summary: &Summary, page: Value) -> String {
     });
     let answer = summary.answer.trim();
     let (headline, rest) = answer.split_once('\n').unwrap_or((answer, ""));
+    let (viewer, script) = match template {
+        "suite" => ("", include_str!("assets/suite.js")),
+        _ => (include_str!("assets/viewer.html"), GAMES_SCRIPT),
+    };
     let page = context! {
         title => shorten(headline, 200),
         headline => shorten(headline, 2000),
@@ -45,8 +50,8 @@ pub(super) fn render(template: &str, summary: &Summary, page: Value) -> String {
         warnings => paragraphs(summary.warnings.iter().map(String::as_str)),
         notes => paragraphs(summary.notes.iter().map(String::as_str)),
         style => include_str!("assets/report.css"),
-        viewer => include_str!("assets/viewer.html"),
-        script => SCRIPT,
+        viewer,
+        script => [include_str!("assets/board.js"), script].concat(),
         ..page
     };
     let added =

@@ -67,9 +67,9 @@ function starPoints(size) {
   return [...lines.flatMap((x) => lines.map((y) => [x, y])), ...(size % 2 ? [[middle, middle]] : [])];
 }
 
-// `line` is a variation to number, and `better` a point to mark.
+// `line` is a variation to number, and `better` the points to mark.
 // Only numbers and fixed words go into this markup: never a player's name.
-function drawBoard(svg, size, { stones, move }, { dead = [], line = [], better = null }) {
+function drawBoard(svg, size, { stones, move }, { dead = [], line = [], better = [] }) {
   const last = size - 1;
   const at = (point) => `cx="${point % size}" cy="${last - Math.floor(point / size)}"`;
   let markup = "";
@@ -83,11 +83,13 @@ function drawBoard(svg, size, { stones, move }, { dead = [], line = [], better =
     markup += `<circle class="${color}" data-at="${vertex(point, size)}" ${at(point)} r=".47" stroke="#222"
       stroke-width=".025" fill="${color === "black" ? "#17181a" : "#fbfbf8"}" opacity="${dead.includes(point) ? 0.4 : 1}"/>`;
   });
-  if (better !== null) markup += `<circle class="better" ${at(better)} r=".36" fill="#fff" fill-opacity=".5" stroke="#0b63c5" stroke-width=".12"/>`;
+  for (const point of better.filter((point) => point !== null)) {
+    markup += `<circle class="better" ${at(point)} r=".36" fill="#fff" fill-opacity="${stones[point] ? 0 : 0.5}" stroke="#0b63c5" stroke-width=".12"/>`;
+  }
   for (const [point, step] of new Map(line.map(({ point }, index) => [point, index + 1]))) {
     if (stones[point]) markup += `<text class="on-${stones[point]}" x="${point % size}" y="${last - Math.floor(point / size) + 0.19}">${step}</text>`;
   }
-  if (move && move.point !== null && !line.length) markup += `<circle ${at(move.point)} r=".22" fill="none" stroke="#e0531f" stroke-width=".09"/>`;
+  if (move && move.point !== null && !line.some(({ point }) => point === move.point)) markup += `<circle ${at(move.point)} r=".22" fill="none" stroke="#e0531f" stroke-width=".09"/>`;
   svg.setAttribute("viewBox", `-1.2 -.8 ${size + 1} ${size + 1}`);
   svg.innerHTML = markup;
 }

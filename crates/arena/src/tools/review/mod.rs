@@ -1,41 +1,45 @@
-//! Reviewing games: finding them, asking a judge about each position, and the book of the worst.
+//! Reviewing games.
+//!
+//! - This file: finding them, and sharing them out.
+//! - `judge`: asking about their positions.
+//! - `folder`: where the review goes. `export`: its mistakes as an opening book or a suite.
 
-use std::collections::{BTreeMap, HashSet};
+pub(crate) mod export;
+pub(crate) mod folder;
+mod judge;
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, mpsc};
 
 use indicatif::ProgressBar;
+use oteai_core::Color;
 use oteai_core::sgf::{self, GameInfo, Record};
-use oteai_core::{Color, Game};
-use oteai_gtp::Appraisal;
 
-use super::teacher::{Teacher, Tuition, side_by_side};
+use super::teacher::{Tuition, side_by_side};
 use crate::common::corpus::{Corpus, RecordFlags};
 use crate::common::seeds::{derive_seed, sha256};
-use crate::common::terminal::{counted, warn};
-use crate::game::referee::fingerprint;
-use crate::game::review::{Judged, Mistake, Review, Reviewed, Standing};
+use crate::common::terminal::warn;
+use crate::game::review::{Review, Reviewed};
 use crate::store::Folder;
 use crate::{Error, Result, Span};
-
-/// The moves of a variation that are kept.
-const LONGEST_LINE: usize = 12;
-/// An opening of the book ends with this many real moves, which a ko and a network's inputs need.
-const BOOK_MOVES: usize = 2;
-/// In the comment on each opening of the book.
-const BEFORE_MOVE: &str = ", before move ";
+use judge::Judge;
 
 #[derive(clap::Args)]
 pub(crate) struct Reviewing {
     /// An SGF file, an archive or a folder of them, or a run folder
     pub(crate) path: PathBuf,
-    /// The judge: `net`, `mcts` or a GTP engine that analyses
-    #[arg(long = "with", value_name = "SPEC", default_value = "net:visits=40")]
+    /// The judge: `net`, `mcts` or a GTP engine that analyses. Its budget is a move's on average: 32 visits, unless it gives another
+    #[arg(long = "with", value_name = "SPEC", default_value = "net")]
     judge: String,
-    /// How long an engine searches each position
+    /// How long an engine searches a move, on average
     #[arg(long, value_name = "TIME", default_value = "0.5s")]
     time: Span,
+    /// Give every position the whole budget, in place of a quick look at all and a deep one at the suspects
+    #[arg(long)]
+    evenly: bool,
     /// Only this game: its id in a run, or else its number from 1
     #[arg(long, value_name = "N")]
     game: Option<u64>,
@@ -45,7 +49,10 @@ pub(crate) struct Reviewing {
     /// Only this player's games and moves
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
-    /// The costliest moves to list, of a game or of each player
+    /// Only these two versions' games and moves, and which kinds of mistake changed [default: the two, if there are no others]
+    #[arg(long, num_args = 2, value_names = ["OLD", "NEW"], action = clap::ArgAction::Set, conflicts_with = "player")]
+    compare: Vec<String>,
+    /// The mistakes to list, of a game or of each player
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..=1000))]
     worst: u16,
     #[command(flatten)]
@@ -65,7 +72,7 @@ struct Sample<T> {
 
 /// The games to review, and a judge for each thread.
 pub(crate) struct Chosen {
-    teachers: Vec<Teacher>,
+    judges: Vec<Judge>,
     waiting: Vec<Waiting>,
     /// With no game yet.
     review: Review,
@@ -77,8 +84,9 @@ impl Reviewing {
     pub(crate) fn choose(&self, threads: usize) -> Result<Chosen> {
         let mut corpus = self.terms.encoding.corpus();
         let judge = Tuition::new(&self.judge, "--with", None, self.time)?;
-        let teachers = (0..threads).map(|_| Teacher::for_review(&judge));
-        let mut teachers = teachers.collect::<Result<Vec<Teacher>>>()?;
+        let judge = judge::deepened(judge, self.evenly)?;
+        let judges = (0..threads).map(|_| Judge::new(&judge, self.evenly, &self.stop));
+        let mut judges = judges.collect::<Result<Vec<Judge>>>()?;
         let found = match Folder::is_one(&self.path) {
             true => self.of_run(&mut corpus),
             false => self.of_files(&mut corpus),
@@ -86,9 +94,14 @@ impl Reviewing {
         let warnings = corpus.warnings();
         let (waiting, available) = found?;
         warnings.iter().for_each(warn);
-        if waiting.is_empty() {
-            let cause = match (self.game, &self.player) {
-                (Some(game), _) => format!("there is no game {game} to review"),
+        let players = Vec::from_iter(self.players().cloned());
+        let absent =
+            players.iter().find(|name| !waiting.iter().any(|it| it.0.names.contains(name)));
+        if waiting.is_empty() || absent.is_some() {
+            let cause = match (self.game, absent) {
+                (Some(game), _) if waiting.is_empty() => {
+                    format!("there is no game {game} to review")
+                }
                 (_, Some(name)) => format!("there is no game of `{name}` to review"),
                 _ => "there is no game to review".to_owned(),
             };
@@ -97,7 +110,8 @@ impl Reviewing {
         // A folder is the same as it gains games. A file is known by its games, whatever its name.
         let mut subject = match self.path.is_dir() {
             true => {
-                format!("{:?} {:?} {:?}", self.path.canonicalize().ok(), self.game, self.player)
+                let player = players.iter().cloned().reduce(|old, new| format!("{old}\n{new}"));
+                format!("{:?} {:?} {player:?}", self.path.canonicalize().ok(), self.game)
             }
             false => String::new(),
         };
@@ -108,12 +122,11 @@ impl Reviewing {
             // What comes before the size names the release.
             subject += &text[text.find("SZ[").unwrap_or(0)..];
         }
-        teachers.truncate(waiting.len());
-        let (judge, player, listed) =
-            (judge.player.name().into(), self.player.clone(), self.worst.into());
+        judges.truncate(waiting.len());
+        let (judge, listed) = (judge.player.name().into(), self.worst.into());
         let (games, chosen) = (Vec::new(), waiting.len());
-        let review = Review { judge, games, available, player, listed, chosen, warnings };
-        Ok(Chosen { teachers, waiting, review, subject: sha256(subject) })
+        let review = Review { judge, games, available, players, listed, chosen, warnings };
+        Ok(Chosen { judges, waiting, review, subject: sha256(subject) })
     }
 
     /// Gives the games that were finished, and what cut the review short if anything did.
@@ -122,17 +135,22 @@ impl Reviewing {
         games: Chosen,
         progress: &ProgressBar,
     ) -> Result<(Review, Option<Error>)> {
-        let Chosen { mut teachers, waiting, mut review, .. } = games;
+        let Chosen { mut judges, waiting, mut review, .. } = games;
         progress.set_length(
             waiting.iter().map(|(it, given)| (it.record.moves().len() - given) as u64).sum(),
         );
         let (done, games) = mpsc::channel();
         let ended = side_by_side(
-            &mut teachers,
+            &mut judges,
             waiting.into_iter(),
             &self.stop,
-            |teacher, (mut game, given)| {
-                self.judge_game(teacher, &mut game, given, progress).map(|()| _ = done.send(game))
+            |judge, (mut game, given)| {
+                let (moves, so_far) = ((game.record.moves().len() - given) as f64, Cell::new(0.0));
+                let tick = |share: f64| {
+                    let before = so_far.replace(so_far.get() + share * moves);
+                    progress.inc(so_far.get().round() as u64 - before.round() as u64);
+                };
+                judge.review(&mut game, given, tick).map(|()| _ = done.send(game))
             },
         );
         review.games.extend(games.try_iter());
@@ -143,45 +161,9 @@ impl Reviewing {
         }
     }
 
-    fn judge_game(
-        &self,
-        teacher: &mut Teacher,
-        game: &mut Reviewed,
-        given: usize,
-        progress: &ProgressBar,
-    ) -> Result<()> {
-        let appraise = |teacher: &mut Teacher, position: &Game| {
-            let Appraisal { win_rate, score, line, .. } =
-                teacher.appraise(position, 1.0, &self.stop)?;
-            Error::if_stopped(&self.stop)?;
-            let standing = match position.to_play() {
-                Color::Black => Standing { win_rate, score },
-                Color::White => Standing { win_rate: 1.0 - win_rate, score: score.map(|it| -it) },
-            };
-            Ok::<_, Error>((standing, line))
-        };
-        let mut last = None;
-        game.record.walk::<Error>(|at| {
-            let Some((color, played)) = at.next.filter(|_| at.played >= given) else {
-                return Ok(());
-            };
-            // What a move leaves is the next one's position, unless stones are set up or the same
-            // side moves again.
-            let (before, mut line) = match last.take() {
-                Some((mover, opinion)) if mover != color && !at.is_set_up => opinion,
-                _ => {
-                    teacher.begin(at.game, game.id, &self.stop)?;
-                    appraise(teacher, at.game)?
-                }
-            };
-            let (after, next) = appraise(teacher, &at.after()?)?;
-            last = Some((color, (after, next)));
-            line.truncate(LONGEST_LINE);
-            game.moves.push(Judged { number: at.played + 1, color, played, line, before, after });
-            progress.inc(1);
-            Ok(())
-        })?;
-        Ok(())
+    /// Those whose games are wanted, if not all are.
+    fn players(&self) -> impl Iterator<Item = &String> {
+        self.player.iter().chain(&self.compare)
     }
 
     fn offer<T>(
@@ -192,7 +174,7 @@ impl Reviewing {
         item: impl FnOnce() -> T,
     ) {
         if self.game.is_none_or(|only| only == id)
-            && self.player.as_ref().is_none_or(|it| names.contains(&&**it))
+            && (self.players().count() == 0 || self.players().any(|it| names.contains(&&**it)))
         {
             sample.seen += 1;
             sample.kept.insert((derive_seed(0, id), id), item());
@@ -242,7 +224,7 @@ impl Reviewing {
     fn of_files(&self, corpus: &mut Corpus) -> Result<(Vec<Waiting>, u64)> {
         let (mut sample, mut id) = (Sample { kept: BTreeMap::new(), seen: 0 }, 0);
         corpus.all_games(std::slice::from_ref(&self.path), |corpus, found| {
-            if found.file != self.path && found.record.as_ref().is_ok_and(is_from_our_book) {
+            if found.file != self.path && found.record.as_ref().is_ok_and(export::is_ours) {
                 return Ok(());
             }
             id += 1;
@@ -291,55 +273,6 @@ impl Reviewing {
         if record.moves().len() <= given {
             return Err("its players made no move".to_owned());
         }
-        Ok((Reviewed { id, names, record, moves: Vec::new() }, given))
+        Ok((Reviewed { id, names, record, moves: Vec::new(), mistakes: Vec::new() }, given))
     }
-}
-
-/// Whether [`book`] wrote it.
-fn is_from_our_book(record: &Record) -> bool {
-    let comment = record.info.comment.as_deref().unwrap_or_default();
-    record.info.black.is_none()
-        && comment.starts_with("Game ")
-        && comment.contains(BEFORE_MOVE)
-        && comment.ends_with(" was better.")
-}
-
-/// The positions before these moves, as an SGF collection that `--openings` reads, and their number.
-pub(crate) fn book(mistakes: &[Mistake]) -> (String, usize) {
-    let (mut text, mut seen, mut left_out) = (String::new(), HashSet::new(), 0);
-    for (game, judged) in mistakes {
-        let (end, size) = (judged.number - 1, game.record.size);
-        // Set-up stones begin a game's own list of moves again.
-        let first = end - game.position(end).moves().len().min(BOOK_MOVES);
-        let start = game.position(first);
-        let mut opening =
-            Game::from_position(*start.board(), start.to_play(), start.rules(), start.komi());
-        let last = &game.record.moves()[first..end];
-        let is_legal = last.iter().all(|&(color, mv)| opening.play(color, mv).is_ok());
-        let mut info = GameInfo::default();
-        info.comment = Some(format!(
-            "Game {}{BEFORE_MOVE}{}: {} played {}, and {} was better.",
-            game.id,
-            judged.number,
-            game.name(judged.color),
-            judged.played,
-            judged.line[0]
-        ));
-        let entry = sgf::write(&opening, &info, &[]);
-        // A book has one size of board, and black stones alone would be read as a handicap.
-        let fits = size == mistakes[0].0.record.size
-            && sgf::read(entry.as_bytes()).is_ok_and(|it| it.handicap == 0);
-        if !(is_legal && fits && opening.to_play() == judged.color && !opening.is_over()) {
-            left_out += 1;
-        } else if seen.insert(fingerprint(&opening)) {
-            text += &entry;
-        }
-    }
-    if left_out > 0 {
-        warn(format_args!(
-            "left out of the book: {} on another board, or that no opening can lead to",
-            counted(left_out, "position")
-        ));
-    }
-    (text, seen.len())
 }
