@@ -1,53 +1,121 @@
-"""How well the worst moves of `oteai review` agree with a larger network's.
+"""How many of a strong judge's worst mistakes are among the ten that `oteai review` lists.
 
-python benches/review.py results/review/games.sgf results/review/katago.csv [JUDGE]
+python benches/review.py ANSWERS --truth net:model=b10.bin.gz,visits=400    # hours; stop and go on at will
+python benches/review.py ANSWERS [--with JUDGE]
 
-If the table is missing, it is made first, by the engine whose spec is in the variable REFERENCE.
+The first adds the strong judge's answers to the file, a game a line. The second reviews the games that are
+there. People's games are in ../shared. OTEAI names the program, if it is not on the PATH.
 """
 
+import argparse
+import bz2
+import hashlib
 import json
 import os
+import re
 import subprocess
-import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
-import pandas
+ROOT, OTEAI = Path(__file__).resolve().parents[1], os.environ.get("OTEAI", "oteai")
+PLAYED = ROOT / "results/review/games.sgf"
+MATCH = "match a=mcts:playouts=400 b=mcts:playouts=400 --size 19 --seed 2"
 
-import oteai
+
+def oteai(*words: object) -> Any:
+    ran = subprocess.run([OTEAI, *map(str, words), "--json"], capture_output=True, text=True)
+    if ran.returncode:
+        raise SystemExit(ran.stderr)
+    return json.loads(ran.stdout)
 
 
-def losses(games: Path, flags: list[str]) -> pandas.DataFrame:
-    rows = []
-    for game in range(1, len(oteai.read_sgf(games)) + 1):
+def of_people(shared: Path) -> list[str]:
+    """Every hundredth game that got past the middle."""
+    lines = bz2.open(shared / "people/19x19-kyu.sgf.bz2", "rt").readlines()
+    return [it for it in lines if it.count(";") > 150][::100]
+
+
+def of_mcts(count: int) -> list[str]:
+    """The stored games, after playing any that are missing."""
+    games = re.split(r"(?=\(;FF)", PLAYED.read_text())[1:]
+    if len(games) < count:
         with tempfile.TemporaryDirectory() as out:
-            words = ["-m", "oteai", "review", str(games), f"--game={game}", f"--out={out}", "--json", *flags]
-            found = json.loads(
-                subprocess.run([sys.executable, *words], capture_output=True, check=True).stdout
-            )
-        rows += [{"game": game} | {key: it[key] for key in ["move", "best", "loss"]} for it in found["moves"]]
-    return pandas.DataFrame(rows).set_index(["game", "move"])
+            oteai(*MATCH.split(), "--games", count + count % 2, "--out", out)
+            games += [Path(out, f"sgf/{it}.sgf").read_text() for it in range(len(games), count)]
+        # The players' own opinions are of no use here.
+        games = [re.sub(r"(SBKV|\bC)\[[^]]*\]|\n", "", it) + "\n" for it in games]
+        PLAYED.write_text("".join(games))
+    return games
+
+
+def name(game: str) -> str:
+    return hashlib.sha256("".join(re.findall(r";[BW]\[\w*\]", game)).encode()).hexdigest()[:12]
+
+
+def review(game: str, *flags: str) -> Any:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "game.sgf").write_text(game)
+        return oteai("review", Path(folder, "game.sgf"), "--out", Path(folder, "out"), "--threads=1", *flags)
+
+
+def answer(game: str, truth: str) -> dict[str, Any]:
+    found = review(game, "--with", truth, "--evenly")
+    worst = sorted(found["moves"], key=lambda it: -it["loss"])[:10]
+    return {
+        "game": name(game),
+        "truth": re.sub(r"model=[^,]*/", "model=", truth),
+        "moves": [[it["move"], it["loss"]] for it in worst],
+        "mistakes": found["costliest"],
+    }
+
+
+def measure(games: list[str], answers: dict[str, Any], flags: list[str]) -> None:
+    totals, before = dict.fromkeys(["mistakes", "moves", "named", "chance"], 0.0), sum(os.times()[2:4])
+    for game in games:
+        theirs, ours = answers[name(game)], review(game, *flags)
+        spanned = {at for it in ours["mistakes"] for at in range(it["move"], it["last_move"] + 1)}
+        named = {at for it in ours["mistakes"] for at in it["moves"]}
+        worst = {move for move, _ in theirs["moves"][:3]}
+        totals["mistakes"] += len(spanned & set(theirs["mistakes"][:3])) / 3
+        totals["moves"] += len(spanned & worst) / 3
+        totals["named"] += len(named & worst) / 3
+        totals["chance"] += len(spanned) / len(ours["moves"])
+    mistakes, moves, named_share, chance = (f"{it / len(games):.0%}" for it in totals.values())
+    print(f"  {(sum(os.times()[2:4]) - before) / len(games):.1f} CPU seconds a game")
+    print(f"  of its three worst mistakes, {mistakes} have their costliest move within one of our ten")
+    print(f"  of its three costliest moves, {moves} are within one, and {named_share} among its `moves`")
+    print(f"  of all moves, {chance} are within one")
 
 
 def main() -> None:
-    games, table = Path(sys.argv[1]), Path(sys.argv[2])
-    if not table.exists():
-        losses(games, ["--with", os.environ["REFERENCE"], "--time=0.4s"]).to_csv(table)
-    theirs, before = pandas.read_csv(table, index_col=["game", "move"]), sum(os.times()[2:4])
-    ours = losses(games, [f"--with={it}" for it in sys.argv[3:]])
-    count = ours.index.get_level_values("game").nunique()
-    print(
-        f"{count} games, {len(ours)} moves, {(sum(os.times()[2:4]) - before) / count:.1f} CPU seconds a game"
-    )
-    our_place, their_place = (it.loss.groupby("game").rank("first", ascending=False) for it in (ours, theirs))
-    worst = our_place <= 10
-    for most in [10, 30]:
-        print(f"of our ten worst a game, {(their_place[worst] <= most).mean():.0%} are among their {most}")
-    print(f"of their three worst, {(our_place[their_place <= 3] <= 10).mean():.0%} are among our ten")
-    seen = theirs.loss[worst].mean()
-    print(f"they see {seen:.1f} points lost by our ten, and {theirs.loss.mean():.1f} by any move")
-    print(f"the losses correlate by {ours.loss.corr(theirs.loss):.2f}")
-    print(f"the best move is the same in {(ours.best == theirs.best).mean():.0%}")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("answers", type=Path)
+    parser.add_argument("--truth", help="the strong judge")
+    parser.add_argument("--with", dest="judge", help="the judge to measure")
+    parser.add_argument("--evenly", action="store_true", help="measure it without the deep looks")
+    parser.add_argument("--games", type=int, default=30, help="of each kind")
+    parser.add_argument("--threads", type=int, default=1, help="for the strong judge")
+    parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared")
+    args = parser.parse_args()
+    sets = {"people": of_people(args.shared), "mcts": of_mcts(args.games if args.truth else 0)}
+    lines = args.answers.read_text().splitlines() if args.answers.exists() else []
+    answers = {it["game"]: it for it in map(json.loads, lines)}
+    if args.truth:
+        # The kinds take turns, so that a file that is not finished has as many of each.
+        games = [it for pair in list(zip(*sets.values(), strict=False))[: args.games] for it in pair]
+        pool = ThreadPoolExecutor(args.threads)
+        for found in pool.map(
+            lambda it: answer(it, args.truth), [it for it in games if name(it) not in answers]
+        ):
+            with args.answers.open("a") as file:
+                print(json.dumps(found, separators=(",", ":")), file=file)
+        return
+    for kind, games in sets.items():
+        if games := [it for it in games[: args.games] if name(it) in answers]:
+            print(f"{len(games)} games of {kind}, by", *sorted({answers[name(it)]["truth"] for it in games}))
+            measure(games, answers, [f"--with={args.judge}"] * bool(args.judge) + ["--evenly"] * args.evenly)
 
 
 if __name__ == "__main__":
