@@ -17,9 +17,19 @@ pub(crate) fn chi_squared_above(value: f64, freedom: usize) -> f64 {
 
 /// Student's counterpart of [`Z95`].
 pub fn student_95(freedom: f64) -> f64 {
+    student_above(0.025, freedom)
+}
+
+/// The value that Student's variable exceeds with the chance `tail`.
+pub(crate) fn student_above(tail: f64, freedom: f64) -> f64 {
     // Beyond this it no longer differs, and takes ever longer to find.
     let distribution = StudentsT::new(0.0, 1.0, freedom.min(1e4));
-    distribution.map_or(f64::INFINITY, |distribution| distribution.inverse_cdf(0.975))
+    distribution.map_or(f64::INFINITY, |distribution| distribution.inverse_cdf(1.0 - tail))
+}
+
+/// The same for a standard normal variable.
+pub(crate) fn normal_above(tail: f64) -> f64 {
+    Normal::standard().inverse_cdf(1.0 - tail)
 }
 
 /// The exact 95% interval of a share (Clopper and Pearson's), if there was any trial.

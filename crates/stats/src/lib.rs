@@ -73,6 +73,7 @@
 //! | [`ranks`] | steps from an anchor as kyu and dan |
 //! | [`anchors`] | from a rank among Oteai's rungs to one among people |
 //! | [`optimize`] | tuning: which values to try next, and what they were worth |
+//! | [`study`] | learning curves over seeds, and the compute that one way to learn saves |
 //! | `estimate`, `mean` | an [`Estimate`] is a value with its interval, a [`Mean`] is one a move, and a [`PerGame`] one a game |
 //! | [`distribution`], `logistic`, `linalg` | the mathematics underneath |
 
@@ -94,6 +95,7 @@ mod score;
 mod simulation;
 pub mod sprt;
 pub mod stones;
+pub mod study;
 mod tally;
 
 pub use error::Error;

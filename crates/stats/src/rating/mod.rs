@@ -245,6 +245,20 @@ impl Ratings {
         rated.filter(|rated| direct.is_none_or(|direct| tighter(rated, &direct))).or(direct)
     }
 
+    /// Whether no perfect score parts the two.
+    pub(crate) fn is_measured(&self, one: usize, other: usize) -> bool {
+        self.players[one].component == self.players[other].component
+    }
+
+    /// A weighted sum of such players' ratings, by their places. The weights must add up to zero.
+    pub(crate) fn sum(&self, weights: impl IntoIterator<Item = (usize, f64)>) -> Estimate {
+        let mut columns = BTreeMap::new();
+        for (place, weight) in weights {
+            *columns.entry(self.players[place].column).or_default() += weight;
+        }
+        self.spread.estimate(&Vec::from_iter(columns)).times(ELO_PER_LOGIT)
+    }
+
     /// The games between players of different components, less repeats of an opening.
     fn sweep(&self, one: usize, other: usize) -> Option<Score> {
         let &Meeting { evidence, .. } = self.meetings.get(&(one.min(other), one.max(other)))?;
