@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::{ParseError, parse};
+use crate::{ParseError, Size, parse};
 
 /// Points added to White's score, in steps of a half. May be negative.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -13,6 +13,19 @@ impl Komi {
     pub const ZERO: Komi = Komi(0);
     /// More than any board can yield, even counting prisoners.
     const LARGEST: f64 = 1000.0;
+
+    /// The komi of a game for which none is named: 0.5 with a handicap, and otherwise 7.5. The boards up
+    /// to 5x5 are solved, and there it is Black's lead in area with best play.
+    pub fn usual(size: Size, handicap: u32) -> Komi {
+        Komi(match size.get() {
+            _ if handicap > 0 => 1,
+            2 => 2,
+            3 => 18,
+            4 => 4,
+            5 => 50,
+            _ => 15,
+        })
+    }
 
     /// A komi of half this many points.
     pub const fn from_half_points(half_points: i32) -> Komi {

@@ -8,7 +8,7 @@ use crate::Result;
 #[command(
     mut_arg("handicap", |flag| flag.hide(true)),
     mut_arg("grid", |flag| flag.allow_hyphen_values(true)),
-    mut_arg("komi", |flag| flag.help("The komi of an even game; a stone is worth twice as much [default: 7.5]")),
+    mut_arg("komi", |flag| flag.help("The komi of an even game; a stone is worth twice as much [default: 7.5, or the fair one up to 5x5]")),
     mut_arg("games", |flag| flag.help("The most games a pair; with --grid, the games a pair [default: 2000]")),
     after_help = "\
 Examples:

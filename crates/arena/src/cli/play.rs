@@ -22,7 +22,7 @@ Examples:
   oteai play
   oteai play --rank 12k --size 13 --handicap 4 --out mine.sgf
   oteai play net:visits=1 --from mine.sgf --move 20")]
-#[command(mut_arg("komi", |it| it.help("Points given to White [default: the file's, or 7.5, or 0.5 with a handicap]")))]
+#[command(mut_arg("komi", |it| it.help("Points given to White [default: the file's, or 7.5, the fair one up to 5x5, or 0.5 with a handicap]")))]
 pub(super) struct Args {
     /// Your opponent
     #[arg(default_value = "net")]
@@ -112,8 +112,7 @@ fn first_position(args: &Args) -> Result<Game> {
         position.warnings.iter().for_each(warn);
         return Ok(position.game);
     }
-    let komi =
-        args.terms.komi.unwrap_or(Komi::from_half_points(if args.handicap > 0 { 1 } else { 15 }));
+    let komi = args.terms.komi.unwrap_or(Komi::usual(args.size, args.handicap));
     let game =
         Game::with_handicap(args.size, args.terms.rules.unwrap_or_default(), komi, args.handicap);
     game.map_err(|cause| Error::input(cause).at("--handicap"))

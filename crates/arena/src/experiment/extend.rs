@@ -15,7 +15,13 @@ impl Experiment {
         let mut joined = self.clone();
         joined.event.games = self.games.max(stored.games);
         let (kind, stored_kind) = (self.plan.kind(), stored.plan.kind());
-        let mut has_inherited = false;
+        // A run that left its komi unsaid keeps it, though a small board's default has changed.
+        let mut has_inherited = !self.names_its_komi
+            && self.komi != stored.komi
+            && (self.size, self.handicap, stored.komi.points()) == (stored.size, 0, 7.5);
+        if has_inherited {
+            joined.event.komi = stored.komi;
+        }
         for spec in &mut joined.event.players {
             let old = stored.players.iter().find(|old| old.name() == spec.name());
             if let Some(heir) = old.and_then(|old| spec.inherit(old)) {
@@ -23,7 +29,7 @@ impl Experiment {
             }
         }
         if has_inherited {
-            // A plan may hold players of its own.
+            // A plan may hold players and a komi of its own.
             joined.plan = self.plan.for_event(&joined.event)?;
         }
         let mut before = stored.clone();
@@ -51,6 +57,10 @@ impl Experiment {
             // Its agent's name depends on who else is in the call.
             if is_known_by_its_parts && old.remove("agent").is_some() {
                 new.remove("agent");
+            }
+            // A model that has moved is known by its checksum.
+            if old.contains_key("weights_checksum") && new.contains_key("weights_checksum") {
+                _ = (old.remove("model"), new.remove("model"));
             }
             let prefix = format!("player `{name}`: ");
             if old.get("kind") == new.get("kind") {

@@ -29,7 +29,7 @@ pub(crate) const FORMAT: u32 = 3;
 ///
 /// let given = serde_json::json!({ "size": 5, "games": 4, "players": { "a": "random", "b": "heuristic" } });
 /// let experiment: Experiment = serde_json::from_value(given)?;
-/// assert_eq!(serde_json::to_value(&experiment)?["komi"], 7.5);
+/// assert_eq!(serde_json::to_value(&experiment)?["komi"], 25.0);
 /// assert_eq!(Run::from(experiment).play()?.json["games"], 4);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

@@ -26,8 +26,8 @@ settings! {
             .flag("--size SIZE");
         /// Handicap stones; the first player named takes them, and Black, in every game
         pub(crate) handicap: u32 = 0, in 0..=360, .flag("--handicap STONES");
-        /// Points given to White [default: 7.5, or 0.5 with a handicap]
-        pub(crate) komi: Komi = Komi::from_half_points(if handicap > 0 { 1 } else { 15 }), .flag("--komi KOMI");
+        /// Points given to White [default: 7.5, the fair one up to 5x5, or 0.5 with a handicap]
+        pub(crate) komi: Komi = Komi::usual(size, handicap), .flag("--komi KOMI");
         /// chinese, japanese, aga, new-zealand, tromp-taylor or territory [default: chinese]
         pub(crate) rules: Rules = Rules::Chinese, .flag("--rules RULES");
         /// Games a pair in a tournament; the most games of a test, a search, a tuning run or a league's newcomer
@@ -38,6 +38,7 @@ settings! {
         pub(crate) earlier: Vec<Stage> = Vec::new(), .may_change();
     }
     derived {
+        pub(crate) names_its_komi: bool = table.value("komi").is_some();
         /// The experiment adds them.
         pub(crate) players: Vec<PlayerSpec> = Vec::new();
         pub(crate) vetting: Option<Vetting> = None;

@@ -132,7 +132,11 @@ fn atari_is_announced_and_two_passes_bring_the_count() {
     // On 2x2, Black's second stone leaves every chain with one liberty, wherever White is.
     let said = play(&Sandbox::new(), "play random --size 2 --seed 1", "A1\nA2\nB1\n");
     assert!(said.contains("Atari! "), "{said}");
-    let said = play(&Sandbox::new(), "play heuristic --size 5 --color white", &"pass\n".repeat(30));
+    let said = play(
+        &Sandbox::new(),
+        "play heuristic --size 5 --komi 7.5 --color white",
+        &"pass\n".repeat(30),
+    );
     assert!(said.contains("B+17.5: Black wins"), "{said}");
 }
 

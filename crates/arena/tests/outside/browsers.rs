@@ -94,10 +94,11 @@ fn check(sandbox: &Sandbox, browser: Command) {
     let terms = "size = 7\ngames = 6\nhandicap = 2\nrules = 'tromp-taylor'";
     sandbox.write("run.toml", format!("{terms}\n[players]\n{players}"));
     sandbox.ok("run run.toml --out run");
-    sandbox.ok("league league v1=heuristic v2=heuristic:temperature=3 --reference random --size 5 --games 40");
+    sandbox.ok("league league v1=heuristic v2=heuristic:temperature=3 --reference random --size 5 --komi 7.5 --games 40");
     sandbox.ok("handicap a=random b=random --size 7 --games 30 --out stones");
-    sandbox.ok("tune heuristic --param temperature=0.1..3 --size 5 --games 40 --out tuned");
-    sandbox.ok("match rank:9k rank:1d rank:10k --size 3 --games 2 --out rungs");
+    sandbox
+        .ok("tune heuristic --param temperature=0.1..3 --size 5 --komi 7.5 --games 40 --out tuned");
+    sandbox.ok("match rank:9k rank:1d rank:10k --size 3 --komi 7.5 --games 2 --out rungs");
     sandbox.ok("report run league --out both.html");
     let review = sandbox.json("review run --game 0 --with mcts:playouts=30 --out review");
     sandbox.write("a.sgf", "(;SZ[5]AB[aa]AW[ee](;B[bb]C[RIGHT])(;B[cc];W[bb]))");

@@ -43,7 +43,7 @@ fn an_engine_has_its_own_folder_environment_start_up_aliases_and_logs() {
     sandbox.ok("run lab/match.toml --threads 1 --out run");
     assert!(games(&sandbox, "run").iter().all(|row| row["reason"] == "resign"));
     let heard = heard(&sandbox, "lab/work/heard");
-    assert!(heard.contains("level 3; style calm; boardsize 5; clear_board; komi 7.5"), "{heard}");
+    assert!(heard.contains("level 3; style calm; boardsize 5; clear_board; komi 25"), "{heard}");
     assert_eq!(heard.matches("think").count(), 4, "one process plays every game: {heard}");
     assert!(heard.ends_with("name; quit; farewell"), "{heard}");
     assert!(sandbox.read("run/logs/mock-1.gtp.log").contains("> think b\n= resign\n"));

@@ -49,7 +49,7 @@ fn other_damage_is_reported_with_its_line_and_left_alone() {
         (4, lines[3].replace("chinese", "chess"), "`rules` cannot be"),
         (4, lines[3].replace(",a,", ",\"a,"), "quote"),
         (4, lines[3].replace(",a,", ",stranger,"), "as this experiment plays it"),
-        (4, lines[3].replace(",7.5,", ",6.5,"), "as this experiment plays it"),
+        (4, lines[3].replace(",25,", ",6.5,"), "as this experiment plays it"),
         (4, format!("9{}", lines[3]), "as this experiment plays it"),
         (4, lines[1].to_owned(), "second time"),
         (19, "rubbish".to_owned(), "cells"),

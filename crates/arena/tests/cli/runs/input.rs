@@ -5,7 +5,7 @@ use crate::common::Sandbox;
 fn a_file_as_people_write_it_plays_the_same_games() {
     let sandbox = league();
     sandbox.ok("run league.toml --rules japanese --out clean");
-    let messy = "\u{feff}Size = \"5x5\"\nrules = \"Japanese\"\nkomi = \"7.5\"\ngames = \"6\"\nseed = 7.0\n\n\
+    let messy = "\u{feff}Size = \"5x5\"\nrules = \"Japanese\"\nkomi = \"25\"\ngames = \"6\"\nseed = 7.0\n\n\
         [Players]\na = \" Random \"\nb = { Kind = \"heuristic\" }\n\n[Players.c]\nkind = \"MCTS\"\nplayouts = \"0.02k\"\n"
         .replace('\n', "\r\n");
     sandbox.write("windows.toml", &messy);

@@ -71,7 +71,7 @@ fn a_changed_experiment_is_refused_with_the_difference() {
             "player `a`: kind was \"random\", and is now \"heuristic\"",
         ),
         ("b = \"heuristic\"", "", "player `b` is gone"),
-        ("seed = 7", "seed = 7\nkomi = 6.5", "komi was 7.5, and is now 6.5"),
+        ("seed = 7", "seed = 7\nkomi = 6.5", "komi was 25.0, and is now 6.5"),
         ("seed = 7", "seed = 8", "seed was 7, and is now 8"),
     ] {
         sandbox.write("changed.toml", LEAGUE.replace(old, new));

@@ -30,7 +30,7 @@ fn every_pair_meets_with_both_colours() {
 #[test]
 fn a_run_folder_holds_what_the_format_promises() {
     let sandbox = league();
-    sandbox.ok("run league.toml --out out");
+    sandbox.ok("run league.toml --komi 7.5 --out out");
     assert!(sandbox.read("out/games.csv").starts_with(
         "game,black,white,size,komi,handicap,rules,seed,winner,margin,reason,moves,\
          black_seconds,white_seconds,black_playouts,white_playouts,"
