@@ -2,21 +2,33 @@
 
 | module | job |
 |---|---|
-| `commands` | `match`, `rate`, `league`, `rank`, `handicap`, `tune` and `selfplay` |
+| `commands` | `match`, `rate`, `league`, `rank`, `handicap`, `tune`, `selfplay` and `search` |
+| `records`, `program` | `review` and `convert`, and running a command in a process of its own |
 | `keywords` | the types of their keywords |
 | `results`, `record` | what they return |
 | `players` | Python objects as players, and Python models in the search |
 | `boards`, `env` | many games stepped together, and one as a PettingZoo environment |
 | `network`, `sgf` | model files and game records |
-| `train` | the PyTorch model, and learning from data or from zero |
+| `train` | learning from data or from zero, and studies of ways to learn |
 """
 
+from . import train
 from ._native import GLOBALS, PLANES, VERSION, Game
 from .boards import Boards, Step
-from .commands import handicap, league, match, rank, rate, selfplay, tune
+from .commands import handicap, league, match, rank, rate, search, selfplay, tune
 from .network import Network, Prediction
 from .players import Player, Search
-from .results import HandicapResult, LeagueResult, RankResult, Ratings, Result, SelfPlayResult, TuneResult
+from .records import Conversion, Review, convert, review
+from .results import (
+    HandicapResult,
+    LeagueResult,
+    RankResult,
+    Ratings,
+    Result,
+    SearchResult,
+    SelfPlayResult,
+    TuneResult,
+)
 from .sgf import parse_sgf, read_sgf
 
 __version__ = VERSION
@@ -25,6 +37,7 @@ __all__ = [
     "GLOBALS",
     "PLANES",
     "Boards",
+    "Conversion",
     "Game",
     "HandicapResult",
     "LeagueResult",
@@ -34,10 +47,13 @@ __all__ = [
     "RankResult",
     "Ratings",
     "Result",
+    "Review",
     "Search",
+    "SearchResult",
     "SelfPlayResult",
     "Step",
     "TuneResult",
+    "convert",
     "handicap",
     "league",
     "match",
@@ -45,6 +61,9 @@ __all__ = [
     "rank",
     "rate",
     "read_sgf",
+    "review",
+    "search",
     "selfplay",
+    "train",
     "tune",
 ]

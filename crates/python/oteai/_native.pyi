@@ -1,3 +1,4 @@
+from os import PathLike
 from typing import Any, ClassVar, Literal, SupportsIndex, final
 
 import numpy as np
@@ -44,6 +45,7 @@ class Game:
     def score(self, *, remove_dead: bool = True) -> float: ...
     def to_sgf(self) -> str: ...
     def copy(self) -> Game: ...
+    def _repr_svg_(self) -> str: ...
 
 @final
 class Boards:
@@ -100,4 +102,20 @@ def call(
     players: list[tuple[str, int | None, dict[str, str]]],
     callbacks: object,
     progress: bool,
+    position: Game | None,
 ) -> tuple[str, str, BaseException | None]: ...
+def study(
+    league: PathLike[str],
+    arms: list[tuple[str, list[list[tuple[str, float]]]]],
+    unit: str,
+    names: tuple[str | None, list[str]],
+    notes: list[str],
+) -> tuple[str, str]: ...
+def submit(
+    folder: PathLike[str],
+    commands: list[list[str]],
+    numbers: set[int],
+    threads: int,
+    options: list[str],
+    dry_run: bool,
+) -> tuple[str, str]: ...

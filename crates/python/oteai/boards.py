@@ -43,7 +43,7 @@ class Boards:
         self,
         count: int,
         size: int = 9,
-        komi: float = 7.5,
+        komi: float | None = None,
         rules: str = "chinese",
         *,
         planes: Literal["stones", "network"] = "stones",
@@ -52,6 +52,7 @@ class Boards:
     ) -> None:
         if planes not in ("stones", "network"):
             raise ValueError(f"`planes` is 'stones' or 'network', not {planes!r}")
+        komi = Game(size).komi if komi is None else komi
         self._terms = (count, size, komi, rules, move_limit, remove_dead, planes == "network")
         self._boards = _native.Boards(*self._terms)
         self.reset()

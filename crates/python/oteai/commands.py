@@ -15,10 +15,20 @@ from typing import Any, TypeAlias, TypeVar
 from typing_extensions import Unpack
 
 from . import _native, identity, keywords, members
-from .players import Callbacks, Entrant, Entrants, Entry
-from .results import HandicapResult, LeagueResult, RankResult, Ratings, Result, SelfPlayResult, TuneResult
+from ._native import Game
+from .players import Callbacks, Entrant, Entrants, Entry, Search
+from .record import Printable, read_page
+from .results import (
+    HandicapResult,
+    LeagueResult,
+    RankResult,
+    Ratings,
+    SearchResult,
+    SelfPlayResult,
+    TuneResult,
+)
 
-_R = TypeVar("_R", bound=Result)
+_R = TypeVar("_R", bound=Printable)
 _Path: TypeAlias = str | os.PathLike[str]
 
 
@@ -29,6 +39,8 @@ class _Call:
         self.command, self.callbacks = command, Callbacks()
         self.players: list[Entry] = self.callbacks.entries(players)
         self.yardsticks = self.callbacks.entries(yardsticks)
+        # With one, the call is a search of it.
+        self.position: Game | None = None
 
     def run(
         self, kind: type[_R], flags: Mapping[str, Any], paths: Sequence[_Path], progress: bool = False
@@ -36,10 +48,11 @@ class _Call:
         callbacks, given = self.callbacks, (self.command, self.players, self.yardsticks, flags, paths)
         with identity.playing(callbacks.sources()) as parts, closing(callbacks.watchdog):
             own = [(*kind, its) for kind, its in zip(callbacks.kinds, parts, strict=True)]
-            document, text, exception = _native.call(given, own, callbacks, progress)
+            document, text, exception = _native.call(given, own, callbacks, progress, self.position)
         files = [Path(path, "games.csv") for path in paths]
         games = [file.read_bytes() for file in files] if all(map(Path.is_file, files)) else []
-        result = kind(json.loads(document), text, games)
+        page = read_page(Path(paths[0], "report.html")) if paths and self.command != "rate" else b""
+        result = kind(json.loads(document), text, games, page)
         if exception is not None:
             exception.partial = result  # type: ignore[attr-defined]
             raise exception
@@ -104,3 +117,12 @@ def selfplay(player: Entrant, **flags: Unpack[keywords.Selfplay]) -> SelfPlayRes
     if not flags.get("out"):
         raise ValueError("self-play needs a folder for its data: give `out`")
     return _Call("selfplay", player).play(SelfPlayResult, flags)
+
+
+def search(
+    game: Game, player: str | Search = "net", *, seed: int = 1, timeout: str | None = None
+) -> SearchResult:
+    """Searches the position that a game has reached, with the whole budget of `mcts`, `net` or a `Search`."""
+    call = _Call("league", [player])
+    call.position = game
+    return call.run(SearchResult, {"seed": seed, "timeout": timeout}, [])

@@ -28,7 +28,7 @@ class GoEnv(AECEnv[str, Observation, int | None]):
     def __init__(
         self,
         size: int = 9,
-        komi: float = 7.5,
+        komi: float | None = None,
         rules: str = "chinese",
         *,
         move_limit: int | None = None,

@@ -137,7 +137,7 @@ class Callbacks:
     def predict(
         self, index: int, planes: NDArray[np.uint8], globals: NDArray[np.float32], limit: float
     ) -> list[NDArray[np.float32]]:
-        """The four parts of a prediction, checked and flat."""
+        """The four parts of a prediction, flat. Rust checks their numbers."""
         count, points = len(planes), planes.shape[-1] ** 2
         try:
             answer = self.watchdog.within(limit, lambda: self._players[index].evaluator(planes, globals))
@@ -151,23 +151,14 @@ class Callbacks:
             )
         # A missing score is 0, and a missing ownership is empty.
         flat = [np.zeros(size, np.float32) for size in (0, 0, count, 0)]
-        limits = [
-            ("policy", points + 1, 1e30),
-            ("value", 1, 1.0),
-            ("score", 1, 1e4),
-            ("ownership", points, 1.0),
-        ]
-        for at, (part, (name, each, most)) in enumerate(zip(answer, limits, strict=False)):
-            array = np.asarray(part.detach().float().cpu() if hasattr(part, "detach") else part, np.float32)
+        sizes = [("policy", points + 1), ("value", 1), ("score", 1), ("ownership", points)]
+        for at, (part, (name, each)) in enumerate(zip(answer, sizes, strict=False)):
+            array = np.asarray(
+                part.float().numpy(force=True) if hasattr(part, "detach") else part, np.float32
+            )
             if array.shape[:1] != (count,) or array.size != count * each:
                 raise ValueError(
                     f"the evaluator's {name} has the shape {array.shape}, and must have ({count}, {each})"
                 )
-            # Minus infinity is the usual way to mask a move.
-            array = np.maximum(array, -most) if name == "policy" else array
-            if not (np.abs(array) <= most * 1.001).all():
-                raise ValueError(
-                    f"the evaluator's {name} has a NaN, or a number outside -{most:g} to {most:g}"
-                )
-            flat[at] = np.clip(array, -most, most).ravel()
+            flat[at] = array.ravel()
         return flat

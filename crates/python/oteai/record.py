@@ -2,16 +2,34 @@
 
 from __future__ import annotations
 
+import base64
 import functools
+import html
 import io
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import pandas
 
+# A notebook stores all that it shows.
+LARGEST_PAGE = 4 << 20
+
 _hints: Callable[[type], dict[str, Any]] = functools.cache(typing.get_type_hints)
+
+
+def page_of(text: str, pictures: Iterable[str] = ()) -> str:
+    """HTML for a notebook: some text as it prints, and SVG documents."""
+    data = (base64.b64encode(it.encode()).decode() for it in pictures)
+    images = "".join(f'<img alt="The same as a picture" src="data:image/svg+xml;base64,{it}">' for it in data)
+    return f'<pre style="white-space: pre-wrap">{html.escape(text)}</pre>{images}'
+
+
+def read_page(path: Path) -> bytes:
+    """A report's page, unless it is missing or too large for a notebook."""
+    return path.read_bytes() if path.is_file() and path.stat().st_size <= LARGEST_PAGE else b""
 
 
 class Record:
@@ -47,16 +65,26 @@ class Printable(Record):
     notes: list[str]
     games: int
 
-    def __init__(self, json: dict[str, Any], text: str, games_csv: list[bytes]) -> None:
+    def __init__(self, json: dict[str, Any], text: str, games_csv: list[bytes], page: bytes = b"") -> None:
         super().__init__(json)
         self.json = json
-        self._text, self._games_csv = text, games_csv
+        self._text, self._games_csv, self._page = text, games_csv, page
 
     def __str__(self) -> str:
         return self._text
 
     def __repr__(self) -> str:
         return f"<oteai.{type(self).__name__}: {self.answer}>"
+
+    def _repr_html_(self) -> str:
+        """A notebook shows its report's page if it has one, and otherwise its text and any picture."""
+        if not self._page:
+            return page_of(self._text, [self.json["svg"]] if "svg" in self.json else [])
+        page, style = html.escape(self._page.decode()), "width: 100%; height: 640px; border: 0"
+        frame = (
+            f'<iframe title="The report" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+        )
+        return page_of(self.answer) + frame
 
     def to_pandas(self) -> pandas.DataFrame:
         """The rows of games.csv, in the order of their ids. Names and notes are as they were given."""

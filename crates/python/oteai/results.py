@@ -433,3 +433,77 @@ class SelfPlayResult(Result):
     false_resignations: FalseResignations
     answer: str
     notes: list[str]
+
+
+class Candidate(Record):
+    """One that has no visits has the position's own value and win rate."""
+
+    move: str
+    visits: int
+    prior: float
+    policy: float
+    value: float
+    win_rate: float
+    score: float | None
+    line: list[str]
+
+
+class SearchResult(Printable):
+    """The figures are those of the player to move."""
+
+    answer: str
+    to_play: str
+    best: str
+    resigns: bool
+    visits: int
+    win_rate: float
+    score: float
+    moves: list[Candidate]
+    ownership: list[list[float]]
+    svg: str
+
+
+class AtCompute(Lead):
+    compute: float
+
+
+class RatedCheckpoint(AtCompute):
+    name: str
+    seed: int
+
+
+class Arm(AtCompute):
+    """Its Elo is the mean of its seeds' on the most compute that they all had."""
+
+    name: str
+    seeds: int
+    curve: list[AtCompute]
+    checkpoints: list[RatedCheckpoint]
+
+
+class ArmComparison(AtCompute):
+    """The arm's lead on equal compute, and the share of the other's that it needs to be as strong."""
+
+    arm: str
+    other: str
+    different: bool
+    reached: bool
+    share: float | None
+    share_low: float | None
+    share_high: float | None
+
+
+class Reference(Lead):
+    name: str
+
+
+class StudyResult(Printable):
+    """Every Elo is above the mean of all checkpoints."""
+
+    answer: str
+    unit: str
+    games: int
+    arms: list[Arm]
+    comparisons: list[ArmComparison]
+    references: list[Reference]
+    notes: list[str]

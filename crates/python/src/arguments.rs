@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use oteai_arena::call::{Arguments, Call, Command, Entry};
 use oteai_arena::{Agent, Error};
+use oteai_core::Game;
 use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyMapping, PyString};
 use toml::{Table, Value};
@@ -24,14 +25,22 @@ pub(crate) struct Given<'py>(
 );
 
 impl Given<'_> {
-    pub(crate) fn read(self, agents: Vec<Agent>) -> PyResult<Result<Call, Error>> {
+    /// With a `position`, the call is one search of it.
+    pub(crate) fn read(
+        self,
+        agents: Vec<Agent>,
+        position: Option<Game>,
+    ) -> PyResult<Result<Call, Error>> {
         let Given(command, players, yardsticks, keywords, paths) = self;
         let entry = |(name, player)| Ok(Entry { name, player: value(&player, 0)? });
         let [players, yardsticks] =
             [players, yardsticks].map(|all| all.into_iter().map(entry).collect::<PyResult<_>>());
         let (command, flags) = (crate::parse(command)?, table(&keywords, 0)?);
         let arguments = Arguments { command, players: players?, yardsticks: yardsticks?, flags };
-        Ok(Call::read(&arguments, paths, agents))
+        Ok(match position {
+            Some(position) => Call::search(position, &arguments, agents),
+            None => Call::read(&arguments, paths, agents),
+        })
     }
 }
 

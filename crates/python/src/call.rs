@@ -8,19 +8,43 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray1};
-use oteai_arena::Error;
+use oteai_arena::{Error, Summary};
 use oteai_mcts::{Inputs, Prediction};
 use pyo3::exceptions::{PyBaseException, PyRuntimeError};
 use pyo3::prelude::*;
 
 use crate::arguments::Given;
+use crate::game::Game;
 use crate::relay::{Batch, Caller, Question, agent};
 
 const SIGNALS_EVERY: Duration = Duration::from_millis(50);
 /// How long the workers' batches wait to be joined by another's, unless they are enough already.
 const PATIENCE: Duration = Duration::from_micros(500);
 
-fn raised(error: Error) -> PyErr {
+/// The parts of an evaluator's answer, and how far each may be from zero.
+const LIMITS: [(&str, f32); 4] =
+    [("policy", 1e30), ("value", 1.0), ("score", 1e4), ("ownership", 1.0)];
+
+/// Takes off rounding's excess, and refuses any more.
+fn confine(part: &mut [f32], (name, most): (&str, f32)) -> PyResult<()> {
+    // Minus infinity is the usual way to mask a move.
+    let least = if name == "policy" { f32::NEG_INFINITY } else { -most * 1.001 };
+    if !part.iter().all(|it| (least..=most * 1.001).contains(it)) {
+        let most = if name == "policy" { format!("{most:e}") } else { most.to_string() };
+        return Err(crate::bad(format!(
+            "the evaluator's {name} has a NaN, or a number outside -{most} to {most}"
+        )));
+    }
+    part.iter_mut().for_each(|it| *it = it.clamp(-most, most));
+    Ok(())
+}
+
+/// The JSON and the text.
+pub(crate) fn said(summary: Summary) -> (String, String) {
+    (summary.json.to_string(), summary.to_string())
+}
+
+pub(crate) fn raised(error: Error) -> PyErr {
     if error.exit_status() == 2 {
         crate::bad(error)
     } else {
@@ -39,13 +63,14 @@ pub(crate) fn call(
     players: Vec<(String, Option<usize>, BTreeMap<String, String>)>,
     callbacks: Py<PyAny>,
     progress: bool,
+    position: Option<PyRef<Game>>,
 ) -> PyResult<(String, String, Option<Py<PyBaseException>>)> {
     let (sender, questions) = channel();
     let caller = Caller { questions: sender, workers: Arc::default() };
     let agents = players.into_iter().enumerate().map(|(player, (name, batch, parts))| {
         agent(player, &name, batch, caller.clone()).made_of(parts)
     });
-    let call = given.read(agents.collect())?.map_err(raised)?;
+    let call = given.read(agents.collect(), position.map(|it| it.game.clone()))?.map_err(raised)?;
     let timeout = call.timeout().unwrap_or_default().as_secs_f64();
     let workers = *caller.workers.get_or_init(|| call.workers());
     let (call, stop) =
@@ -68,7 +93,8 @@ pub(crate) fn call(
     match (ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic)), exception) {
         (Ok((summary, error)), exception) => {
             let exception = exception.or(error.map(raised)).map(|it| it.into_value(py));
-            Ok((summary.json.to_string(), summary.to_string(), exception))
+            let (json, text) = said(summary);
+            Ok((json, text, exception))
         }
         (Err(error), exception) => Err(exception.unwrap_or_else(|| raised(error))),
     }
@@ -158,7 +184,9 @@ impl Server<'_> {
             let args = (player, planes, globals.reshape([count, Inputs::GLOBALS])?, self.timeout);
             let answer: [PyReadonlyArray1<f32>; 4] =
                 callbacks.call_method1("predict", args)?.extract()?;
-            Ok((answer.map(|flat| flat.as_array().to_vec()), began.elapsed().as_secs_f64()))
+            let mut parts = answer.map(|flat| flat.as_array().to_vec());
+            parts.iter_mut().zip(LIMITS).try_for_each(|(part, limit)| confine(part, limit))?;
+            Ok((parts, began.elapsed().as_secs_f64()))
         })?;
         let prediction = |at: usize| {
             let part =

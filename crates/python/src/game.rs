@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use numpy::{PyArray1, PyArray2, PyArray3, PyArrayMethods};
 use oteai_core::diagram::{Coordinates, Diagram};
-use oteai_core::{Color, Move, sgf};
+use oteai_core::{Color, Komi, Move, sgf};
 use oteai_mcts::{Inputs, boards::margin};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -47,8 +47,9 @@ impl Game {
     #[new]
     #[pyo3(signature = (size = 9, komi = None, rules = "chinese", handicap = 0))]
     fn new(size: i64, komi: Option<f64>, rules: &str, handicap: u32) -> PyResult<Game> {
-        let komi = parse(komi.unwrap_or(if handicap > 0 { 0.5 } else { 7.5 }))?;
-        Ok(oteai_core::Game::with_handicap(parse(size)?, parse(rules)?, komi, handicap)
+        let size = parse(size)?;
+        let komi = komi.map_or(Ok(Komi::usual(size, handicap)), parse)?;
+        Ok(oteai_core::Game::with_handicap(size, parse(rules)?, komi, handicap)
             .map_err(bad)?
             .into())
     }
@@ -208,6 +209,11 @@ impl Game {
 
     fn __str__(&self) -> String {
         Diagram::of(&self.game, Coordinates::GTP).to_string()
+    }
+
+    /// A notebook shows this picture.
+    fn _repr_svg_(&self) -> String {
+        oteai_arena::call::picture(&self.game)
     }
 
     fn __repr__(&self) -> String {

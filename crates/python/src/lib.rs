@@ -10,6 +10,7 @@
 //! | `arguments` | a command's players and keywords |
 //! | `call` | running a command, while Python's players and models answer on the caller's thread |
 //! | `relay` | those players and models, as the search and the referee see them |
+//! | `study` | a study's result, and its tasks on Slurm |
 
 mod arguments;
 mod boards;
@@ -20,6 +21,7 @@ mod layer;
 mod network;
 mod pickle;
 mod relay;
+mod study;
 
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -47,7 +49,7 @@ mod _native {
     #[pymodule_export]
     use super::{
         arguments::keywords, boards::Boards, call::call, game::Game, game::parse_sgf,
-        game::read_sgf, main, network::Network,
+        game::read_sgf, main, network::Network, study::study, study::submit,
     };
 
     #[cfg(target_arch = "x86_64")]

@@ -14,8 +14,8 @@ import safetensors.numpy
 import torch
 
 import oteai
-from oteai.train import chart, checkpoint, data, fit, model, stream, zero
-from oteai.train.learner import Learner, losses
+from oteai.train import chart, checkpoint, data, fit, model, settings, stream
+from oteai.train.learner import Learner
 
 CPU = torch.device("cpu")
 ROOT = Path(__file__).parents[3]
@@ -33,6 +33,10 @@ def data_at_hand(in_a_folder_of_its_own):
 
 def contents(folder):
     return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def remembered(table):
+    return {name for name, setting in table.items() if setting.memory != "none"}
 
 
 def zeroed(whole, start):
@@ -187,8 +191,10 @@ def test_a_run_from_zero_keeps_every_setting(train):
     played = Path("run/selfplay/00001/experiment.toml").read_text()
     assert all(it in played for it in ["komi = 25", '"puct"', "gumbel_scale = 2\n", "margin_weight = 0.3\n"])
     others = {"search": "margin_weight=0.2", "against": "heuristic", "window": 1001}
-    others |= dict.fromkeys(["rate", "handicap_share", "full_share"], 0.5)
-    for name in zero.parser().settings.keys() - {"hours", "generations"}:
+    others |= dict.fromkeys(["rate", "handicap_share", "full_share", "quick_budget", "outcome_share"], 0.4)
+    others["rating_search"] = "caution=0"
+    free = {"hours", "generations", "evaluations", "checkpoints", "tensorboard", "onnx"}
+    for name in remembered(settings.ZERO) - free:
         flag = "--" + name.replace("_", "-")
         assert f"{flag} was" in train(f"zero --out run {flag} {others.get(name, 11)}", status=2)
     assert "leave --init out" in train("zero --out run --init run/checkpoint.pt", status=2)
@@ -204,7 +210,7 @@ def test_a_run_from_files_keeps_its_settings_its_data_and_its_start(train):
     words = f"games.npz --init {STORED}/files/checkpoint.pt --steps 2 --batch 8 --out run"
     train(words)
     before = contents("run")
-    for name in fit.parser().settings.keys() - {"steps"}:
+    for name in remembered(settings.FIT) - {"steps"}:
         flag = "--" + name.replace("_", "-")
         other = {"window": 1001, "rate": 0.5, "outcome_share": 1}.get(name, 11)
         assert f"{flag} was" in train(f"games.npz --out run {flag} {other}", status=2)
@@ -300,7 +306,7 @@ def test_only_tried_devices_get_their_channels_last(monkeypatch):
         for part in learner.model.modules():
             if isinstance(part, torch.nn.BatchNorm2d):
                 part.register_forward_hook(watch)
-        sum(losses(learner.model, data.to_batch(arrays, CPU)).values()).backward()
+        learner.losses(learner.model, arrays)["loss"].backward()
         gradients.append(learner.model.stem.weight.grad)
     assert not any(layouts[0][:6]) and layouts[1] == [True] * 12
     assert (gradients[0] - gradients[1]).norm() < 0.01 * gradients[0].norm()

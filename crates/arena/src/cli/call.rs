@@ -4,12 +4,20 @@ use std::path::PathBuf;
 use std::sync::{Arc, atomic::AtomicBool};
 use std::time::Duration;
 
+use oteai_core::{Game, diagram::Coordinates};
+pub use oteai_stats::study::Checkpoint;
+use oteai_stats::study::Study;
+
 pub use super::arguments::{Arguments, Command, Entry, Flag};
 use super::{league, rate};
 use crate::common::settings::Draft;
 use crate::experiment::Experiment;
-use crate::report::Summary;
+pub use crate::report::study::Trained;
+use crate::report::{self, Summary};
 use crate::run::Runner;
+pub use crate::run::cluster::Tasks;
+use crate::store::import;
+use crate::tools::position::{search::Search, svg};
 use crate::{Agent, Error, Result};
 
 /// A command with its arguments. It plays the same games as on a command line, but prints no result
@@ -30,6 +38,20 @@ pub struct Call(Job);
 enum Job {
     Play(Box<Experiment>, Runner),
     Rate(Vec<PathBuf>, rate::Settings),
+    Search(Box<Search>, Duration),
+}
+
+/// A position as an SVG document.
+pub fn picture(game: &Game) -> String {
+    svg::draw(game, Coordinates::GTP, None)
+}
+
+/// What the games in the folder `league` show of a study's arms.
+pub fn study(league: PathBuf, trained: &Trained) -> Result<Summary> {
+    let tally = import::read(&[league], &[], Default::default(), &mut |_, _| {})?.tally;
+    let seeds = Vec::from_iter(trained.arms.iter().map(|it| it.1.clone()));
+    let study = Study::new(&tally, &seeds).map_err(|cause| Error::failed(cause.to_string()))?;
+    Ok(report::study::summary(trained, &study))
 }
 
 impl Call {
@@ -54,10 +76,22 @@ impl Call {
         Ok(Call(Job::Play(Box::new(experiment), arguments.runner(paths.pop())?)))
     }
 
-    /// How long a player may take over an answer that no clock covers, if the call plays games.
+    /// One search of a position, by the first player of these arguments, with their seed and timeout.
+    pub fn search(game: Game, arguments: &Arguments, agents: Vec<Agent>) -> Result<Call> {
+        // A league takes a lone player of any kind.
+        let arguments = Arguments { command: Command::League, ..arguments.clone() };
+        let read = Agent::lend(agents, || arguments.experiment(Draft::default()))?;
+        let search = Search::new(game, &read.players[0], read.seed)?;
+        Ok(Call(Job::Search(Box::new(search), read.conditions.timeout.0)))
+    }
+
+    /// How long a player may take over an answer that no clock covers, if the call has players.
     pub fn timeout(&self) -> Option<Duration> {
-        let Job::Play(experiment, _) = &self.0 else { return None };
-        Some(experiment.conditions.timeout.0)
+        match &self.0 {
+            Job::Play(experiment, _) => Some(experiment.conditions.timeout.0),
+            Job::Search(_, timeout) => Some(*timeout),
+            Job::Rate(..) => None,
+        }
     }
 
     /// The threads that play its games.
@@ -78,6 +112,7 @@ impl Call {
     pub fn run(self, stop: Arc<AtomicBool>) -> Result<(Summary, Option<Error>)> {
         match self.0 {
             Job::Rate(paths, settings) => Ok((rate::summary(&paths, &settings)?, None)),
+            Job::Search(search, _) => Ok((search.run(stop), None)),
             Job::Play(experiment, runner) => {
                 Runner { stop, ..runner }.run(&experiment).map(|it| (it.summary, it.error))
             }

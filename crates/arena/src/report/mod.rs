@@ -1,7 +1,7 @@
 //! A run's typed [`Findings`](crate::schedule::Findings), put into words.
 //!
 //! - `summary`: the terminal's text, from `ratings`, `sprt`, `handicap`, `tune`, `league`, `rank` and
-//!   `selfplay`, which share `incidents`. `review` and `suite` have the same for those commands.
+//!   `selfplay`, which share `incidents`. `review`, `suite` and `study` have the same for those commands.
 //! - `json`: the typed objects of `--json`, and Python's classes for them.
 //! - `page`: report.html.
 //!
@@ -17,6 +17,7 @@ mod ratings;
 pub(crate) mod review;
 mod selfplay;
 mod sprt;
+pub(crate) mod study;
 pub(crate) mod suite;
 mod summary;
 mod tune;

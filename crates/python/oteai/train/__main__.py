@@ -1,29 +1,31 @@
-"""`python -m oteai.train` and `python -m oteai.train zero`."""
+"""`python -m oteai.train`, `python -m oteai.train zero` and `python -m oteai.train study`."""
 
 import signal
 import sys
+import traceback
 
 
 def main(words: list[str]) -> int:
     try:
-        from . import fit, zero
-        from .folder import claimed
+        from . import fit, loop, parts
+        from .studies import command
     except ModuleNotFoundError as error:
         print(
             f"error: training needs {error.name}\n  install it with: pip install 'oteai[train]'",
             file=sys.stderr,
         )
         return 2
-    command, words = (zero, words[1:]) if words[:1] == ["zero"] else (fit, words)
-    parser = command.parser()
-    args = parser.parse_args(words)
+    named = {"zero": loop.main, "study": command.main}
+    run, words = (named[words[0]], words[1:]) if words and words[0] in named else (fit.main, words)
     try:
-        with claimed(args.out, getattr(args, "paths", [])) as stored:
-            command.run(parser, args, stored)
+        run(words)
     except KeyboardInterrupt:
         print("interrupted: the same command continues", file=sys.stderr)
         return 130
     except (ValueError, RuntimeError, OSError) as error:
+        if any(frame.filename in parts.FILES for frame in traceback.extract_tb(error.__traceback__)):
+            # It is from the user's own code, so its place matters.
+            traceback.print_exc()
         print(f"error: {error}", file=sys.stderr)
         return 2 if isinstance(error, ValueError) else 1
     return 0

@@ -11,7 +11,7 @@ from torch.torch_version import TorchVersion
 
 from . import upgrade
 
-FORMAT = 1
+FORMAT = 2
 # In earlier ones, a file can run code even when it is loaded with `weights_only`.
 OLDEST_TORCH = "2.10"
 
@@ -32,7 +32,8 @@ def unusable(path: Path, cause: object) -> ValueError:
 
 
 def _check_numbers(part: object, name: str) -> None:
-    if isinstance(part, torch.Tensor) and not part.isfinite().all():
+    # A user's model may keep a mask of minus infinities.
+    if isinstance(part, torch.Tensor) and not (part.isfinite() | part.isneginf()).all():
         raise ValueError(f"`{name}` holds NaN or infinity")
     if isinstance(part, dict | list):
         for key, inner in part.items() if isinstance(part, dict) else enumerate(part):
@@ -45,8 +46,8 @@ def to_bytes(state: dict[str, Any]) -> bytes:
     return data.getvalue()
 
 
-def read(path: Path) -> dict[str, Any]:
-    """The state, on the CPU and in today's form."""
+def tensors(path: Path) -> dict[str, Any]:
+    """What a file of PyTorch's holds, on the CPU."""
     require_safe_torch()
     try:
         file = open(path, "rb")
@@ -58,15 +59,24 @@ def read(path: Path) -> dict[str, Any]:
             if (part := archive.testzip()) is not None:
                 raise ValueError(f"`{part}` does not match its checksum")
             file.seek(0)
-            state: dict[str, Any] = torch.load(file, map_location="cpu", weights_only=True)
-        if (version := state["format"]) == FORMAT:
-            _check_numbers(state, "")
-            upgrade.checkpoint(state, path.parent)
-            return state
+            state = dict(torch.load(file, map_location="cpu", weights_only=True))
+        _check_numbers(state, "")
+        return state
     except pickle.UnpicklingError:
         raise unusable(path, "it holds more than weights") from None
+    except Exception as error:  # Neither library lists what bad bytes make it raise.
+        raise unusable(path, error) from None
+
+
+def read(path: Path) -> dict[str, Any]:
+    """The state, on the CPU and in today's form."""
+    state = tensors(path)
+    try:
+        if (version := state["format"]) <= FORMAT:
+            upgrade.checkpoint(state, path.parent)
+            return state
     except KeyError as error:
         raise unusable(path, f"it has no {error}") from None
-    except Exception as error:  # Neither library lists what bad bytes make it raise.
+    except (TypeError, AttributeError) as error:
         raise unusable(path, error) from None
     raise ValueError(f"{path}: this checkpoint has format {version}, which needs a newer release")

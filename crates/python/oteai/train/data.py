@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import io
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from .._native import GLOBALS, PLANES
-from .model import layout
 
 FORMAT = 1
 Arrays = dict[str, NDArray[Any]]
@@ -29,9 +28,15 @@ RANGES = {
     "ownership": (-1, 1, True),
 }
 ROUNDING = 0.01
+# What a user's targets are shown besides, and how their names begin among the arrays.
+DETAILS = ("counted", "move_number", "to_play")
+EXTRA = "extra "
+Targets = Callable[[Arrays], Mapping[str, Any]]
 
 
 class Batch(NamedTuple):
+    """Positions with their targets, as floats. They are the arrays of a data file, turned at random."""
+
     planes: Tensor
     globals: Tensor
     policy: Tensor
@@ -39,6 +44,8 @@ class Batch(NamedTuple):
     value: Tensor
     score: Tensor
     ownership: Tensor
+    extra: dict[str, Tensor]
+    """What the user's `targets` gave, with whole numbers as int64."""
 
 
 def files_under(paths: Iterable[Path]) -> list[Path]:
@@ -98,7 +105,19 @@ def _check_values(arrays: Arrays) -> None:
         raise ValueError(f"`policy` sums to {sums[rows[0]]:g} in row {rows[0]}, and must sum to 1")
 
 
-def read(path: Path) -> Arrays:
+def _extras(arrays: Arrays, targets: Targets) -> Arrays:
+    """The user's targets, which are computed one game at a time."""
+    starts, found = np.flatnonzero(np.diff(arrays["game"])) + 1, []
+    for rows in np.split(np.arange(len(arrays["game"])), starts):
+        own = targets({name: array[rows] for name, array in arrays.items()})
+        if not isinstance(own, Mapping) or any(np.shape(it)[:1] != rows.shape for it in own.values()):
+            raise ValueError("`targets` must return a dictionary of arrays, with a row for each position")
+        found.append(own)
+    joined = {EXTRA + name: np.concatenate([own[name] for own in found]) for name in found[0]}
+    return {name: it.astype(np.float32) if it.dtype == np.float64 else it for name, it in joined.items()}
+
+
+def read(path: Path, targets: Targets | None = None) -> Arrays:
     """A file's arrays, checked and made small: the planes become a bit each."""
     with _opened(path) as archive:
 
@@ -108,7 +127,8 @@ def read(path: Path) -> Arrays:
 
         if (version := take("format").max(initial=FORMAT)) > FORMAT:
             raise ValueError(f"it has format {version}, which needs a newer release")
-        arrays = {name: take(name) for name in [*Batch._fields, "game"]}
+        arrays = {name: take(name) for name in [*RANGES, "game"]}
+        details = {name: take(name) for name in DETAILS if targets}
         count, side = len(arrays["game"]), arrays["planes"].shape[-1]
         shapes = dict(
             planes=(PLANES, side, side), globals=(GLOBALS,), policy=(side * side + 1,), ownership=(side, side)
@@ -122,30 +142,32 @@ def read(path: Path) -> Arrays:
         bits |= arrays["planes"][:, plane].astype(np.int16) << plane
     return (
         arrays
+        | (_extras(arrays | details, targets) if targets else {})
         | {"planes": bits}
         | {name: arrays[name].astype(np.float16) for name in ["policy", "ownership"]}
     )
 
 
-def _turned(image: Tensor, way: int) -> Tensor:
-    image = image.transpose(1, 2) if way & 4 else image
-    return image.flip([axis for axis in (1, 2) if way & axis])
+def _turned(tensor: Tensor, side: int) -> Tensor:
+    """An eighth of the positions are turned in each of the eight ways, if they have images or policies."""
+    if tensor.ndim > 1 and tensor.shape[-1] == side * side + 1:
+        points = _turned(torch.unflatten(tensor[..., :-1], -1, (side, side)), side)
+        return torch.cat([points.flatten(-2), tensor[..., -1:]], -1)
+    if tensor.ndim < 3 or tensor.shape[-2:] != (side, side):
+        return tensor
+    parts = [it.transpose(-2, -1) if way & 4 else it for way, it in enumerate(tensor.chunk(8))]
+    return torch.cat([it.flip([bit - 3 for bit in (1, 2) if way & bit]) for way, it in enumerate(parts)])
 
 
 def to_batch(arrays: Arrays, device: torch.device) -> Batch:
-    """An eighth of the positions are turned in each of the eight ways."""
-    tensors = {name: torch.from_numpy(arrays[name]).to(device) for name in Batch._fields}
-    bits, policy = tensors.pop("planes"), tensors.pop("policy").float()
-    images = [bits, policy[:, :-1].reshape(bits.shape), tensors.pop("ownership").float()]
-    bits, points, ownership = (
-        torch.cat([_turned(part, way) for way, part in enumerate(image.chunk(8))]) for image in images
-    )
-    planes = (bits[..., None] >> torch.arange(PLANES, dtype=torch.int16, device=device)) & 1
+    side, names = arrays["planes"].shape[-1], [it for it in arrays if it != "game"]
+    tensors = {name: _turned(torch.from_numpy(arrays[name]).to(device), side) for name in names}
+    planes = (tensors["planes"][..., None] >> torch.arange(PLANES, dtype=torch.int16, device=device)) & 1
+    tensors["planes"] = planes.permute(0, 3, 1, 2)
+    extra = {name.removeprefix(EXTRA): it for name, it in tensors.items() if name.startswith(EXTRA)}
     return Batch(
-        planes=planes.float().permute(0, 3, 1, 2).contiguous(memory_format=layout(device)),
-        policy=torch.cat([points.flatten(1), policy[:, -1:]], 1),
-        ownership=ownership,
-        **{name: tensor.float() for name, tensor in tensors.items()},
+        **{name: tensors[name].float() for name in RANGES},
+        extra={name: it.float() if it.is_floating_point() else it.long() for name, it in extra.items()},
     )
 
 

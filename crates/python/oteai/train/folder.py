@@ -13,6 +13,8 @@ from . import checkpoint
 
 CHECKPOINT = "checkpoint.pt"
 MODEL = "model.safetensors"
+# In its place, the `state_dict` of a network that only PyTorch can play.
+WEIGHTS = "model.pt"
 # The state of a folder's checkpoint, if it has one.
 Stored = dict[str, Any] | None
 
@@ -27,40 +29,52 @@ def _is_foreign(model: Path) -> bool:
 
 
 def _read(folder: Path, data: Iterable[Path]) -> Stored:
-    if folder.exists() and not folder.is_dir():
-        raise ValueError(f"{folder}: this is a file, not a folder\n  give another --out")
     stored = checkpoint.read(folder / CHECKPOINT) if (folder / CHECKPOINT).exists() else None
     if stored:
         others = [MODEL] if _is_foreign(folder / MODEL) else []
     else:
         inputs = {path.resolve() for path in data if path.is_dir() and path.name != MODEL}
         # Systems leave hidden files everywhere, and our lock and drafts are among them.
-        others = sorted(it.name for it in folder.glob("[!.]*") if it.resolve() not in inputs)
+        others = [it.name for it in folder.glob("[!.]*") if it.resolve() not in inputs]
+    refuse_others(folder, others)
+    return stored
+
+
+def refuse_others(folder: Path, others: list[str]) -> None:
+    """`others` are the files in it that are not ours."""
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(f"{folder}: this is a file, not a folder\n  give another --out")
     if others:
-        listed = ", ".join(others[:3]) + (f" and {len(others) - 3} more" if len(others) > 3 else "")
+        listed = ", ".join(sorted(others)[:3]) + (f" and {len(others) - 3} more" if len(others) > 3 else "")
         raise ValueError(
             f"{folder}: this folder holds other files, so nothing was written: {listed}\n"
             "  give a new or empty folder"
         )
-    return stored
+
+
+@contextlib.contextmanager
+def locked(folder: Path, is_first: bool = False, waits: bool = False) -> Iterator[None]:
+    """Makes the folder, and keeps other trainers out of it. If it `is_first`, none may have come before."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with contextlib.ExitStack() as files:
+        try:
+            lock = files.enter_context(open(folder / ".lock", "x" if is_first else "a"))
+            fcntl.flock(lock, fcntl.LOCK_EX | (0 if waits else fcntl.LOCK_NB))
+        except (BlockingIOError, FileExistsError):
+            raise RuntimeError(f"{folder} is in use: another process has it locked") from None
+        yield
 
 
 @contextlib.contextmanager
 def claimed(folder: Path, data: Iterable[Path]) -> Iterator[Stored]:
-    """Makes the folder, keeps other trainers out of it, and reads it.
+    """Locks the folder, and reads it.
 
     It must be new, or hold a training run, or hold nothing but the folders of `data` to learn from.
     """
     # Without a lock it may be somebody else's, and is read before it is given one. Nobody is writing to it.
     has_lock = (folder / ".lock").exists()
     stored = None if has_lock else _read(folder, data)
-    folder.mkdir(parents=True, exist_ok=True)
-    with contextlib.ExitStack() as files:
-        try:
-            lock = files.enter_context(open(folder / ".lock", "a" if has_lock else "x"))
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, FileExistsError):
-            raise RuntimeError(f"{folder} is in use: another process has it locked") from None
+    with locked(folder, is_first=not has_lock):
         yield _read(folder, data) if has_lock else stored
 
 

@@ -1,94 +1,96 @@
-"""The losses, the optimiser and the checkpoint."""
+"""A model as it learns: one step, and the state that a checkpoint keeps."""
 
 import contextlib
 import copy
 import dataclasses
+import functools
+import io
 import math
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
-from torch import Tensor
-from torch.nn import functional
+from torch import Tensor, nn
 
+from ..boards import Boards
 from . import checkpoint
 from .data import Arrays, Batch, to_batch
-from .folder import CHECKPOINT, MODEL, replace
+from .folder import CHECKPOINT, MODEL, WEIGHTS, replace
+from .loss import Loss, open_logits
 from .model import Model, Pooled, Shape, layout
+from .muon import Muon
+from .net import Net, Output, Positions, shown
 from .reshape import inherit
 
-WEIGHTS = {"policy": 1.0, "value": 1.0, "score": 0.3, "ownership": 1.5}
-# The temperature at which `soft` compares two policies.
-SOFTNESS = 3
 WARM_UP = 30
-MOMENTUM = 0.9
-DECAY = 0.03
-# Adam's rate, as a share of Muon's.
-ADAM_SHARE = 0.3
 
 
-def losses(model: Model, batch: Batch, outcome_share: float = 0.5) -> dict[str, Tensor]:
-    """Each head's mean loss, and how often the best move is guessed. A target of NaN counts as no loss."""
-    policy, value, score, ownership = model(batch.planes, batch.globals)
-    stones = functional.pad((batch.planes[:, 1] + batch.planes[:, 2]).flatten(1), (0, 1))
-    policy = policy - 1e4 * stones
+class Method(NamedTuple):
+    """How to learn. None stands for the built-in part."""
 
-    def two_way(logit: Tensor, target: Tensor) -> Tensor:
-        # tanh(x) is to an outcome what sigmoid(2x) is to a chance.
-        each = functional.binary_cross_entropy_with_logits(
-            2 * logit, (target.nan_to_num() + 1) / 2, reduction="none"
-        )
-        return (each * target.isfinite()).mean()
-
-    # A game's outcome is soon learned by heart, as all its positions share it.
-    expected = batch.value.lerp(batch.outcome, outcome_share).where(batch.value.isfinite(), batch.outcome)
-    misses = functional.smooth_l1_loss(
-        score, batch.score.nan_to_num() / ownership.shape[-1], reduction="none"
-    )
-    softened = functional.normalize(batch.policy ** (1 / SOFTNESS), p=1)
-    return {
-        "policy": functional.cross_entropy(policy, batch.policy),
-        "soft": functional.cross_entropy(policy / SOFTNESS, softened),
-        "value": two_way(value, expected),
-        "score": (misses * batch.score.isfinite()).mean(),
-        "ownership": two_way(ownership, batch.ownership),
-        "guessed": (policy.argmax(1) == batch.policy.argmax(1)).float().mean(),
-    }
-
-
-def _orthogonal(matrix: Tensor) -> Tensor:
-    """Sets every singular value near 1, by Muon's iteration (Jordan and others, 2024)."""
-    matrix = matrix / (matrix.norm() + 1e-7)
-    for _ in range(5):
-        square = matrix @ matrix.T
-        matrix = 3.4445 * matrix + (2.0315 * square @ square - 4.7750 * square) @ matrix
-    return matrix
+    model: Callable[[], nn.Module] | nn.Module | None = None
+    planes: Callable[[Positions], Any] | None = None
+    loss: Callable[[Output, Batch], Tensor | Mapping[str, Tensor]] = Loss()
+    optimizer: Callable[..., torch.optim.Optimizer] | None = None
+    rate: float | None = None
+    size: int = 9
+    """A board that the model takes."""
 
 
 class Learner:
     """A model as it learns, and a running average of it, which plays better."""
 
-    def __init__(self, shape: Shape, device: torch.device, seed: int) -> None:
+    def __init__(self, shape: Shape, device: torch.device, seed: int, method: Method | None = None) -> None:
+        self.method = method = method or Method()
+        self.shape, self.device, self.steps = shape, device, 0
+        # Only the built-in network on the built-in planes can be played without PyTorch.
+        self.is_native = method.model is None and method.planes is None
         torch.manual_seed(seed)
-        self.device, self.steps = device, 0
-        self.weights, self.outcome_share = WEIGHTS, 0.5
-        self.model = Model(shape).to(device, memory_format=layout(device))  # type: ignore[call-overload]
-        self.average: Model = copy.deepcopy(self.model).eval().requires_grad_(False)
-        named = dict(self.model.named_parameters())
-        # Muon learns from fewer positions than Adam, but only suits the hidden layers.
-        self._matrices = [
-            named.pop(name)
-            for name in list(named)
-            if named[name].ndim > 1 and not name.startswith(("points", "whole", "globals"))
-        ]
-        self._momenta = [torch.zeros_like(matrix) for matrix in self._matrices]
-        self._adam = torch.optim.AdamW(named.values(), weight_decay=DECAY)
+        self.model = self._module().train()
+        self.average = self._module().requires_grad_(False)
+        self.average.load_state_dict(self.model.state_dict())
+        plain = Model.PLAIN if isinstance(self.model, Model) else ()
+        make = method.optimizer or functools.partial(Muon, plain=plain)
+        named = [it for it in self.model.named_parameters() if it[1].requires_grad]
+        self.optimizer = make(named, **({} if method.rate is None else {"lr": method.rate}))
+        self._rates = [float(group["lr"]) for group in self.optimizer.param_groups]
+
+    def _module(self) -> nn.Module:
+        make, inputs = self.method.model, Boards(2, self.method.size, planes="network").state[:2]
+        module: object
+        if make is None:
+            module = Model(self.shape, planes=shown(*inputs, self.method.planes).shape[1])
+        else:
+            module = copy.deepcopy(make) if isinstance(make, nn.Module) else make()
+        if not isinstance(module, nn.Module):
+            raise ValueError(f"`model` must give a torch.nn.Module, and gave {type(module).__name__}")
+        module.to(self.device).eval()
+        if isinstance(module, Model):
+            module.to(memory_format=layout(self.device))  # type: ignore[call-overload]
+        # This checks its outputs, and gives a lazy layer its weights.
+        with torch.no_grad():
+            self.net(module).forward(*inputs)
+        return module
+
+    def net(self, module: nn.Module) -> Net:
+        return Net(module, self.method.planes, self.device)
+
+    def stored_net(self, path: Path) -> Net:
+        """The network in a file that `ensure_model` wrote."""
+        module = self._module()
+        try:
+            module.load_state_dict(checkpoint.tensors(path))
+        except RuntimeError as error:
+            raise ValueError(f"{path}: these are not the weights of this model: {error}") from None
+        return self.net(module)
 
     def reshaped(self, blocks: int, width: int, seed: int) -> "Learner":
-        shape = dataclasses.replace(self.model.shape, blocks=blocks, width=width)
-        if shape == self.model.shape:
+        shape = dataclasses.replace(self.shape, blocks=blocks, width=width)
+        if shape == self.shape:
             return self
-        other = Learner(shape, self.device, seed)
+        other = Learner(shape, self.device, seed, self.method)
+        assert isinstance(other.model, Model) and isinstance(self.average, Model)
         inherit(other.model, self.average)
         other.average.load_state_dict(other.model.state_dict())
         return other
@@ -96,94 +98,122 @@ class Learner:
     def settle(self) -> None:
         """Stops normalising by the batch. A batch has one size of board, and the file serves all."""
         for part in self.model.modules():
-            if isinstance(part, torch.nn.BatchNorm2d | Pooled):
+            if isinstance(part, nn.BatchNorm2d | Pooled):
                 part.eval()
 
-    def step(self, arrays: Arrays, rate: float) -> dict[str, float]:
+    def losses(self, module: nn.Module, arrays: Arrays) -> dict[str, Tensor]:
+        """`loss`, the other figures that the loss names, and how often the best move is guessed."""
+        batch = to_batch(arrays, self.device)
+        output = self.net(module).forward(batch.planes, batch.globals)
+        said = self.method.loss(output, batch)
+        found = dict(said) if isinstance(said, Mapping) else {"loss": said}
+        if "loss" not in found or not all(isinstance(it, Tensor) and it.ndim == 0 for it in found.values()):
+            raise ValueError("a loss must return a tensor of one number, or a dictionary of such with `loss`")
+        guessed = open_logits(output, batch).argmax(1) == batch.policy.argmax(1)
+        return found | {"guessed": guessed.float().mean()}
+
+    def step(self, arrays: Arrays, share_of_rate: float) -> dict[str, float]:
         self.steps += 1
-        rate *= min(1.0, self.steps / WARM_UP)
-        found = losses(self.model, to_batch(arrays, self.device), self.outcome_share)
+        found = self.losses(self.model, arrays)
         figures = dict(zip(found, torch.stack(list(found.values())).tolist(), strict=True))
-        if not math.isfinite(sum(figures.values())):
+        if not math.isfinite(figures["loss"]):
             raise RuntimeError("the loss is no longer a number: start another run, with a lower --rate")
         self.model.zero_grad()
-        torch.stack([weight * found[name] for name, weight in self.weights.items()]).sum().backward()  # type: ignore[no-untyped-call]
-        self._adam.param_groups[0]["lr"] = rate * ADAM_SHARE
-        self._adam.step()
-        with torch.no_grad():
-            for matrix, momentum in zip(self._matrices, self._momenta, strict=True):
-                ahead = momentum.mul_(MOMENTUM).add_(matrix.grad) * MOMENTUM + matrix.grad
-                matrix.mul_(1 - rate * DECAY).sub_(rate * _orthogonal(ahead.flatten(1)).view(matrix.shape))
-            # The average reaches back over a twentieth of the steps so far.
-            share = 1 / min(1 + self.steps / 20, 500)
-            for mean, now in zip(
-                self.average.state_dict().values(), self.model.state_dict().values(), strict=True
-            ):
-                if mean.is_floating_point():
-                    mean.lerp_(now, share)
+        found["loss"].backward()  # type: ignore[no-untyped-call]
+        for group, rate in zip(self.optimizer.param_groups, self._rates, strict=True):
+            group["lr"] = rate * share_of_rate * min(1.0, self.steps / WARM_UP)
+        self.optimizer.step()
+        # The average reaches back over a twentieth of the steps so far.
+        share = 1 / min(1 + self.steps / 20, 500)
+        pairs = zip(self.average.state_dict().values(), self.model.state_dict().values(), strict=True)
+        for mean, now in pairs:
+            # A mask may hold minus infinity.
+            mean.copy_(mean.lerp(now, share).where(mean != now, now) if mean.is_floating_point() else now)
         return figures
 
     @torch.no_grad()
     def judge(self, arrays: Arrays) -> dict[str, float]:
-        found = losses(self.average, to_batch(arrays, self.device), self.outcome_share)
-        return {name: it.item() for name, it in found.items()}
+        return {name: it.item() for name, it in self.losses(self.average, arrays).items()}
+
+    @property
+    def file_name(self) -> str:
+        return MODEL if self.is_native else WEIGHTS
+
+    def _model_bytes(self) -> bytes:
+        if self.is_native and isinstance(self.average, Model):
+            return self.average.to_bytes()
+        torch.save({name: it.cpu() for name, it in self.average.state_dict().items()}, data := io.BytesIO())
+        return data.getvalue()
 
     def save(self, folder: Path, progress: dict[str, Any], with_model: bool = True) -> None:
         """Writes the checkpoint and then the model, if both are sound."""
         state = {
-            "shape": dataclasses.asdict(self.model.shape),
+            "shape": dataclasses.asdict(self.shape),
             "steps": self.steps,
             "model": self.model.state_dict(),
             "average": self.average.state_dict(),
-            "momenta": self._momenta,
-            "adam": self._adam.state_dict(),
+            "optimizer": self.optimizer.state_dict() | {"kind": type(self.optimizer).__name__},
             "progress": progress,
         }
         try:
-            stored, model = checkpoint.to_bytes(state), self.average.to_bytes()
+            stored, model = checkpoint.to_bytes(state), self._model_bytes()
         except ValueError as error:
             raise RuntimeError(
                 f"nothing was saved, as {error}\n  start another run, with a lower --rate"
             ) from None
         replace(folder / CHECKPOINT, stored)
         if with_model:
-            replace(folder / MODEL, model)
+            replace(folder / self.file_name, model)
 
     def ensure_model(self, path: Path) -> None:
         """Writes the model, unless the file has it already. Runs know a model by its bytes, and another
         release or processor may write other bytes for the same weights."""
         with contextlib.suppress(OSError, ValueError, RuntimeError, AssertionError):
-            torch.testing.assert_close(Model.load(path).tensors(), self.average.tensors())
-            return
-        self.average.save(path)
+            if self.is_native and isinstance(self.average, Model):
+                torch.testing.assert_close(Model.load(path).tensors(), self.average.tensors())
+                return
+        replace(path, self._model_bytes())
 
     @staticmethod
     def load(path: Path, device: torch.device) -> tuple["Learner", dict[str, Any]]:
-        """A learner, and the `progress` that was saved with it."""
+        """A learner of the built-in network, and the `progress` that was saved with it."""
         state = checkpoint.read(path)
         return Learner.restore(state, path, device), state["progress"]
 
     @staticmethod
-    def restore(state: dict[str, Any], path: Path, device: torch.device) -> "Learner":
+    def restore(
+        state: dict[str, Any], path: Path, device: torch.device, method: Method | None = None
+    ) -> "Learner":
+        """Another kind of optimiser than the stored one starts afresh."""
         try:
-            learner = Learner(Shape(**state["shape"]), device, 0)
-            learner.steps = state["steps"]
-            for momentum, stored in zip(learner._momenta, state["momenta"], strict=True):
-                momentum.copy_(stored)
-            for model, stored in [(learner.model, state["model"]), (learner.average, state["average"])]:
-                model.load_state_dict(stored)
-                model.to_bytes()
-            learner._adam.load_state_dict(state["adam"])
+            shape = Shape(**state["shape"])
+        except (LookupError, TypeError) as error:
+            raise checkpoint.unusable(path, error) from None
+        learner = Learner(shape, device, 0, method)
+        try:
+            learner.steps, stored = state["steps"], state["optimizer"]
+            for model, weights in [(learner.model, state["model"]), (learner.average, state["average"])]:
+                model.load_state_dict(weights)
+                if learner.is_native and isinstance(model, Model):
+                    model.to_bytes()
+            if stored["kind"] == type(learner.optimizer).__name__:
+                fresh = learner.optimizer.state_dict()["param_groups"]
+                groups = [new | old for new, old in zip(fresh, stored["param_groups"], strict=True)]
+                learner.optimizer.load_state_dict({"state": stored["state"], "param_groups": groups})
         except (RuntimeError, LookupError, TypeError, ValueError) as error:
+            if not learner.is_native or state["progress"]["parts"].keys() & {"model", "planes"}:
+                raise ValueError(
+                    f"{path}: this checkpoint is of another model or other planes: {error}"
+                ) from None
             raise checkpoint.unusable(path, error) from None
         return learner
 
 
 def describe(figures: dict[str, float]) -> str:
-    return (
-        ", ".join(f"{name} {figures[name]:.3f}" for name in WEIGHTS) + f", guessed {figures['guessed']:.1%}"
-    )
+    named = [name for name in figures if name not in ("soft", "loss", "guessed")] or ["loss"]
+    return ", ".join(f"{name} {figures[name]:.3f}" for name in named) + f", guessed {figures['guessed']:.1%}"
 
 
 def mean_of(steps: list[dict[str, float]]) -> dict[str, float]:
-    return {name: sum(step[name] for step in steps) / len(steps) for name in steps[0]}
+    seen = {name: [step[name] for step in steps if name in step] for name in steps[0]}
+    return {name: sum(values) / len(values) for name, values in seen.items()}

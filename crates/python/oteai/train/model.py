@@ -74,7 +74,7 @@ class Pooled(nn.Linear):
     def forward(self, image: Tensor) -> Tensor:
         pooled = pool(image)
         if self.training and self.learning:
-            self.centre.lerp_(pooled.detach().mean(0), 0.01 if self.centre.any() else 1.0)
+            self.centre.lerp_(pooled.detach().mean(0), torch.where(self.centre.any(), 0.01, 1.0))
         return functional.linear(pooled - self.centre if self.learning else pooled, self.weight, self.bias)
 
 
@@ -111,13 +111,15 @@ class Block(nn.Module):
 
 
 class Model(nn.Module):
-    """Takes planes and globals. Gives the policy's logits, and the value, score and ownership before
-    `predict` squashes and scales them."""
+    """Takes planes and globals. Gives the policy's logits, the value, the score and the ownership."""
 
-    def __init__(self, shape: Shape, learning: bool = True) -> None:
+    # The layers that are not hidden ones, and so do not suit Muon.
+    PLAIN = ("points", "whole", "globals")
+
+    def __init__(self, shape: Shape | None = None, learning: bool = True, planes: int = PLANES) -> None:
         super().__init__()
-        self.shape = shape
-        self.stem = Conv(PLANES, shape.width, 3, learning)
+        self.shape = shape = shape or Shape()
+        self.stem = Conv(planes, shape.width, 3, learning)
         self.globals = nn.Linear(GLOBALS, shape.width, bias=False)
         self.blocks = nn.Sequential(*(Block(shape.width, n % 2 == 1, learning) for n in range(shape.blocks)))
         self.head = Conv(shape.width, shape.head, 1, learning)
@@ -127,17 +129,24 @@ class Model(nn.Module):
         self.whole = nn.Linear(shape.hidden, 3)
 
     def forward(self, planes: Tensor, globals: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        trunk = self.blocks(self.stem(planes, self.globals(globals)))
+        return self.heads(self.trunk(planes, globals))
+
+    def trunk(self, planes: Tensor, globals: Tensor) -> Tensor:
+        """The last block's image, for a head of your own to read."""
+        image: Tensor = self.blocks(self.stem(planes, self.globals(globals)))
+        return image
+
+    def heads(self, trunk: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         head = self.head(trunk, self.head_pool(trunk))
         points, whole = self.points(head), self.whole(functional.relu(self.hidden(head)))
-        return torch.cat([points[:, 0].flatten(1), whole[:, 2:]], 1), whole[:, 0], whole[:, 1], points[:, 1]
+        policy = torch.cat([points[:, 0].flatten(1), whole[:, 2:]], 1)
+        return policy, whole[:, 0].tanh(), whole[:, 1] * trunk.shape[-1], points[:, 1].tanh()
 
     @torch.no_grad()
     def predict(self, planes: object, globals: object) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """An evaluator for `oteai.Search`, in floats. Call `eval()` first."""
         image, numbers = (torch.as_tensor(it).to(self.whole.weight) for it in (planes, globals))
-        policy, value, score, ownership = self(image, numbers)
-        return policy, value.tanh(), score * image.shape[-1], ownership.tanh()
+        return self.forward(image, numbers)
 
     def tensors(self) -> dict[str, Tensor]:
         """Those of its file, with the normalisation folded into the weights."""

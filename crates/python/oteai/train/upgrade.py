@@ -8,6 +8,18 @@ import torch
 
 def checkpoint(state: dict[str, Any], folder: Path) -> None:
     """The state of the checkpoint in `folder`."""
+    if state["format"] > 1:
+        return
+    # Muon's state and Adam's were kept apart.
+    momenta, adam = state.pop("momenta"), state.pop("adam")
+    first, rest = len(momenta), adam["param_groups"][0]["params"]
+    state["optimizer"] = {
+        "kind": "Muon",
+        "state": {at: {"momentum": it, "step": torch.zeros(())} for at, it in enumerate(momenta)}
+        | {first + at: it for at, it in adam["state"].items()},
+        "param_groups": [{"params": list(range(first))}, {"params": [first + at for at in rest]}],
+    }
+    state["progress"]["parts"] = {}
     for weights in (state["model"], state["average"]):
         # The earliest pooled layers took no centre off their inputs.
         for name in [it for it in weights if it.endswith(("pool.weight", "hidden.weight"))]:
@@ -27,4 +39,4 @@ def checkpoint(state: dict[str, Any], folder: Path) -> None:
 
 def self_play(progress: dict[str, Any], settings: dict[str, Any]) -> dict[str, Any]:
     """The settings of the next generation's games: the run's, unless 0.3 began them with others."""
-    return dict(progress.pop("under_way", settings))
+    return settings | dict(progress.pop("under_way", {}))

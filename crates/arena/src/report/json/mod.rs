@@ -42,7 +42,9 @@ pub(crate) mod python;
 mod rank;
 mod ratings;
 pub(super) mod review;
+pub(crate) mod search;
 mod selfplay;
+pub(super) mod study;
 pub(super) mod suite;
 mod tune;
 

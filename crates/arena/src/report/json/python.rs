@@ -3,7 +3,7 @@
 use oteai_stats::{Bound, rating, sprt::Verdict};
 use serde_json::{Map, Number, Value};
 
-use super::{Result, handicap, rank, ratings, selfplay, tune};
+use super::{Result, handicap, rank, ratings, search, selfplay, study, tune};
 
 const HEAD: &str = r#""""What the commands return. The attributes are the keys of `--json`, which the manual describes.
 
@@ -132,7 +132,9 @@ impl Class {
         let Class { name, doc, .. } = self;
         let mut bases = Vec::from_iter(self.bases.iter().map(|it| it.write(file, None)));
         bases.extend(parent.or(bases.is_empty().then_some("Record")).map(str::to_owned));
-        let line = |(key, field): &(_, Type)| format!("    {key}: {}\n", field.annotation(file));
+        let line = |(key, field): &(&str, Type)| {
+            format!("    {}: {}\n", key.trim_start_matches("r#"), field.annotation(file))
+        };
         let keys = String::from_iter(self.keys.iter().map(line));
         let doc = if doc.is_empty() { String::new() } else { format!("    \"\"\"{doc}\"\"\"\n") };
         let body = match (&*doc, &*keys) {
@@ -158,6 +160,8 @@ fn python_has_the_same_keys_and_types() {
         (handicap::HandicapResult::describe(), Some("Result")),
         (tune::TuneResult::describe(), Some("Result")),
         (selfplay::SelfPlayResult::describe(), Some("Result")),
+        (search::SearchResult::describe(), Some("Printable")),
+        (study::StudyResult::describe(), Some("Printable")),
     ] {
         result.class().write(&mut wanted, parent);
     }

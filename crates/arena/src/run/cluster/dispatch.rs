@@ -3,21 +3,16 @@
 //! Each task plays on top of the run folder, into a folder of its own, so no two processes write
 //! to one file. The merge moves their games in. For an adaptive run it then submits the next round.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
-use oteai_system::shell;
-use serde::{Deserialize, Serialize};
-use serde_json::json;
-
+use super::jobs::Jobs;
 use super::merge::{self, Copied};
 use super::options::Options;
-use super::scripts::{Array, Scripts};
-use super::slurm;
+use super::scripts::Scripts;
 use crate::common::terminal::counted;
-use crate::common::writing;
 use crate::experiment::Experiment;
 use crate::report::{Summary, json::objects};
 use crate::run::{Forecast, Runner, Shard};
@@ -33,21 +28,6 @@ pub(crate) struct Dispatch<'a> {
     pub(crate) shards: u64,
     pub(crate) options: &'a Options,
     pub(crate) changes: Changes,
-}
-
-/// What was last submitted, kept in the run folder so that a second call does not repeat it.
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-struct Jobs {
-    shards: u64,
-    arrays: Vec<u64>,
-    /// For each array, what its task numbers fall short of its shards' by, if anything.
-    offsets: BTreeMap<u64, u64>,
-    /// Where the jobs are, if not on the default cluster.
-    cluster: Option<String>,
-    merge: Option<u64>,
-    /// The games that the folder will hold once all of these have been played and merged.
-    expected: u64,
 }
 
 /// What can be played now, and is neither played nor queued.
@@ -84,71 +64,15 @@ objects! {
     }
 }
 
-impl Jobs {
-    fn path(out: &Path) -> PathBuf {
-        out.join(SLURM).join("jobs.json")
-    }
-
-    fn read(out: &Path) -> Result<Self> {
-        let path = Self::path(out);
-        let Ok(text) = fs::read(&path) else { return Ok(Self::default()) };
-        serde_json::from_slice(&text).map_err(|cause| {
-            Error::reading(&path, cause)
-                .hint("once none of this run's jobs is queued, delete the file")
-        })
-    }
-
-    fn write(&self, out: &Path) -> Result<()> {
-        writing::replace(&Self::path(out), json!(self).to_string())
-    }
-
-    /// Forgets the jobs that have ended, and gives the shards that are waiting or running.
-    fn refresh(&mut self) -> Result<BTreeSet<u64>> {
-        let active = if self.arrays.is_empty() && self.merge.is_none() {
-            Vec::new()
-        } else {
-            slurm::active(self.cluster.as_deref())?
-        };
-        let is_active = |job: &u64| active.iter().any(|active| active.job == *job);
-        self.arrays.retain(is_active);
-        self.merge = self.merge.filter(is_active);
-        let ours = active.iter().filter(|active| self.arrays.contains(&active.job));
-        let offset = |job| self.offsets.get(&job).unwrap_or(&0);
-        Ok(ours.filter_map(|active| Some(active.task? + offset(active.job))).collect())
-    }
-
-    fn array_ids(&self) -> Vec<String> {
-        self.arrays.iter().map(u64::to_string).collect()
-    }
-
-    fn cancel_merge(&mut self) -> Result<()> {
-        self.merge.take().map_or(Ok(()), |job| slurm::cancel(job, self.cluster.as_deref()))
-    }
-}
-
 impl Dispatch<'_> {
     /// The scripts, and the commands that would submit them.
     pub(crate) fn preview(&self, asked: &Experiment) -> Result<Summary> {
         let experiment = self.runner().forecast(asked)?.experiment;
         let missing = self.missing(&experiment, &BTreeSet::new())?;
-        let scripts = Scripts::new(self, experiment.local.threads)?;
-        let (task, merge) = (scripts.task().text, scripts.merge().text);
-        let spell = |arguments: Vec<String>| format!("sbatch {}", shell::join(arguments));
-        let (mut commands, mut ids) = (Vec::new(), Vec::new());
-        let largest = slurm::largest_array(self.options.clusters.as_deref());
-        for array in Array::split(&missing.tasks, largest) {
-            commands.push(spell(scripts.submit_tasks(&array, &ids, None)));
-            ids.push(match ids.len() {
-                0 => "ARRAY_JOB_ID".to_owned(),
-                earlier => format!("ARRAY_JOB_ID_{}", earlier + 1),
-            });
-        }
-        let merging = spell(scripts.submit_merge(&ids, None));
-        let details = match missing.games {
-            0 => String::new(),
-            _ => format!("{}\n{task}\n{merging}\n{merge}", commands.join("\n")),
-        };
-        commands.push(merging);
+        let scripts = Scripts::of_run(self, experiment.local.threads)?;
+        let (commands, details) = scripts.preview(&missing.tasks);
+        let details = if missing.games == 0 { String::new() } else { details };
+        let (task, merge) = (scripts.task.text, scripts.merge.text);
         let answer = format!("This would submit {}.", missing.in_words());
         Ok(Summary::new(answer, details, Preview::of(&missing, commands, task, merge)))
     }
@@ -237,40 +161,15 @@ impl Dispatch<'_> {
             return Ok(merge::conclude(self.out, copied)?.0);
         }
 
-        let scripts = Scripts::new(self, experiment.local.threads)?;
-        for script in [scripts.task(), scripts.merge()] {
-            writing::replace(&script.path, &script.text)?;
-        }
-        let mut answer = "Every missing game is queued already.".to_owned();
-        let earlier = jobs.arrays.len();
         if missing.games > 0 {
-            // The old merge would not wait for the new tasks.
-            jobs.cancel_merge()?;
-            jobs = Jobs { shards: self.shards, expected: missing.expected, ..jobs };
-            jobs.cluster.take_if(|_| jobs.arrays.is_empty());
-            let largest =
-                slurm::largest_array(jobs.cluster.as_deref().or(self.options.clusters.as_deref()));
-            for part in Array::split(&missing.tasks, largest) {
-                let arguments =
-                    scripts.submit_tasks(&part, &jobs.array_ids(), jobs.cluster.as_deref());
-                let (job, cluster) = slurm::submit(&arguments)?;
-                jobs.cluster = cluster.or(jobs.cluster).or_else(|| self.options.clusters.clone());
-                jobs.arrays.push(job);
-                jobs.offsets.insert(job, part.offset);
-                jobs.write(self.out)?;
-            }
-            let ids = &jobs.array_ids()[earlier..];
-            let noun = if ids.len() == 1 { "job" } else { "jobs" };
-            answer = format!("Submitted {} as {noun} {}.", missing.in_words(), ids.join(", "));
+            (jobs.shards, jobs.expected) = (self.shards, missing.expected);
         }
-        let arrays = jobs.arrays[earlier..].to_vec();
-        let merge = match jobs.merge {
-            Some(merge) => merge,
-            None => {
-                slurm::submit(&scripts.submit_merge(&jobs.array_ids(), jobs.cluster.as_deref()))?.0
-            }
+        let scripts = Scripts::of_run(self, experiment.local.threads)?;
+        let (arrays, merge) = jobs.send(self.out, &scripts, &missing.tasks)?;
+        let mut answer = match missing.games {
+            0 => "Every missing game is queued already.".to_owned(),
+            _ => format!("Submitted {} as {}.", missing.in_words(), Jobs::named(&arrays)),
         };
-        Jobs { merge: Some(merge), ..jobs }.write(self.out)?;
         answer += &format!(" Job {merge} will merge them into {}.", self.out.display());
         Ok(Summary::new(answer, String::new(), Submitted::of(&missing, arrays, merge)))
     }

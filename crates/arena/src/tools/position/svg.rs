@@ -2,18 +2,51 @@
 
 use oteai_core::diagram::Coordinates;
 use oteai_core::{Color, Game, Point, handicap};
-use oteai_mcts::ownership::Ownership;
+use oteai_mcts::{Analysis, ownership::Ownership};
 
 /// The distance between lines, in pixels.
 const STEP: usize = 30;
 const INK: [&str; 2] = ["#111", "#fff"];
 
+/// The most moves of a search that are marked.
+const MOST_MARKED: usize = 8;
+
+fn at(line: usize) -> usize {
+    STEP * line + STEP * 3 / 2
+}
+
+fn centre_on(game: &Game, point: Point) -> (usize, usize) {
+    (at(point.col()), at(game.size().get() - 1 - point.row()))
+}
+
+/// The same as [`draw`], with the visits of a search's best moves. The first has another colour.
+pub(crate) fn of_search(game: &Game, found: &Analysis) -> String {
+    let mut parts = parts(game, Coordinates::GTP, Some(&found.ownership));
+    let tried = found.moves.iter().filter(|it| it.visits > 0 || it.mv == found.move_if_playing_on);
+    for (point, it) in tried.filter_map(|it| Some((it.mv.point()?, it))).take(MOST_MARKED) {
+        let fill = if it.mv == found.move_if_playing_on { "#6cc8f5" } else { "#c5e8b7" };
+        let ((x, y), radius) = (centre_on(game, point), STEP / 2 - 1);
+        let visits = match it.visits {
+            ..10_000 => it.visits.to_string(),
+            many => format!("{}k", many / 1000),
+        };
+        parts.push(format!(
+            r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{fill}"/><text x="{x}" y="{y}" dy="4" font-size="11">{visits}</text>"#
+        ));
+    }
+    parts.join("\n") + "\n</svg>"
+}
+
 /// A self-contained SVG document. The last move has a ring. With `ownership`, dead stones are
 /// faint and a square on each point grows with its owner's share.
 pub(crate) fn draw(game: &Game, coordinates: Coordinates, ownership: Option<&Ownership>) -> String {
+    parts(game, coordinates, ownership).join("\n") + "\n</svg>"
+}
+
+/// All but the closing tag.
+fn parts(game: &Game, coordinates: Coordinates, ownership: Option<&Ownership>) -> Vec<String> {
     let (board, size, lines) = (game.board(), game.size(), game.size().get());
-    let at = |line: usize| STEP * line + STEP * 3 / 2;
-    let centre = |point: Point| (at(point.col()), at(lines - 1 - point.row()));
+    let centre = |point: Point| centre_on(game, point);
     let circle = |point: Point, radius: usize, paint: &str| {
         let (x, y) = centre(point);
         format!(r#"<circle cx="{x}" cy="{y}" r="{radius}" {paint}/>"#)
@@ -69,6 +102,5 @@ pub(crate) fn draw(game: &Game, coordinates: Coordinates, ownership: Option<&Own
             ));
         }
     }
-    parts.push("</svg>".into());
-    parts.join("\n")
+    parts
 }
