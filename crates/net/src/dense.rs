@@ -5,8 +5,8 @@ use crate::file::{ModelError, Tensors};
 
 pub(crate) struct Dense {
     /// For each input, its weight in each output.
-    weights: Vec<f32>,
-    outputs: usize,
+    pub(crate) weights: Vec<f32>,
+    pub(crate) outputs: usize,
 }
 
 impl Dense {

@@ -17,7 +17,7 @@ const MAX_WEIGHT: f32 = 1e6;
 /// Why some bytes are not a model.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct ModelError(String);
+pub struct ModelError(pub(crate) String);
 
 fn refuse<T>(cause: String) -> Result<T, ModelError> {
     Err(ModelError(cause))

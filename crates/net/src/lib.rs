@@ -9,6 +9,7 @@
 //! | `network` | the layers, and one pass through them |
 //! | `conv` | a convolution: its weights as integers, and a kernel for each instruction set |
 //! | `dense` | global pooling, and the few small layers that stay in floating point |
+//! | [`katago`] | a network in KataGo's format, in 16-bit integers or in floats |
 //! | `training` | a 3x3 layer and its gradients, in floating point on x86-64 |
 //!
 //! Sums of integers are exact, and every floating-point operation is done in one fixed order. So
@@ -18,6 +19,7 @@ mod conv;
 mod damage;
 mod dense;
 mod file;
+pub mod katago;
 mod network;
 #[cfg(test)]
 mod tests;

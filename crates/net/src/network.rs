@@ -155,9 +155,7 @@ impl Runner {
         let Shape { width, head, point_outputs, .. } = network.shape;
         Runner {
             network,
-            instructions: instructions
-                .filter(|it| it.is_available())
-                .unwrap_or(Instructions::available()[0]),
+            instructions: Instructions::or_fastest(instructions),
             input: Image::new(side, LANES),
             trunk: Image::new(side, width),
             middle: Image::new(side, width),

@@ -1,15 +1,15 @@
-//! The two steps of a convolution that each instruction set does in its own way, and the `floats` of training.
+//! The steps of a convolution that each instruction set does in its own way, and its vectors of `floats`.
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "aarch64")]
 mod arm;
-#[cfg(target_arch = "x86_64")]
 pub(crate) mod floats;
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 use super::{LANES, Quad, TILE, TOP, Units, Write};
+use floats::Lanes;
 
 /// An instruction set. They differ in speed, and never in results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +27,25 @@ pub enum Instructions {
 
 pub(in crate::conv) type Inputs<'a, const N: usize> = [&'a [[u8; 4]; N]; TILE];
 pub(in crate::conv) type Sums = [[i32; LANES]; TILE];
+
+/// A line of the cache: one 32-bit word for each of 16 channels.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(crate) struct Line<T>(pub(crate) [T; LANES]);
+
+/// The 16-bit numbers of two channels.
+pub(crate) type Pair = [i16; 2];
+/// The pairs of 16 channels.
+const PAIRS: usize = LANES / 2;
+
+/// Adding this rounds to a whole number, a half to the even one, as x86 converts.
+const ROUND: f32 = (3 << 22) as f32;
+
+/// The nearest whole number to one that is in range.
+#[inline(always)]
+pub(crate) fn nearest(value: f32) -> i16 {
+    (value + ROUND).to_bits() as i16
+}
 
 /// A value of such a type proves that the processor has its instructions.
 pub(crate) trait Kernel: Copy {
@@ -56,10 +75,53 @@ pub(crate) trait Kernel: Copy {
         for lane in 0..LANES {
             let before = if write == Write::Add { f32::from(bytes[lane]) } else { 0.0 };
             let value = (sums[lane] as f32 * scales[lane] + bias[lane]).clamp(-TOP, TOP);
-            // Adding this rounds to a whole number, a half to the even one, as x86 converts.
-            const ROUND: f32 = (3 << 22) as f32;
             let whole = (value + ROUND) - ROUND;
             bytes[lane] = ((whole + before).clamp(0.0, TOP) + ROUND).to_bits() as u8;
+        }
+    }
+
+    #[inline(always)]
+    fn floats(self) -> impl floats::Simd {
+        floats::Plain
+    }
+
+    /// As [`nearest`].
+    #[inline(always)]
+    fn round(self, values: Lanes) -> [i16; LANES] {
+        values.map(nearest)
+    }
+
+    /// For each row of inputs and each output, the sum of their products. It must fit 32 bits.
+    /// `each` is called for every 16 channels.
+    #[inline(always)]
+    fn multiply_pairs<const ROWS: usize>(
+        self,
+        weights: &[[Line<Pair>; PAIRS]],
+        inputs: &[[[i16; LANES]; ROWS]],
+        _each: impl FnMut(),
+    ) -> [Lanes; ROWS] {
+        std::array::from_fn(|row| {
+            let mut sums = [0i32; LANES];
+            for (weights, inputs) in weights.iter().zip(inputs) {
+                for (weights, &[a, b]) in weights.iter().zip(inputs[row].as_chunks().0) {
+                    for (sum, [x, y]) in sums.iter_mut().zip(weights.0) {
+                        let (ax, by) = (i32::from(a) * i32::from(x), i32::from(b) * i32::from(y));
+                        *sum = sum.wrapping_add(ax).wrapping_add(by);
+                    }
+                }
+            }
+            sums.map(|sum| sum as f32)
+        })
+    }
+
+    /// Asks for a line that will soon be needed. Any address will do.
+    #[inline(always)]
+    fn prefetch<T>(self, _line: *const Line<T>) {
+        // SAFETY: every x86-64 processor has the instruction, and it never faults.
+        #[cfg(target_arch = "x86_64")]
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(_line.cast());
         }
     }
 }
@@ -76,11 +138,16 @@ impl Instructions {
         all.into_iter().filter(|it| it.is_available()).collect()
     }
 
+    /// These, if they are given and the processor has them.
+    pub(crate) fn or_fastest(wanted: Option<Instructions>) -> Instructions {
+        wanted.filter(|it| it.is_available()).unwrap_or_else(|| Instructions::available()[0])
+    }
+
     pub(crate) fn is_available(self) -> bool {
         match self {
             Self::Portable => true,
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2 => is_x86_feature_detected!("avx2"),
+            Self::Avx2 => is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma"),
             #[cfg(target_arch = "x86_64")]
             Self::Avx512 => {
                 is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vnni")

@@ -5,7 +5,7 @@ use std::mem::transmute;
 
 use super::*;
 
-#[target_feature(enable = "avx2")]
+#[target_feature(enable = "avx2,fma")]
 pub(super) fn with_avx2(work: impl Work) {
     work.run(Avx2);
 }
@@ -43,7 +43,82 @@ macro_rules! unrolled {
 #[derive(Clone, Copy)]
 struct Avx2;
 
+/// A pair of inputs, as one lane.
+#[inline(always)]
+fn word(inputs: &[i16; LANES], at: usize) -> i32 {
+    // SAFETY: any bits are a valid integer.
+    unsafe { transmute::<Pair, i32>(inputs.as_chunks().0[at]) }
+}
+
+/// Given the intrinsics, the compiler reorders the additions and runs out of registers.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn add_pairs(mut sums: __m256i, a: __m256i, b: __m256i) -> __m256i {
+    // SAFETY: it touches only these registers.
+    unsafe {
+        std::arch::asm!(
+            "vpmaddwd {products}, {a}, {b}",
+            "vpaddd {sums}, {sums}, {products}",
+            sums = inout(ymm_reg) sums,
+            a = in(ymm_reg) a,
+            b = in(ymm_reg) b,
+            products = out(ymm_reg) _,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    sums
+}
+
 impl Kernel for Avx2 {
+    #[inline(always)]
+    fn floats(self) -> impl floats::Simd {
+        floats::Avx2(())
+    }
+
+    #[inline(always)]
+    fn round(self, values: Lanes) -> [i16; LANES] {
+        // SAFETY: `self` proves AVX2, and any bits are a valid array of numbers or vector.
+        unsafe {
+            let [low, high]: [__m256; 2] = transmute(values);
+            let words = _mm256_packs_epi32(_mm256_cvtps_epi32(low), _mm256_cvtps_epi32(high));
+            transmute::<__m256i, [i16; LANES]>(_mm256_permute4x64_epi64::<0b11_01_10_00>(words))
+        }
+    }
+
+    #[inline(always)]
+    fn multiply_pairs<const ROWS: usize>(
+        self,
+        weights: &[[Line<Pair>; PAIRS]],
+        inputs: &[[[i16; LANES]; ROWS]],
+        mut each: impl FnMut(),
+    ) -> [Lanes; ROWS] {
+        // SAFETY: as above.
+        unsafe {
+            let mut sums = [[_mm256_setzero_si256(); 2]; ROWS];
+            for (weights, inputs) in weights.iter().zip(inputs) {
+                each();
+                unrolled!(at in 0..PAIRS {
+                    let weights: [__m256i; 2] = transmute(weights[at % PAIRS]);
+                    for row in 0..ROWS {
+                        let pair = _mm256_set1_epi32(word(&inputs[row], at % PAIRS));
+                        for half in 0..2 {
+                            sums[row][half] = add_pairs(sums[row][half], pair, weights[half]);
+                        }
+                    }
+                });
+            }
+            let mut lanes = [[0.0; LANES]; ROWS];
+            for row in 0..ROWS {
+                let [low, high] = sums[row];
+                lanes[row] = transmute::<[__m256; 2], Lanes>([
+                    _mm256_cvtepi32_ps(low),
+                    _mm256_cvtepi32_ps(high),
+                ]);
+            }
+            lanes
+        }
+    }
+
     #[inline(always)]
     fn add_run<const N: usize>(self, run: &[Quad; N], inputs: Inputs<N>, sums: &mut Sums) {
         // SAFETY: `self` proves AVX2, and any bits are a valid array of integers or vector.
@@ -99,6 +174,50 @@ struct Avx512;
 
 impl Kernel for Avx512 {
     const ADDS_IN_32_BITS: bool = true;
+
+    #[inline(always)]
+    fn floats(self) -> impl floats::Simd {
+        floats::Avx512(())
+    }
+
+    #[inline(always)]
+    fn round(self, values: Lanes) -> [i16; LANES] {
+        // SAFETY: `self` proves AVX-512, and any bits are a valid array of numbers or vector.
+        unsafe {
+            let whole = _mm512_cvtps_epi32(transmute::<Lanes, __m512>(values));
+            transmute::<__m256i, [i16; LANES]>(_mm512_cvtepi32_epi16(whole))
+        }
+    }
+
+    #[inline(always)]
+    fn multiply_pairs<const ROWS: usize>(
+        self,
+        weights: &[[Line<Pair>; PAIRS]],
+        inputs: &[[[i16; LANES]; ROWS]],
+        mut each: impl FnMut(),
+    ) -> [Lanes; ROWS] {
+        // SAFETY: `self` proves AVX-512 with VNNI, and any bits are a valid array of numbers or vector.
+        unsafe {
+            // Two sums for each row, as an instruction takes several cycles to finish.
+            let mut sums = [[_mm512_setzero_si512(); 2]; ROWS];
+            for (weights, inputs) in weights.iter().zip(inputs) {
+                each();
+                unrolled!(at in 0..PAIRS {
+                    let weights: __m512i = transmute(weights[at % PAIRS]);
+                    for row in 0..ROWS {
+                        let pair = _mm512_set1_epi32(word(&inputs[row], at % PAIRS));
+                        sums[row][at % 2] = _mm512_dpwssd_epi32(sums[row][at % 2], weights, pair);
+                    }
+                });
+            }
+            let mut lanes = [[0.0; LANES]; ROWS];
+            for row in 0..ROWS {
+                let whole = _mm512_add_epi32(sums[row][0], sums[row][1]);
+                lanes[row] = transmute::<__m512, Lanes>(_mm512_cvtepi32_ps(whole));
+            }
+            lanes
+        }
+    }
 
     #[inline(always)]
     fn add_runs<const N: usize, const GROUPS: usize>(
