@@ -55,8 +55,9 @@ impl Player for Hosted {
 
     fn choose(&mut self, game: &Game, request: &Request) -> Result<Decision, Fault> {
         let choice = self.host.genmove(game, self.clock.as_ref(), request.cleanup);
-        let Choice { action, appraisal, .. } = choice.map_err(|it| self.fault(it))?;
+        let Choice { action, appraisal, visits, .. } = choice.map_err(|it| self.fault(it))?;
         let mut decision = Decision::from(action);
+        decision.playouts = visits.unwrap_or(0);
         if let Some(appraisal) = appraisal {
             (decision.win_rate, decision.score) = (Some(appraisal.win_rate), appraisal.score);
         }

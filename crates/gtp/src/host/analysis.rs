@@ -200,6 +200,17 @@ fn search(
     Err(Cause::Crash.of(format!("reported nothing after `{analyser}`")))
 }
 
+/// The visits of a report's position: its own, and those of its moves.
+pub(super) fn visits(report: &str) -> Option<u64> {
+    let words = Vec::from_iter(report.split_whitespace());
+    let moves = words.split(|word| *word == "info").skip(1);
+    // KataGo lists the visits of a move again under each of its mirror images.
+    moves.filter(|words| !words.contains(&"isSymmetryOf")).try_fold(1u64, |sum, words| {
+        let count: u32 = words.iter().skip_while(|word| **word != "visits").nth(1)?.parse().ok()?;
+        Some(sum + u64::from(count))
+    })
+}
+
 /// The `count` numbers after a key.
 fn numbers(words: &[&str], key: &str, count: usize) -> Option<Vec<f32>> {
     let start = words.iter().position(|word| *word == key)? + 1;
@@ -282,6 +293,15 @@ mod tests {
             Some((0.75, Some(3.0), 1))
         );
         assert_eq!(read("info move D4 winrate 7500 pv D4"), None);
+    }
+
+    #[test]
+    fn a_search_has_one_visit_more_than_its_moves() {
+        let report = "info move B1 visits 20 edgeVisits 20 pv B1 info move B2 visits 3 pv B2 \
+                      info move A1 visits 3 isSymmetryOf B2 pv A1";
+        assert_eq!(visits(report), Some(24));
+        assert_eq!(visits("info move B1 visits 0 winrate 0.5 pv B1"), Some(1));
+        assert_eq!(visits("info move B1 winrate 0.5 pv B1"), None);
     }
 
     #[test]

@@ -5,6 +5,7 @@ use std::time::Duration;
 use oteai_core::time::Clock;
 use oteai_core::{Action, Game};
 
+use super::analysis::visits;
 use super::board::letter;
 use super::failure::{Result, refusal};
 use super::session::Session;
@@ -18,6 +19,8 @@ pub struct Choice {
     pub action: Action,
     /// What it made of the position, if it has a command that gives that with the move.
     pub appraisal: Option<Appraisal>,
+    /// The visits of its search, if that command tells them. They include any that it kept from its last search.
+    pub visits: Option<u64>,
 }
 
 impl Host {
@@ -51,36 +54,38 @@ fn generate(
     let cleanup = cleanup && session.known.judges_the_end && session.knows("kgs-genmove_cleanup");
     let line = format!("{} {color}", if cleanup { "kgs-genmove_cleanup" } else { "genmove" });
     let analysed = if cleanup { None } else { generate_aloud(session, color, allowance)? };
-    let (answer, appraisal) = match analysed {
+    let (answer, report) = match analysed {
         Some(analysed) => analysed,
         None => (session.ask_within(&line, allowance)?.map_err(|why| refusal(&line, &why))?, None),
     };
-    match answer.parse() {
-        _ if answer.eq_ignore_ascii_case("resign") => {
-            Ok(Choice { action: Action::Resign, appraisal })
-        }
-        Ok(mv) => Ok(Choice { action: Action::Move(mv), appraisal }),
-        Err(_) => Err(session.nonsense(&line, &answer)),
-    }
+    let action = match answer.parse() {
+        _ if answer.eq_ignore_ascii_case("resign") => Action::Resign,
+        Ok(mv) => Action::Move(mv),
+        Err(_) => return Err(session.nonsense(&line, &answer)),
+    };
+    let appraisal = report.as_ref().and_then(|(analyser, report)| analyser.appraisal(report));
+    Ok(Choice { action, appraisal, visits: report.and_then(|(_, report)| visits(&report)) })
 }
+
+type Report = Option<(Analyser, String)>;
 
 /// Its move and its last report, if it takes a command that gives both.
 fn generate_aloud(
     session: &mut Session,
     color: char,
     allowance: Option<Duration>,
-) -> Result<Option<(String, Option<Appraisal>)>> {
+) -> Result<Option<(String, Report)>> {
     // Engines report once more at the end, and a report a minute keeps the response short.
     let commands = [
-        ("kata-genmove_analyze", " maxmoves 1", Analyser::KataAnalyze),
-        ("lz-genmove_analyze", "", Analyser::LzAnalyze),
+        ("kata-genmove_analyze", Analyser::KataAnalyze),
+        ("lz-genmove_analyze", Analyser::LzAnalyze),
     ];
     let known = commands.into_iter().find(|it| session.program.evaluates() && session.knows(it.0));
-    let Some((name, more, analyser)) = known else { return Ok(None) };
-    let line = format!("{name} {color} 6000{more}");
+    let Some((name, analyser)) = known else { return Ok(None) };
+    let line = format!("{name} {color} 6000");
     let Ok(answer) = session.ask_within(&line, allowance)? else { return Ok(None) };
     let last = |start: &str| answer.lines().map(str::trim).rfind(|line| line.starts_with(start));
     let played = last("play ").ok_or_else(|| session.nonsense(&line, &answer))?;
-    let appraisal = last("info ").and_then(|report| analyser.appraisal(report));
-    Ok(Some((played["play ".len()..].trim().to_owned(), appraisal)))
+    let report = last("info ").map(|report| (analyser, report.to_owned()));
+    Ok(Some((played["play ".len()..].trim().to_owned(), report)))
 }
