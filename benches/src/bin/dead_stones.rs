@@ -9,7 +9,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use clap::Parser;
 use oteai_core::{Bitset, Game, Komi, Move, Point, Rules, Size, score, sgf};
-use oteai_mcts::Judge;
+use oteai_mcts::{Judge, Network, finish};
 use oteai_system::thread_cpu_time;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -32,6 +32,12 @@ struct Args {
     /// playouts, network or search
     #[arg(long, default_value = "playouts")]
     judge: Judge,
+    /// The judge's network, in place of the built-in one
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+    /// Let the network play the last moves before Oteai counts
+    #[arg(long, conflicts_with = "self_play")]
+    finish: bool,
     /// 9x9 games for GNU Go to play against itself, and then to play out
     #[arg(long, value_name = "N", default_value_t = 0)]
     self_play: u64,
@@ -54,10 +60,10 @@ enum Truth {
 }
 
 impl Case {
-    fn error(&self, dead: Bitset) -> f64 {
+    fn error(&self, game: &Game, dead: Bitset) -> f64 {
         match self.truth {
             Truth::Stones(stones) => 2.0 * (stones ^ dead).len() as f64,
-            Truth::Margin(margin) => (score::count(&self.game, dead).margin() - margin).abs(),
+            Truth::Margin(margin) => (score::count(game, dead).margin() - margin).abs(),
         }
     }
 }
@@ -175,15 +181,23 @@ fn played_game(args: &Args, seed: u64) -> Result<Case> {
     Ok(Case { name: format!("seed {seed}"), game, theirs, truth })
 }
 
-fn compare(title: &str, cases: &[Case], judge: Judge) -> Result<()> {
+fn compare(title: &str, cases: &[Case], args: &Args) -> Result<()> {
+    let network = match &args.model {
+        Some(file) => &Network::read(&fs::read(file)?)?,
+        None => Network::built_in(),
+    };
     let before = thread_cpu_time();
-    let ours: Vec<Bitset> = cases.iter().map(|case| judge.count(&case.game).dead()).collect();
+    let judged = |case: &Case| {
+        let game = if args.finish { finish(network, &case.game) } else { case.game.clone() };
+        (args.judge.count_with(network, &game).dead(), game)
+    };
+    let ours = Vec::from_iter(cases.iter().map(judged));
     let seconds =
         [(thread_cpu_time() - before).as_secs_f64(), cases.iter().map(|case| case.theirs.1).sum()];
     let (mut right, mut nearer, mut same) = ([0; 2], [0; 2], 0);
     println!("{title}: {} games", cases.len());
-    for (case, &dead) in cases.iter().zip(&ours) {
-        let errors = [dead, case.theirs.0].map(|dead| case.error(dead));
+    for (case, &(dead, ref game)) in cases.iter().zip(&ours) {
+        let errors = [case.error(game, dead), case.error(&case.game, case.theirs.0)];
         for side in 0..2 {
             right[side] += u32::from(errors[side] <= 1.0);
             nearer[side] += u32::from(errors[side] < errors[1 - side]);
@@ -211,11 +225,11 @@ fn main() -> Result<()> {
         return Err("give --records, --self-play or both".into());
     }
     if let Some(folder) = &args.records {
-        compare("records", &recorded_games(&args, folder)?, args.judge)?;
+        compare("records", &recorded_games(&args, folder)?, &args)?;
     }
     if args.self_play > 0 {
         let cases = (1..=args.self_play).map(|game| played_game(&args, 2000 + game));
-        compare("self-play", &cases.collect::<Result<Vec<_>>>()?, args.judge)?;
+        compare("self-play", &cases.collect::<Result<Vec<_>>>()?, &args)?;
     }
     Ok(())
 }

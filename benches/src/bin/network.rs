@@ -98,8 +98,10 @@ fn main() -> Result<()> {
         config.set("kernel", &kernel.to_string())?;
         for size in [Size::new(9)?, Size::new(19)?] {
             let inputs = [Inputs::of(&Game::new(size, Rules::Chinese, komi))];
-            let (mut model, mut prediction) =
-                (network.model(size, kernel), [Prediction::default()]);
+            let (mut model, mut prediction) = (
+                network.model(size, kernel).ok_or("it is not one of Oteai's models")?,
+                [Prediction::default()],
+            );
             let turn = |seed| {
                 let bare = rate(|| {
                     model.predict(black_box(&inputs), &mut prediction);

@@ -33,7 +33,28 @@ struct Region {
 /// opponent cannot fill the last of them, so chains that keep each other supplied with two vital
 /// regions each can never be taken. As in Benson's proof, suicide is taken to be illegal.
 pub fn benson(board: &Board, color: Color) -> Safe {
-    let (own, empty) = (board.stones(color), board.empty());
+    let (stones, regions) = alive(board, color, board.empty());
+    if stones.is_empty() {
+        return Safe::default();
+    }
+    // An eye of the opponent's cannot touch our stones, and it needs two.
+    let inland = board.size().area() - stones.adjacent();
+    let territory = regions
+        .iter()
+        .filter(|region| (region.points & inland).len() < 2 || !region.empty.intersects(inland))
+        .fold(Bitset::EMPTY, |territory, region| territory | region.points);
+    Safe { stones, territory }
+}
+
+/// The stones that [`benson`] finds. `with_suicide`, the opponent may clear its own stones out of a region, and
+/// so fewer may be safe.
+pub fn pass_alive(board: &Board, color: Color, with_suicide: bool) -> Bitset {
+    alive(board, color, if with_suicide { board.size().area() } else { board.empty() }).0
+}
+
+/// The stones, and the regions that only they enclose. `empty` has the points that are empty or can become so.
+fn alive(board: &Board, color: Color, empty: Bitset) -> (Bitset, Vec<Region>) {
+    let own = board.stones(color);
     let mut regions: Vec<Region> = (board.size().area() - own)
         .components()
         .map(|points| Region { points, empty: points & empty, wall: points.adjacent() & own })
@@ -56,14 +77,5 @@ pub fn benson(board: &Board, color: Color) -> Safe {
         }
         regions.retain(|region| region.wall.is_subset(stones));
     }
-    if stones.is_empty() {
-        return Safe::default();
-    }
-    // An eye of the opponent's cannot touch our stones, and it needs two.
-    let inland = board.size().area() - stones.adjacent();
-    let territory = regions
-        .iter()
-        .filter(|region| (region.points & inland).len() < 2 || !region.empty.intersects(inland))
-        .fold(Bitset::EMPTY, |territory, region| territory | region.points);
-    Safe { stones, territory }
+    (stones, regions)
 }

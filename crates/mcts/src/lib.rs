@@ -57,10 +57,13 @@ mod random;
 mod search;
 pub mod speed;
 
-pub use eval::{Evaluation, Evaluator, Inputs, Leaf, Model, Network, NetworkError, Prediction};
+pub use eval::{
+    Evaluation, Evaluator, Inputs, KataGoInputs, KataGoModel, Leaf, Model, Network, NetworkError,
+    Prediction,
+};
 pub use features::{Weights, WeightsError, learn};
-pub use judge::Judge;
-pub use params::{Kernel, Kind, ParamError, Policy, Rung, Select};
+pub use judge::{Judge, finish};
+pub use params::{Kernel, Kind, ParamError, Policy, Precision, Rung, Select};
 pub use player::Bot;
 pub use playout::{PatternPolicy, PlayoutPolicy, View};
 pub use position::{Position, Spot};

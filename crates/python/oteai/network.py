@@ -1,4 +1,4 @@
-"""A model file, run by Oteai's own 8-bit inference."""
+"""A model file, Oteai's or KataGo's, run by Oteai's own inference."""
 
 import os
 from typing import Any, NamedTuple
@@ -25,12 +25,14 @@ class Prediction(NamedTuple):
 class Network:
     """The network in a model file. Call it with a batch of planes and globals."""
 
-    def __init__(self, path: str | os.PathLike[str], kernel: str = "auto") -> None:
-        self._kernel = kernel
+    def __init__(
+        self, path: str | os.PathLike[str], kernel: str = "auto", precision: str = "integer"
+    ) -> None:
+        self._kernel, self._precision = kernel, precision
         with open(path, "rb") as file:
             self._file = file.read(_native.Network.MAX_BYTES + 1)
         try:
-            self._network = _native.Network(self._file)
+            self._network = _native.Network(self._file, precision)
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
 
@@ -39,7 +41,11 @@ class Network:
         return vars(self) | {"_network": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _network=_native.Network(state["_file"]))
+        vars(self).update(state, _network=_native.Network(state["_file"], state["_precision"]))
+
+    def inputs(self, game: _native.Game) -> tuple[NDArray[np.uint8], NDArray[np.float32]]:
+        """The planes and globals that this network takes for a game's position."""
+        return self._network.inputs(game)
 
     def __call__(self, planes: ArrayLike, globals: ArrayLike) -> Prediction:
         planes, globals = np.ascontiguousarray(planes, np.uint8), np.ascontiguousarray(globals, np.float32)

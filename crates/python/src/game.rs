@@ -27,7 +27,7 @@ impl From<oteai_core::Game> for Game {
     }
 }
 
-type Arrays<'py> = (Bound<'py, PyArray3<u8>>, Bound<'py, PyArray1<f32>>);
+pub(crate) type Arrays<'py> = (Bound<'py, PyArray3<u8>>, Bound<'py, PyArray1<f32>>);
 
 pub(crate) fn read_move(game: &oteai_core::Game, value: &Bound<PyAny>) -> PyResult<Move> {
     if let Ok(text) = value.extract::<String>() {
@@ -120,7 +120,11 @@ impl Game {
 
     /// The planes and the globals that a network is shown. With "B" or "W", as if that side were to play.
     #[pyo3(signature = (color = None))]
-    fn inputs<'py>(&self, py: Python<'py>, color: Option<&str>) -> PyResult<Arrays<'py>> {
+    pub(crate) fn inputs<'py>(
+        &self,
+        py: Python<'py>,
+        color: Option<&str>,
+    ) -> PyResult<Arrays<'py>> {
         let mut game = Cow::Borrowed(&self.game);
         if let Some(color) = color {
             game.to_mut().set_to_play(parse(color)?);

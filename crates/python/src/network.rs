@@ -1,10 +1,13 @@
 //! A model file, evaluated on arrays.
 
-use numpy::{PyArray1, PyReadonlyArray2, PyReadonlyArray4, PyUntypedArrayMethods};
+use std::ops::{BitOrAssign, Shl};
+
+use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray2, PyReadonlyArray4, PyUntypedArrayMethods};
 use oteai_core::Size;
-use oteai_mcts::{Inputs, Prediction};
+use oteai_mcts::{Inputs, KataGoInputs, Kernel, Prediction};
 use pyo3::prelude::*;
 
+use crate::game::{Arrays, Game};
 use crate::{bad, parse};
 
 #[pyclass(frozen)]
@@ -16,8 +19,19 @@ impl Network {
     const MAX_BYTES: usize = oteai_mcts::Network::MAX_BYTES;
 
     #[new]
-    fn new(data: &[u8]) -> PyResult<Network> {
-        oteai_mcts::Network::read(data).map(Network).map_err(bad)
+    fn new(data: &[u8], precision: &str) -> PyResult<Network> {
+        oteai_mcts::Network::read_as(data, parse(precision)?).map(Network).map_err(bad)
+    }
+
+    /// What it is shown of a game's position.
+    fn inputs<'py>(&self, py: Python<'py>, game: &Game) -> PyResult<Arrays<'py>> {
+        let size = game.game.size();
+        let Some(model) = self.0.katago(size, Kernel::Auto) else { return game.inputs(py, None) };
+        let KataGoInputs { planes, globals, .. } = model.inputs(&game.game);
+        let plane = |bit: usize| planes.iter().map(move |bits| (bits >> bit & 1) as u8);
+        let planes = PyArray1::from_iter(py, (0..KataGoInputs::PLANES).flat_map(plane));
+        let shape = [KataGoInputs::PLANES, size.get(), size.get()];
+        Ok((planes.reshape(shape)?, PyArray1::from_slice(py, &globals)))
     }
 
     /// The policies, values, scores and ownerships, each as one flat array.
@@ -31,38 +45,54 @@ impl Network {
         let (&[count, depth, side, across], kernel) = (planes.shape(), parse(kernel)?) else {
             unreachable!("it has four axes")
         };
-        if (depth, across) != (Inputs::PLANES, side) || globals.shape() != [count, Inputs::GLOBALS]
-        {
+        let (wanted, width) = match self.0.is_katago() {
+            true => (KataGoInputs::PLANES, KataGoInputs::GLOBALS),
+            false => (Inputs::PLANES, Inputs::GLOBALS),
+        };
+        if (depth, across) != (wanted, side) || globals.shape() != [count, width] {
             return Err(bad(format!(
-                "the shapes must be (N, {}, size, size) and (N, {}), not {:?} and {:?}",
-                Inputs::PLANES,
-                Inputs::GLOBALS,
+                "the shapes must be (N, {wanted}, size, size) and (N, {width}), not {:?} and {:?}: \
+                 `Network.inputs` gives this network's",
                 planes.shape(),
                 globals.shape()
             )));
         }
         let (size, planes, globals): (Size, _, _) =
             (parse(side)?, planes.as_slice()?, globals.as_slice()?);
-        let pack = |(planes, &globals): (&[u8], &[f32; Inputs::GLOBALS])| {
-            let mut inputs = Inputs::default();
-            (inputs.planes, inputs.globals) = (vec![0; size.points()], globals);
-            for (bit, plane) in planes.chunks(size.points()).enumerate() {
-                let points = inputs.planes.iter_mut().zip(plane);
-                points.for_each(|(bits, &byte)| *bits |= u16::from(byte != 0) << bit);
-            }
-            inputs
-        };
         let mut all: [Vec<f32>; 4] = Default::default();
         py.detach(|| {
-            let positions = planes.chunks(depth * size.points()).zip(globals.as_chunks().0);
-            let inputs = Vec::from_iter(positions.map(pack));
-            let mut predictions = vec![Prediction::default(); count];
-            self.0.model(size, kernel).predict(&inputs, &mut predictions);
-            for Prediction { policy, value, score, ownership, .. } in predictions {
+            let (mut ours, mut katago) = (self.0.model(size, kernel), self.0.katago(size, kernel));
+            for (planes, globals) in planes.chunks(depth * size.points()).zip(globals.chunks(width))
+            {
+                let mut said = [Prediction::default()];
+                if let Some(model) = &mut ours {
+                    let mut inputs = Inputs::default();
+                    inputs.planes = pack(planes, size);
+                    inputs.globals.copy_from_slice(globals);
+                    model.predict(&[inputs], &mut said);
+                } else if let Some(model) = &mut katago {
+                    let mut inputs = KataGoInputs::default();
+                    inputs.planes = pack(planes, size);
+                    inputs.globals.copy_from_slice(globals);
+                    said = [model.predict(&inputs)];
+                }
+                let [Prediction { policy, value, score, ownership, .. }] = said;
                 let parts = [&policy[..], &[value], &[score], &ownership];
                 all.iter_mut().zip(parts).for_each(|(all, one)| all.extend(one));
             }
         });
         Ok(all.map(|values| PyArray1::from_vec(py, values)))
     }
+}
+
+/// For each point, a bit for each plane.
+fn pack<T: Copy + From<bool> + BitOrAssign + Shl<usize, Output = T>>(
+    planes: &[u8],
+    size: Size,
+) -> Vec<T> {
+    let mut points = vec![T::from(false); size.points()];
+    for (bit, plane) in planes.chunks(size.points()).enumerate() {
+        points.iter_mut().zip(plane).for_each(|(bits, &byte)| *bits |= T::from(byte != 0) << bit);
+    }
+    points
 }

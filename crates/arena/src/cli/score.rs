@@ -1,13 +1,15 @@
 //! `oteai score`
 
-use oteai_core::{Bitset, Color, Game, Score, score};
-use oteai_mcts::Judge;
+use std::path::PathBuf;
+
+use oteai_core::{Bitset, Color, Game, Move, Score, score};
+use oteai_mcts::{Judge, finish};
 use serde_json::{Number, json};
 
 use super::output;
 use crate::common::terminal::warn;
 use crate::report::json::objects;
-use crate::tools::position::{Position, PositionFlags, judge, text};
+use crate::tools::position::{Position, PositionFlags, judge, network, text};
 use crate::{Error, Result};
 
 /// Count an SGF game or a diagram, finding the dead stones
@@ -22,6 +24,12 @@ pub(super) struct Args {
     /// Who finds the dead stones: playouts, as for the referee; network; or search, which uses both
     #[arg(long, default_value = "search", value_parser = judge)]
     judge: Judge,
+    /// The judge's network, ours or KataGo's, in place of the built-in one
+    #[arg(long, value_name = "FILE", conflicts_with = "dead")]
+    model: Option<PathBuf>,
+    /// Let the network play the last moves first, as most records leave out neutral points and some defences
+    #[arg(long, conflicts_with = "dead")]
+    finish: bool,
     /// Name the dead stones yourself: one of each dead chain, or "" for none
     #[arg(long, value_name = "POINTS")]
     dead: Option<String>,
@@ -31,21 +39,37 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    let position = args.position.load()?;
-    let game = &position.game;
+    let mut position = args.position.load()?;
+    let (recorded, judge) =
+        (position.game.moves().len(), Some(args.judge).filter(|_| !args.finish));
+    let network = network(args.model.as_deref(), judge)?;
+    if args.finish {
+        position.game = finish(&network, &position.game);
+    }
+    let (game, added) = (&position.game, &position.game.moves()[recorded..]);
     let score = match &args.dead {
         Some(list) => score::count(game, chains(list, &position).map_err(|e| e.at("--dead"))?),
-        None => args.judge.count(game),
+        None => args.judge.count_with(&network, game),
     };
     position.warnings.iter().chain(&doubts(&position, &score)).for_each(warn);
-    if !args.json {
-        return output::print(text::count(game, &score, position.coordinates));
+    if args.json {
+        return output::print_json(&json!(Count::of(&position, &score, added)));
     }
-    output::print_json(&json!(Count::of(&position, &score)))
+    output::print(text::count(game, &score, position.coordinates))?;
+    if !args.finish {
+        return Ok(());
+    }
+    let name = |&(color, mv): &(Color, Move)| {
+        format!("{color} {}", position.coordinates.name(mv, game.size()))
+    };
+    output::print(format_args!(
+        "Played first: {}",
+        Vec::from_iter(added.iter().map(name)).join(", ")
+    ))
 }
 
 objects! {
-    Count(Position { game, info, .. }: &Position, score: &Score) {
+    Count(Position { game, info, .. }: &Position, score: &Score, added: &[(Color, Move)]) {
         black: Number = number(score.points(Color::Black)),
         white: Number = number(score.points(Color::White)),
         result: String = score.outcome().to_string(),
@@ -55,6 +79,7 @@ objects! {
         handicap: u32 = game.handicap(),
         territory_black: Vec<String> = text::vertices(score.territory(Color::Black)),
         territory_white: Vec<String> = text::vertices(score.territory(Color::White)),
+        finish: Vec<String> = added.iter().map(|(_, mv)| mv.to_string()).collect(),
         recorded_result: Option<String> = info.result.map(|result| result.to_string()),
     }
 }
@@ -83,7 +108,7 @@ fn doubts(position: &Position, score: &Score) -> Vec<String> {
     }
     if let open @ 1.. = unenclosed(&position.game, score) {
         doubts.push(format!(
-            "the game looks unfinished: {open} points in open areas count for nobody"
+            "the game looks unfinished: {open} points in open areas count for nobody (--finish plays on)"
         ));
     }
     if let Some(recorded) = position.info.result.filter(|&recorded| recorded != score.outcome()) {

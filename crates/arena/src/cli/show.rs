@@ -1,5 +1,7 @@
 //! `oteai show`
 
+use std::path::PathBuf;
+
 use oteai_core::diagram::{Coordinates, Diagram};
 use oteai_core::{Color, Game, Move, Point};
 use oteai_mcts::{Judge, ownership::Ownership};
@@ -9,7 +11,7 @@ use super::output;
 use crate::Result;
 use crate::common::terminal::warn;
 use crate::report::json::objects;
-use crate::tools::position::{Position, PositionFlags, judge, svg, text};
+use crate::tools::position::{Position, PositionFlags, judge, network, svg, text};
 
 /// Print the position of an SGF game or a diagram
 #[derive(clap::Args)]
@@ -26,6 +28,9 @@ pub(super) struct Args {
     /// Who says that: network, playouts or search [default: network in the middle of a game, else search]
     #[arg(long, value_parser = judge, requires = "ownership")]
     judge: Option<Judge>,
+    /// The judge's network, ours or KataGo's, in place of the built-in one
+    #[arg(long, value_name = "FILE", requires = "ownership")]
+    model: Option<PathBuf>,
     /// The kind of diagram and its coordinates: classic or gtp [default: the file's own]
     #[arg(long)]
     style: Option<Coordinates>,
@@ -45,7 +50,9 @@ pub(super) fn run(args: Args) -> Result<()> {
     // The network knows more of what is still in play, but alone it misjudges the last life and death.
     let is_over = game.is_over() || position.info.result.is_some_and(|it| it.margin().is_some());
     let usual = if is_over || game.moves().is_empty() { Judge::Search } else { Judge::Network };
-    let ownership = args.ownership.then(|| args.judge.unwrap_or(usual).estimate(game));
+    let network = || network(args.model.as_deref(), args.judge);
+    let estimate = || network().map(|it| args.judge.unwrap_or(usual).estimate_with(&it, game));
+    let ownership = args.ownership.then(estimate).transpose()?;
     if args.json {
         return output::print_json(&json!(Shown::of(&position, ownership.as_ref())));
     }

@@ -93,13 +93,12 @@ impl Experiment {
             let Some(config) = spec.recipe().parts().and(spec.recipe().config()) else {
                 return false;
             };
-            let seconds = config.get("seconds").and_then(|it| it.parse::<f64>().ok());
-            self.conditions.time_of(spec.name()).is_some() || seconds.is_some_and(|it| it > 0.0)
+            self.conditions.time_of(spec.name()).is_some() || config.goes_by_time()
         };
         if self.players.iter().any(is_timed_model) {
             return 1;
         }
-        let threads = |spec: &PlayerSpec| spec.recipe().config()?.get("threads")?.parse().ok();
+        let threads = |spec: &PlayerSpec| Some(spec.recipe().config()?.threads());
         let widest: usize = self.players.iter().filter_map(threads).fold(1, usize::max);
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         self.local.threads.unwrap_or((cores / widest).max(1))

@@ -71,12 +71,16 @@ impl Builtin {
 
     /// Sets a parameter, and loads the weights file or the model if that is what it names.
     pub(super) fn set(&mut self, key: &str, value: &str, base: &Path) -> Result<()> {
-        let file =
-            |config: &Config| config.weights_file().or(config.model_file()).map(str::to_owned);
+        let file = |config: &Config| {
+            let path = config.weights_file().or(config.model_file());
+            path.map(|path| (path.to_owned(), config.precision()))
+        };
         let before = file(&self.config);
         self.config.set(key, value).map_err(Error::input)?;
         let new = file(&self.config).filter(|file| Some(file) != before.as_ref());
-        let Some(path) = new.map(|file| base.join(file)) else { return Ok(()) };
+        let Some((path, precision)) = new.map(|(file, it)| (base.join(file), it)) else {
+            return Ok(());
+        };
         // The message names the file, so that the place can be the line that asks for it.
         let read = |limit| files::read(&path, limit).map_err(Error::input);
         let unusable = |cause: &dyn Display| Error::input(format!("{}: {cause}", path.display()));
@@ -85,7 +89,7 @@ impl Builtin {
             self.config = self
                 .config
                 .clone()
-                .with_network(Network::read(&bytes).map_err(|it| unusable(&it))?);
+                .with_network(Network::read_as(&bytes, precision).map_err(|it| unusable(&it))?);
             self.checksum = Some(sha256(&bytes));
         } else {
             let bytes = read(MAX_WEIGHTS_BYTES)?;
@@ -94,6 +98,7 @@ impl Builtin {
             self.checksum = Some(format!("{:012x}", checksum(&String::from_utf8_lossy(&bytes))));
         }
         let absolute = path.canonicalize().unwrap_or(path);
+        let key = if self.config.kind() == Kind::Net { "model" } else { "weights" };
         self.config.set(key, &absolute.to_string_lossy()).map_err(Error::input)
     }
 }

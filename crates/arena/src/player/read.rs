@@ -4,7 +4,7 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use oteai_mcts::{Kind, params::Range};
+use oteai_mcts::{Config, Kind, Precision, params::Range};
 use strum::VariantArray;
 
 use super::agent::{self, Agent};
@@ -109,6 +109,11 @@ fn checked(recipe: Recipe) -> Result<Recipe> {
     let is_auto = |key: &&str| recipe.setting(key).is_ok_and(|it| it.value == "auto");
     if recipe.builtin().is_some() && ["rung", "blur", "visits"].iter().all(is_auto) {
         return Err(Error::input("`rank` needs a rank").hint("write it as in rank:8k"));
+    }
+    let is_built_in = |config: &Config| config.model_file().is_none();
+    if recipe.config().is_some_and(|it| it.precision() == Precision::Float && is_built_in(it)) {
+        let error = Error::input("`precision=float` is for a network in KataGo's format");
+        return Err(error.hint("name one, as in net:model=FILE.bin.gz,precision=float"));
     }
     Ok(recipe)
 }

@@ -6,6 +6,7 @@ mod common;
 mod agents;
 mod flaws;
 mod gtp;
+mod katago;
 mod layers;
 mod manual;
 mod players;

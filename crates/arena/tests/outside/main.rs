@@ -12,6 +12,7 @@ mod browsers;
 mod clusters;
 mod counts;
 mod engines;
+mod katago;
 mod programs;
 mod rules;
 mod shared;
@@ -43,6 +44,7 @@ fn main() -> ExitCode {
         counts::real_engines_count_as_the_referee_does_or_are_warned_of,
         engines::gnugo_plays_under_every_rule_set_and_loads_the_records,
         engines::katago_plays_under_every_rule_set,
+        katago::its_network_says_here_what_it_says_there,
         programs::bash_completes_commands_and_flags,
         programs::each_example_is_short_and_works_in_every_command,
         rules::a_random_game_on_every_size_agrees,

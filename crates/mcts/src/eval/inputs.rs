@@ -123,17 +123,9 @@ impl Inputs {
             || self.set_planes(position),
         );
         let toward_mover = toward(position.to_play(), -1.0);
-        // Without a seki, Black's lead in area is even or odd as the board is. So a komi just above
-        // such a lead is as good as one just below the next.
-        let above_a_draw = (toward_mover * komi + position.size().points() as f32).rem_euclid(2.0);
-        let parity = if (0.5..1.5).contains(&above_a_draw) {
-            1.0 - above_a_draw
-        } else {
-            above_a_draw - 2.0 * (above_a_draw / 2.0).round()
-        };
         self.globals = [
             (toward_mover * komi / 20.0).clamp(-10.0, 10.0),
-            parity,
+            komi_parity(toward_mover * komi, position.size()),
             f32::from(passed),
             f32::from(rules.counts_territory()),
             f32::from(!rules.removes_dead_stones()),
@@ -189,6 +181,19 @@ impl Inputs {
             mark(position.before_last(), BEFORE_LAST);
         }
         self.planes.pop();
+    }
+}
+
+/// How far a komi in the mover's favour lies above one that allows a draw, as a zigzag.
+///
+/// Without a seki, Black's lead in area is even or odd as the board is. So a komi just above
+/// such a lead is as good as one just below the next.
+pub(super) fn komi_parity(komi: f32, size: Size) -> f32 {
+    let above_a_draw = (komi + size.points() as f32).rem_euclid(2.0);
+    if (0.5..1.5).contains(&above_a_draw) {
+        1.0 - above_a_draw
+    } else {
+        above_a_draw - 2.0 * (above_a_draw / 2.0).round()
     }
 }
 

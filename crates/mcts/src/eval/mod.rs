@@ -1,10 +1,12 @@
 //! Judging the leaves of the tree, which is the job of an [`Evaluator`].
 //!
 //! `playouts` has two built-in evaluators. `model` has the one for a `network`, with a `cache` before it,
-//! and `mixed` a mean of both kinds. `inputs` is what a network sees, and `points` turns leads into results.
+//! and `mixed` a mean of both kinds. `inputs` is what our networks see, `katago` has the same for KataGo's, and
+//! `points` turns leads into results.
 
 mod cache;
 mod inputs;
+mod katago;
 mod mixed;
 mod model;
 mod network;
@@ -17,8 +19,8 @@ use oteai_core::{Bitset, Color, Game, Point};
 
 pub use inputs::Inputs;
 pub(crate) use inputs::has_passed;
+pub use katago::{KataGoInputs, KataGoModel};
 pub(crate) use mixed::Mixed;
-pub(crate) use model::Modelled;
 pub use model::{Model, Prediction};
 pub use network::{Network, NetworkError};
 pub(crate) use playouts::{Light, Priors, Rollouts};
@@ -181,6 +183,9 @@ pub struct Evaluation {
     pub priors: Vec<(Spot, f32)>,
     /// Nothing, or for each point in the order of `Size::area` its owner: from 1, Black, to -1.
     pub ownership: Vec<f32>,
+    /// How far it expects the next few moves to change its value, on a scale on which a loss is -1 and a win 1.
+    /// PUCT gives less weight to what is less sure.
+    pub error: Option<f32>,
     /// The time that other threads spent on it, which its player is charged.
     pub outside_seconds: f64,
     /// For RAVE: the points that each colour played before the other did.
@@ -203,7 +208,7 @@ impl Evaluation {
     /// Makes it as new, but keeps its memory.
     pub(crate) fn clear(&mut self) {
         (self.score, self.black_wins, self.moves, self.outside_seconds) = (0.0, None, 0, 0.0);
-        self.first = [Bitset::EMPTY; 2];
+        (self.first, self.error) = ([Bitset::EMPTY; 2], None);
         self.priors.clear();
         self.ownership.clear();
     }

@@ -1,11 +1,12 @@
-//! A network as an evaluator: ours, or any other that takes the same inputs.
+//! A network as an evaluator: ours, any other that takes the same inputs, or one of KataGo's.
 
 use std::collections::VecDeque;
+use std::hash::Hash;
 use std::sync::Arc;
 
 use oteai_core::{Point, Size};
 
-use super::cache::{Cache, Key};
+use super::cache::{Cache, Key, Slot};
 use super::{Evaluation, Evaluator, Inputs, Leaf, Network, toward};
 use crate::params::Parts;
 use crate::position::Spot;
@@ -37,23 +38,66 @@ pub struct Prediction {
     pub score: f32,
     /// For each point, from 1, the mover's, to -1.
     pub ownership: Vec<f32>,
+    /// As [`Evaluation::error`].
+    pub error: Option<f32>,
     /// As [`Evaluation::outside_seconds`].
     pub outside_seconds: f64,
 }
 
-pub(crate) struct Modelled {
+/// A kind of network, with its own kind of inputs.
+pub(super) trait Predictor: Send {
+    type Inputs: Eq + Hash + Send + Sync;
+
+    /// A leaf's inputs on the turned board. It also lists the `moves` that are to have priors, but for the pass.
+    fn show(&mut self, leaf: &Leaf, turn: &[u16], moves: &mut Vec<(Spot, f32)>) -> Self::Inputs;
+    fn predict(&mut self, inputs: &[Self::Inputs], predictions: &mut [Prediction]);
+    fn batch(&self) -> usize;
+}
+
+/// `turn` says where each point goes.
+pub(super) fn turned<T: Copy + Default>(planes: &[T], turn: &[u16]) -> Vec<T> {
+    let mut turned = vec![T::default(); planes.len()];
+    planes.iter().zip(turn).for_each(|(&bits, &to)| turned[usize::from(to)] = bits);
+    turned
+}
+
+/// With a place to work out its inputs in.
+impl Predictor for (Box<dyn Model>, Inputs) {
+    type Inputs = Inputs;
+
+    fn show(&mut self, leaf: &Leaf, turn: &[u16], moves: &mut Vec<(Spot, f32)>) -> Inputs {
+        let (position, inputs) = (leaf.position(), &mut self.1);
+        inputs.set(position, komi_after_passes(leaf), leaf.game().rules(), leaf.passes() > 0);
+        for &spot in position.empties() {
+            let bits = inputs.planes[Inputs::index(position.size(), spot.to_move())];
+            if Inputs::is_move(position, spot, bits) {
+                moves.push((spot, 0.0));
+            }
+        }
+        Inputs { planes: turned(&inputs.planes, turn), globals: inputs.globals }
+    }
+
+    fn predict(&mut self, inputs: &[Inputs], predictions: &mut [Prediction]) {
+        self.0.predict(inputs, predictions);
+    }
+
+    fn batch(&self) -> usize {
+        self.0.batch()
+    }
+}
+
+pub(super) struct Modelled<P: Predictor> {
     size: Size,
     network: Network,
-    model: Box<dyn Model>,
+    model: P,
     /// With the bytes that it may take.
-    cache: Option<(Arc<Cache>, usize)>,
+    cache: Option<(Arc<Cache<P::Inputs>>, usize)>,
     /// For each way to turn the board that is in use, where it takes each point.
     turns: Vec<Vec<u16>>,
-    inputs: Inputs,
     leaves: VecDeque<Waiting>,
     /// Of the leaves that the cache lacked: the model's answers, and then those it has yet to see.
     answered: VecDeque<Arc<Prediction>>,
-    asked: Vec<Key>,
+    asked: Vec<Key<P::Inputs>>,
 }
 
 enum Waiting {
@@ -68,8 +112,13 @@ enum Waiting {
     },
 }
 
-impl Modelled {
-    pub(crate) fn new(network: &Network, parts: &Parts, size: Size) -> Self {
+impl<P: Predictor> Modelled<P> {
+    pub(super) fn new(
+        (network, cache): (&Network, &Slot<P::Inputs>),
+        model: P,
+        parts: &Parts,
+        size: Size,
+    ) -> Self {
         let (side, last) = (size.get(), size.get() - 1);
         let turn = |way: usize| {
             let place = |at: usize| {
@@ -85,10 +134,9 @@ impl Modelled {
         Modelled {
             size,
             network: network.clone(),
-            model: network.model(size, parts.machine().kernel),
-            cache: (params.cache > 0).then(|| (network.cache(), (params.cache as usize) << 20)),
+            model,
+            cache: (params.cache > 0).then(|| (cache.get(), (params.cache as usize) << 20)),
             turns: (0..if params.symmetry { 8 } else { 1 }).map(turn).collect(),
-            inputs: Inputs::default(),
             leaves: VecDeque::new(),
             answered: VecDeque::new(),
             asked: Vec::new(),
@@ -100,7 +148,7 @@ impl Modelled {
         if self.answered.is_empty() {
             let count = self.asked.len().min(self.model.batch().max(1));
             let mut predictions = vec![Prediction::default(); count];
-            let (players, inputs): (Vec<u64>, Vec<Inputs>) = self.asked.drain(..count).unzip();
+            let (players, inputs): (Vec<u64>, Vec<_>) = self.asked.drain(..count).unzip();
             self.model.predict(&inputs, &mut predictions);
             for (key, prediction) in players.into_iter().zip(inputs).zip(predictions) {
                 assert_eq!(
@@ -119,20 +167,14 @@ impl Modelled {
     }
 }
 
-impl Evaluator for Modelled {
+impl<P: Predictor> Evaluator for Modelled<P> {
     fn submit(&mut self, leaf: Leaf) {
-        let (position, komi) = (leaf.position(), komi_after_passes(&leaf));
         if leaf.passes() == 2 && !leaf.judges_the_end {
-            return self.leaves.push_back(Waiting::Counted(count(&leaf, komi)));
+            return self.leaves.push_back(Waiting::Counted(count(&leaf, komi_after_passes(&leaf))));
         }
-        self.inputs.set(position, komi, leaf.game().rules(), leaf.passes() > 0);
-        let Inputs { planes, globals } = &self.inputs;
-        let way = (leaf.seed() >> 32) as usize % self.turns.len();
-        let mut turned = Inputs { planes: vec![0; planes.len()], globals: *globals };
-        for (&bits, &to) in planes.iter().zip(&self.turns[way]) {
-            turned.planes[usize::from(to)] = bits;
-        }
-        let key = (leaf.player, turned);
+        let (position, way) = (leaf.position(), (leaf.seed() >> 32) as usize % self.turns.len());
+        let mut moves = Vec::with_capacity(position.empties().len() + 1);
+        let key = (leaf.player, self.model.show(&leaf, &self.turns[way], &mut moves));
         let cached = self.cache.as_ref().and_then(|(cache, _)| {
             let cached = cache.get(&key);
             self.network.count_lookup(cached.is_some());
@@ -140,12 +182,6 @@ impl Evaluator for Modelled {
         });
         if cached.is_none() {
             self.asked.push(key);
-        }
-        let mut moves = Vec::with_capacity(position.empties().len() + 1);
-        for &spot in position.empties() {
-            if Inputs::is_move(position, spot, planes[Inputs::index(self.size, spot.to_move())]) {
-                moves.push((spot, 0.0));
-            }
         }
         self.leaves.push_back(Waiting::Predicted {
             cached,
@@ -162,14 +198,15 @@ impl Evaluator for Modelled {
             Waiting::Predicted { cached, mut moves, way, toward_black, wants_ownership } => {
                 let is_new = cached.is_none();
                 let prediction = cached.unwrap_or_else(|| self.next_answer());
-                let Prediction { policy, value, score, ownership, outside_seconds } = &*prediction;
+                let Prediction { policy, value, score, ownership, error, outside_seconds } =
+                    &*prediction;
                 let (size, turn) = (self.size, &self.turns[way]);
                 let at = |point: Point| usize::from(turn[Inputs::index(size, point.into())]);
                 moves.iter_mut().for_each(|(spot, prior)| *prior = policy[at(spot.point())]);
                 moves.push((Spot::PASS, policy[size.points()]));
                 evaluation.priors = moves;
                 evaluation.black_wins = Some(0.5 + 0.5 * toward_black * value);
-                evaluation.score = toward_black * score;
+                (evaluation.score, evaluation.error) = (toward_black * score, *error);
                 evaluation.outside_seconds = if is_new { *outside_seconds } else { 0.0 };
                 if wants_ownership && !ownership.is_empty() {
                     let share = |point| toward_black * ownership[at(point)];

@@ -2,15 +2,16 @@
 
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
+use std::sync::{Arc, LazyLock};
 
 use oteai_core::Size;
-use oteai_net::{Instructions, Runner};
+use oteai_net::{Instructions, Runner, katago};
 
-use super::cache::Cache;
-use super::{Inputs, Model, Prediction};
+use super::cache::Slot;
+use super::model::Modelled;
+use super::{Evaluator, Inputs, KataGoInputs, KataGoModel, Model, Prediction};
 use crate::math::exp;
-use crate::params::Kernel;
+use crate::params::{Kernel, Parts, Precision};
 
 /// A network, ready to play: it makes a [`Model`] for each thread, and has one cache for them all.
 ///
@@ -20,11 +21,16 @@ use crate::params::Kernel;
 pub struct Network(Arc<Shared>);
 
 struct Shared {
-    make: Box<dyn Fn(Size, Kernel) -> Box<dyn Model> + Send + Sync>,
-    /// Its memory is freed with the last evaluator.
-    cache: Mutex<Weak<Cache>>,
+    source: Source,
     /// The cache's misses and hits.
     lookups: [AtomicU64; 2],
+}
+
+type Make = dyn Fn(Size, Kernel) -> Box<dyn Model> + Send + Sync;
+
+enum Source {
+    Models(Box<Make>, Slot<Inputs>),
+    KataGo(katago::Network, Slot<KataGoInputs>),
 }
 
 /// Why some bytes are not a [`Network`].
@@ -34,14 +40,18 @@ pub struct NetworkError(String);
 
 impl Network {
     /// The size of the largest model file.
-    pub const MAX_BYTES: usize = oteai_net::MAX_BYTES;
+    pub const MAX_BYTES: usize = katago::MAX_BYTES;
 
     /// A network of your own. Every model that `make` gives must say the same of the same inputs.
     pub fn new<M: Model + 'static>(
         make: impl Fn(Size, Kernel) -> M + Send + Sync + 'static,
     ) -> Network {
         let make = Box::new(move |size, kernel| Box::new(make(size, kernel)) as _);
-        Network(Arc::new(Shared { make, cache: Mutex::default(), lookups: Default::default() }))
+        Network::of(Source::Models(make, Slot::new()))
+    }
+
+    fn of(source: Source) -> Network {
+        Network(Arc::new(Shared { source, lookups: Default::default() }))
     }
 
     /// The model file of the built-in network.
@@ -65,10 +75,27 @@ impl Network {
         &NETWORK
     }
 
-    /// Reads the bytes of a model file.
+    /// Reads the bytes of a model file: one of Oteai's, or one in KataGo's format.
     pub fn read(bytes: &[u8]) -> Result<Network, NetworkError> {
-        let network =
-            oteai_net::Network::read(bytes).map_err(|cause| NetworkError(cause.to_string()))?;
+        Network::read_as(bytes, Precision::Integer)
+    }
+
+    /// The same, to be run in this precision.
+    pub fn read_as(bytes: &[u8], precision: Precision) -> Result<Network, NetworkError> {
+        let unusable = |cause: oteai_net::ModelError| NetworkError(cause.to_string());
+        if katago::Network::is_format_of(bytes) {
+            let precision = match precision {
+                Precision::Integer => katago::Precision::Int16,
+                Precision::Float => katago::Precision::Float,
+            };
+            let network = katago::Network::read(bytes, precision).map_err(unusable)?;
+            return Ok(Network::of(Source::KataGo(network, Slot::new())));
+        }
+        let network = oteai_net::Network::read(bytes).map_err(unusable)?;
+        if precision == Precision::Float {
+            let cause = "Oteai's own models run in integers, and `precision=float` is for KataGo's";
+            return Err(NetworkError(cause.to_owned()));
+        }
         let (shape, network) = (network.shape(), Arc::new(network));
         match [shape.globals, shape.point_outputs, shape.whole_outputs] {
             [Inputs::GLOBALS, 2, 3] => Ok(Network::new(move |size, kernel| {
@@ -82,9 +109,36 @@ impl Network {
         }
     }
 
-    /// The network on boards of one size, without the cache. Every kernel gives the same predictions.
-    pub fn model(&self, size: Size, kernel: Kernel) -> Box<dyn Model> {
-        (self.0.make)(size, kernel)
+    /// The network on boards of one size, without the cache, unless it is in KataGo's format.
+    /// Every kernel gives the same predictions.
+    pub fn model(&self, size: Size, kernel: Kernel) -> Option<Box<dyn Model>> {
+        let Source::Models(make, _) = &self.0.source else { return None };
+        Some(make(size, kernel))
+    }
+
+    /// The same for a network that is in KataGo's format, and so takes other inputs.
+    pub fn katago(&self, size: Size, kernel: Kernel) -> Option<KataGoModel> {
+        let Source::KataGo(network, _) = &self.0.source else { return None };
+        Some(KataGoModel::new(network, size, kernel))
+    }
+
+    /// Whether it is in KataGo's format.
+    pub fn is_katago(&self) -> bool {
+        matches!(self.0.source, Source::KataGo(..))
+    }
+
+    pub(crate) fn evaluator(&self, parts: &Parts, size: Size) -> Box<dyn Evaluator> {
+        let kernel = parts.machine().kernel;
+        match &self.0.source {
+            Source::Models(make, cache) => {
+                let model = (make(size, kernel), Inputs::default());
+                Box::new(Modelled::new((self, cache), model, parts, size))
+            }
+            Source::KataGo(network, cache) => {
+                let model = KataGoModel::new(network, size, kernel);
+                Box::new(Modelled::new((self, cache), model, parts, size))
+            }
+        }
     }
 
     /// The positions that its cache has lacked so far, and those that it had.
@@ -94,13 +148,6 @@ impl Network {
 
     pub(super) fn count_lookup(&self, is_hit: bool) {
         self.0.lookups[usize::from(is_hit)].fetch_add(1, Relaxed);
-    }
-
-    pub(super) fn cache(&self) -> Arc<Cache> {
-        let mut weak = self.0.cache.lock().unwrap_or_else(PoisonError::into_inner);
-        let cache = weak.upgrade().unwrap_or_default();
-        *weak = Arc::downgrade(&cache);
-        cache
     }
 }
 
@@ -117,7 +164,7 @@ impl fmt::Debug for Network {
     }
 }
 
-fn instructions(kernel: Kernel) -> Option<Instructions> {
+pub(super) fn instructions(kernel: Kernel) -> Option<Instructions> {
     match kernel {
         Kernel::Avx2 => Some(Instructions::Avx2),
         Kernel::Portable | Kernel::Scalar => Some(Instructions::Portable),

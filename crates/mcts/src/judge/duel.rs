@@ -32,8 +32,8 @@ const SEARCH: [(&str, &str); 5] = [
     ("first_play", "0.1"),
 ];
 
-pub(super) fn settle(game: &Game) -> Ownership {
-    let (board, mut network) = (game.board(), Config::new(Kind::Net).evaluator(game.size()));
+pub(super) fn settle(game: &Game, player: &Config) -> Ownership {
+    let (board, mut network) = (game.board(), player.evaluator(game.size()));
     let playouts = estimate(game);
     if playouts.is_unfinished(board) {
         return playouts;
@@ -48,7 +48,7 @@ pub(super) fn settle(game: &Game) -> Ownership {
     let mut searched = Vec::new();
     for fight in fights(board, chains_where(board, board.occupied(), is_disputed), playouts.dead) {
         let outcomes = Color::BOTH.map(|first| {
-            let played = play(board, &fight, first, &mut *network);
+            let played = play(board, &fight, first, player, &mut *network);
             let mut mean = Shares::default();
             mean.take_mean(fight.field, &[&played, &views[first.index()], &playouts.shares]);
             mean
@@ -67,7 +67,13 @@ pub(super) fn settle(game: &Game) -> Ownership {
 }
 
 /// How a fight ends when this side moves first.
-fn play(board: &Board, fight: &Fight, first: Color, network: &mut dyn Evaluator) -> Shares {
+fn play(
+    board: &Board,
+    fight: &Fight,
+    first: Color,
+    player: &Config,
+    network: &mut dyn Evaluator,
+) -> Shares {
     // These rules teach a network to capture what is dead.
     let mut game = close_game(board, first, Rules::TrompTaylor, network);
     let stake = Stake {
@@ -76,8 +82,9 @@ fn play(board: &Board, fight: &Fight, first: Color, network: &mut dyn Evaluator)
         counted: fight.field & board.occupied(),
     };
     let centre = stake.lead(board.size().area(), &look(network, &game, 0).ownership);
+    let player = player.clone();
     let mut config = Config::new(Kind::Net).with_evaluator(move |size| Local {
-        network: Config::new(Kind::Net).evaluator(size),
+        network: player.evaluator(size),
         stake,
         centre,
         result: Evaluation::default(),

@@ -6,7 +6,7 @@ use super::Kind::{self, Heuristic, Mcts, Net, Rank};
 use super::Range::{self, Choice, File, Switch};
 use super::parts::parts;
 use super::rungs::{self, Budgeted};
-use super::{Auto, Kernel, Param, Parameters, Policy, Rung, Select, ladder};
+use super::{Auto, Kernel, Param, Parameters, Policy, Precision, Rung, Select, ladder};
 
 /// Every parameter of the built-in players. Some have another default in `net`:
 /// [`Config::params`](crate::Config::params) gives one player's.
@@ -108,9 +108,11 @@ parts! {
     rung.blur: Auto<f32> = "auto", Range::real(0.0, 100.0), of [Rank];
     /// The edition of the rungs and their network, which never change within one
     rung.version: u32 = "1", Range::int(1, 1), of [Rank];
-    /// A safetensors file from `python -m oteai.train`, in place of the built-in network
+    /// A safetensors file from `python -m oteai.train`, or a network in KataGo's format, in place of the built-in network
     network.model: String = "", File, of [Net];
-    /// Whether the network's own score and ownership decide when to pass and to resign, and guide play for points; auto is true for the built-in one
+    /// What a network in KataGo's format computes in; floats are exact, and slower
+    network.precision: Precision = "integer", Choice(Precision::NAMES), of [Net];
+    /// Whether the network's own score and ownership decide when to pass and to resign, and guide play for points; auto is true for the built-in one and KataGo's
     network.trust: Auto<bool> = "auto", Switch, of [Net];
     /// The share of a position's value that comes from a playout
     network.playout_share: f32 = "0", Range::CHANCE, of [Net];
@@ -174,6 +176,8 @@ parts! {
     puct.first_play: f32 = "0.13", Range::real(-1.0, 1.0), of [Mcts, Net];
     /// puct: the move played has the best value less this over the square root of its visits; 0 plays the most visited
     puct.caution: f32 = "0", Range::real(0.0, 10.0), of [Net];
+    /// puct: with a network that tells its own error, a visit weighs this over that error; 0 weighs all alike
+    puct.uncertainty: f32 = "0.25", Range::real(0.0, 10.0), of [Net];
     /// gumbel: the root's moves that the halving starts with
     gumbel.gumbel_moves: u32 = "8", Range::int(1, 362), of [Mcts, Net];
     /// gumbel: the weight of a move's value against its prior

@@ -154,6 +154,17 @@ pub enum Kernel {
     Scalar,
 }
 
+/// What a network in KataGo's format computes in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, VariantArray, VariantNames)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Precision {
+    /// 16-bit integers, which are faster.
+    Integer,
+    /// 32-bit floats, as in the file.
+    Float,
+}
+
 /// A built-in [`Selection`](crate::Selection).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, VariantArray, VariantNames)]
 #[strum(serialize_all = "lowercase")]
@@ -198,4 +209,4 @@ macro_rules! choices {
     )+};
 }
 
-choices!(Kind: "built-in player", Policy: "policy", Kernel: "kernel", Select: "selection rule");
+choices!(Kind: "built-in player", Policy: "policy", Kernel: "kernel", Precision: "precision", Select: "selection rule");

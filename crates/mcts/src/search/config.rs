@@ -8,9 +8,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use oteai_core::Size;
 
 use super::{Selection, most_playouts, select};
-use crate::eval::{Evaluator, Light, Mixed, Model, Modelled, Network, Priors, Rollouts};
+use crate::eval::{Evaluator, Light, Mixed, Model, Network, Priors, Rollouts};
 use crate::features::Weights;
-use crate::params::{self, Kind, Param, ParamError, Parts, Policy, Rung};
+use crate::params::{self, Kind, Param, ParamError, Parts, Policy, Precision, Rung};
 use crate::playout::{PatternPolicy, PlayoutPolicy};
 
 /// What a [`Bot`](crate::Bot) is made from.
@@ -119,6 +119,11 @@ impl Config {
         Some(self.parts.network().model.as_str()).filter(|path| !path.is_empty())
     }
 
+    /// The `precision` parameter, to give to [`Network::read_as`].
+    pub fn precision(&self) -> Precision {
+        self.parts.network().precision
+    }
+
     /// Plays playouts by your own policy, in place of the one that `policy` names.
     #[must_use]
     pub fn with_playout_policy<P: PlayoutPolicy + 'static>(
@@ -151,7 +156,7 @@ impl Config {
     pub(crate) fn evaluator(&self, size: Size) -> Box<dyn Evaluator> {
         match (self.network(), &self.evaluator) {
             (Some(network), _) => {
-                let network = Box::new(Modelled::new(network, &self.parts, size));
+                let network = network.evaluator(&self.parts, size);
                 match self.parts.network().playout_share {
                     0.0 => network,
                     share => Box::new(Mixed::new(network, PatternPolicy::new(self, size), share)),
@@ -198,7 +203,8 @@ impl Config {
 
     /// Whether its network knows the score and the ownership better than playouts do.
     pub(crate) fn trusts_network(&self) -> bool {
-        self.kind.has_network() && self.parts.network().trust.0.unwrap_or(self.evaluator.is_none())
+        let is_trained = self.evaluator.is_none() || self.network().is_some_and(Network::is_katago);
+        self.kind.has_network() && self.parts.network().trust.0.unwrap_or(is_trained)
     }
 
     /// Whether `rank` sets its budget, so that it must play as it did when that was measured.
@@ -215,6 +221,16 @@ impl Config {
         let is_fixed = self.parts.budget().seconds.0.is_none() && self.parts.machine().threads == 1;
         let searches = !matches!(self.kind, Kind::Random | Kind::Heuristic);
         most_playouts(self, false).filter(|_| is_fixed).map(|most| if searches { most } else { 0 })
+    }
+
+    /// The threads of its search.
+    pub fn threads(&self) -> usize {
+        self.parts.machine().threads as usize
+    }
+
+    /// Whether `seconds` limits its search.
+    pub fn goes_by_time(&self) -> bool {
+        self.parts.budget().seconds.0.is_some()
     }
 
     /// The kind of player.

@@ -248,7 +248,8 @@ impl TreeSearch {
         }
         task.goal.centre = self.centre;
         let estimate = own.as_ref().map(|own| task.goal.reward(own, game.to_play()));
-        let mut root = Node::new(&first.moves, estimate);
+        let weight = own.as_ref().and_then(|own| task.weight(own));
+        let mut root = Node::new(&first.moves, estimate).weighing(weight);
         // A tree that grew under other bans answers another question.
         let is_free = request.bans.is_empty();
         if let Some(old) = self.kept.take().filter(|_| is_free).and_then(|kept| kept.follow(game)) {

@@ -165,13 +165,25 @@ impl Edge {
     /// Its mean reward, once it has been tried.
     #[inline]
     pub fn value(&self) -> Option<f32> {
-        let visits = self.visits();
-        (visits > 0).then(|| self.rewards() / visits as f32)
+        let (weight, rewards) = self.weighed();
+        (weight > 0.0).then(|| rewards / weight)
+    }
+
+    /// Its visits and their rewards. If the evaluator tells its errors, each visit counts by its weight.
+    #[inline(always)]
+    pub(super) fn weighed(&self) -> (f32, f32) {
+        match self.child.get().and_then(|child| child.weighed()) {
+            Some((weight, rewards)) => {
+                let waiting = self.visits().saturating_sub(self.finished.load(Relaxed));
+                (weight + waiting as f32, weight - rewards)
+            }
+            None => (self.visits() as f32, self.rewards()),
+        }
     }
 
     /// Its value, less `caution` for one visit and half that for four.
     pub(super) fn lower_bound(&self, caution: f32) -> f32 {
-        self.value().map_or(f32::MIN, |value| value - caution / (self.visits() as f32).sqrt())
+        self.value().map_or(f32::MIN, |value| value - caution / self.weighed().0.sqrt())
     }
 
     /// The number and the summed rewards of the playouts in which this side was first to play the
@@ -207,6 +219,8 @@ pub struct Node {
     pub(super) visits: AtomicU32,
     /// The evaluator's own reward for the side to move, if that came with the priors.
     pub(super) estimate: Option<f32>,
+    /// If that came with an error: the weights of it and of the finished visits, and of their rewards.
+    weights: [Sum; 2],
 }
 
 /// Likeliest first. The spot breaks ties, so that the order does not depend on the sorting algorithm.
@@ -250,7 +264,29 @@ impl Node {
             child: OnceLock::new(),
         };
         let edges = moves.iter().map(edge).collect();
-        Node { edges, results: CountedSum::default(), visits: AtomicU32::new(0), estimate }
+        let (results, visits, weights) = Default::default();
+        Node { edges, results, visits, estimate, weights }
+    }
+
+    /// Makes it weigh its visits, if its estimate has a weight.
+    pub(super) fn weighing(self, weight: Option<f32>) -> Node {
+        if let Some((weight, estimate)) = weight.zip(self.estimate) {
+            self.add_weighed(weight, estimate, Access::Alone);
+        }
+        self
+    }
+
+    #[inline(always)]
+    pub(super) fn add_weighed(&self, weight: f32, reward: f32, access: Access) {
+        self.weights[0].add(weight, access);
+        self.weights[1].add(weight * reward, access);
+    }
+
+    /// If it weighs its visits: their weight, and the weighted sum of the rewards of the side to move.
+    #[inline(always)]
+    pub(super) fn weighed(&self) -> Option<(f32, f32)> {
+        let weight = self.weights[0].get();
+        (weight > 0.0).then(|| (weight, self.weights[1].get()))
     }
 
     /// Its moves, likeliest first. A pass is among them unless it is banned, and is last unless it has
@@ -288,7 +324,7 @@ impl Node {
 
     /// Takes over what an earlier node for the same position knew of these moves.
     pub(super) fn inherit(&mut self, old: Node) {
-        (self.results, self.visits) = (old.results, old.visits);
+        (self.results, self.visits, self.weights) = (old.results, old.visits, old.weights);
         for known in old.edges {
             if let Some(edge) = self.edges.iter_mut().find(|edge| edge.spot == known.spot) {
                 *edge = Edge { prior_root: edge.prior_root, ..known };

@@ -12,12 +12,15 @@ use super::tree::{Access, CountedSum, Edge, Node, Outcomes, weigh};
 use super::{Config, Request, Ticket};
 use crate::eval::{Evaluation, Leaf};
 use crate::kernel;
+use crate::params::Select;
 use crate::playout::Sample;
 use crate::position::{Position, Spot};
 use crate::random::{Dice, Random};
 
 /// Kos can repeat without end, and a path must not.
 const MOST_DEPTH: usize = 200;
+/// What a visit with no error counts for, where visits are weighed.
+const MOST_WEIGHT: f32 = 8.0;
 
 /// The terms of one search.
 #[derive(Clone, Copy)]
@@ -38,6 +41,14 @@ impl Task<'_> {
     fn color_at(&self, depth: usize) -> Color {
         let mover = self.position.to_play();
         if depth.is_multiple_of(2) { mover } else { mover.opponent() }
+    }
+
+    /// What an evaluation counts for, if it tells its error.
+    pub(super) fn weight(&self, evaluation: &Evaluation) -> Option<f32> {
+        let (error, parts) = (evaluation.error?, &self.config.parts);
+        let scale = parts.puct().uncertainty;
+        (scale > 0.0 && parts.tree().select == Select::Puct)
+            .then(|| (scale / (error.max(0.0) + scale / MOST_WEIGHT)).max(1.0 / MOST_WEIGHT))
     }
 }
 
@@ -204,7 +215,8 @@ impl Worker {
     ) -> &'a Node {
         self.choose_moves(&shared.task, depth, shared.task.needs.moves);
         edge.child.get_or_init(|| {
-            let node = Box::new(Node::new(&self.moves, estimate));
+            let weight = shared.task.weight(&self.evaluation);
+            let node = Box::new(Node::new(&self.moves, estimate).weighing(weight));
             shared.bytes.fetch_add(node.bytes(), Relaxed);
             node
         })
@@ -287,6 +299,8 @@ impl Worker {
                 Some(rewards[color_at(path.len()).index()]),
             );
         }
+        let is_weighed = shared.root.weighed().is_some();
+        let weight = shared.task.weight(&self.evaluation).unwrap_or(MOST_WEIGHT);
         for (depth, &(node, index)) in path.iter().enumerate().rev() {
             let (edge, color) = (&node.edges[index], color_at(depth));
             let (reward, entry) =
@@ -294,6 +308,9 @@ impl Worker {
             edge.rewards.add(reward, shared.access);
             edge.add_outcome(outcomes[color.index()], shared.access);
             node.results.add(entry);
+            if is_weighed {
+                node.add_weighed(weight, reward, shared.access);
+            }
             let siblings = shared.selection.amaf_moves(node).min(node.edges.len());
             if edge.spot != Spot::PASS {
                 self.evaluation.prepend(color, edge.spot.point());

@@ -10,4 +10,4 @@ pub(crate) mod svg;
 pub(crate) mod text;
 
 pub(crate) use session::Session;
-pub(crate) use source::{Position, PositionFlags, judge};
+pub(crate) use source::{Position, PositionFlags, judge, network};

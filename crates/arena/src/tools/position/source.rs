@@ -6,9 +6,10 @@ use oteai_core::diagram::{Coordinates, Diagram, DiagramError};
 use oteai_core::sgf::{GameInfo, Record, SgfError};
 use oteai_core::{Color, Game, Komi, Rules};
 
-use oteai_mcts::Judge;
+use oteai_mcts::{Judge, Network};
 
 use crate::common::corpus::{Corpus, Found, NAME_THE_ENCODING, RecordFlags};
+use crate::common::files;
 use crate::common::packing::Stop;
 use crate::{Error, Result};
 
@@ -35,6 +36,18 @@ pub(crate) struct PositionFlags {
 /// Reads `--judge`.
 pub(crate) fn judge(text: &str) -> Result<Judge, &'static str> {
     text.parse().or(Err("it is `search`, `network` or `playouts`"))
+}
+
+/// Reads `--model`.
+pub(crate) fn network(model: Option<&Path>, judge: Option<Judge>) -> Result<Network> {
+    match model {
+        None => Ok(Network::built_in().clone()),
+        Some(_) if judge == Some(Judge::Playouts) => {
+            Err(Error::input("`--judge playouts` asks no network").at("--model"))
+        }
+        Some(path) => Network::read(&files::read(path, Network::MAX_BYTES)?)
+            .map_err(|cause| Error::input(format!("{}: {cause}", path.display()))),
+    }
 }
 
 pub(crate) struct Position {

@@ -19,7 +19,7 @@ fn a_stored_model_says_exactly_what_it_said_with_every_kernel() {
     let network = Network::read(&stored("model.safetensors")).unwrap();
     for kernel in Kernel::available() {
         let mut said = [Prediction::default()];
-        network.model(game.size(), kernel).predict(&[Inputs::of(&game)], &mut said);
+        network.model(game.size(), kernel).unwrap().predict(&[Inputs::of(&game)], &mut said);
         let [said] = said;
         let some = [said.value, said.score, said.policy[73], said.policy[81], said.ownership[64]];
         assert_eq!(some, [0.20339388, 4.7030854, 0.08879806, -1.7481499, -0.31950104], "{kernel}");

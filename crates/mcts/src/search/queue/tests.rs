@@ -45,7 +45,7 @@ fn batched(batch: usize, settings: &str) -> (Config, Arc<Mutex<Vec<usize>>>) {
     let sizes = Arc::<Mutex<Vec<usize>>>::default();
     let noted = sizes.clone();
     let network = Network::new(move |size, kernel| {
-        Batched(Network::built_in().model(size, kernel), batch, noted.clone())
+        Batched(Network::built_in().model(size, kernel).unwrap(), batch, noted.clone())
     });
     (with(Config::new(Kind::Net).with_network(network), settings), sizes)
 }
