@@ -65,6 +65,8 @@
 //! | module | job |
 //! |---|---|
 //! | [`rating`] | Elo for everyone from a [`Tally`] of games. [`Score`] does that for two players |
+//! | [`club`] | people's ranks through time, from handicap games and the ranks that they declare |
+//! | [`worth`] | what a rank, a stone and a point were measured to be worth |
 //! | [`sprt`] | the sequential test |
 //! | [`placing`] | whom a newcomer to a league is to play |
 //! | [`stones`] | handicap and komi as an advantage in stones |
@@ -75,9 +77,11 @@
 //! | [`optimize`] | tuning: which values to try next, and what they were worth |
 //! | [`study`] | learning curves over seeds, and the compute that one way to learn saves |
 //! | `estimate`, `mean` | an [`Estimate`] is a value with its interval, a [`Mean`] is one a move, and a [`PerGame`] one a game |
-//! | [`distribution`], `logistic`, `linalg` | the mathematics underneath |
+//! | [`distribution`], `logistic`, `linalg`, `sparse`, `covariance` | the mathematics underneath |
 
 pub mod anchors;
+pub mod club;
+mod covariance;
 pub mod distribution;
 mod error;
 mod estimate;
@@ -93,10 +97,12 @@ pub mod rating;
 mod score;
 #[cfg(test)]
 mod simulation;
+mod sparse;
 pub mod sprt;
 pub mod stones;
 pub mod study;
 mod tally;
+pub mod worth;
 
 pub use error::Error;
 pub use estimate::{Bound, Estimate, fixed, rounded};

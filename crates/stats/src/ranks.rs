@@ -4,13 +4,11 @@ use std::{fmt, str::FromStr};
 
 use oteai_core::{Rank, RankName};
 
+pub use crate::worth::ranks_per_stone;
 use crate::{Error, Estimate, fixed};
 
 /// The traditional comparison with chess. It is a label, not a measurement.
 pub(crate) const TRADITIONAL_ELO_PER_RANK: f64 = 70.0;
-
-/// The ranks that a stone is worth between rungs, by the lines of the board: see results/stones.
-const RANKS_PER_STONE: [(f64, f64); 3] = [(9.0, 5.7), (13.0, 2.2), (19.0, 1.0)];
 
 /// The nearest rank to so many above 20 kyu. The names go on at both ends: `25k`, `10d`.
 pub fn name(steps: f64) -> String {
@@ -40,15 +38,6 @@ impl fmt::Display for Anchor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}={}", self.name, self.rank)
     }
-}
-
-/// The ranks that a stone is worth on a board of this many lines. Beside the boards that are
-/// measured, it follows a power of the lines.
-pub fn ranks_per_stone(lines: usize) -> f64 {
-    let (lines, [small, middle, large]) = (lines as f64, RANKS_PER_STONE);
-    let other = if lines < middle.0 { small } else { large };
-    let power = (other.1 / middle.1).ln() / (other.0 / middle.0).ln();
-    (100.0 * middle.1 * (lines / middle.0).powf(power)).round() / 100.0
 }
 
 /// Where a player stands, in ranks above 20 kyu. It may lie off either end of the scale.
@@ -123,12 +112,6 @@ mod tests {
         assert_eq!(cells(Estimate::around(30.0, 2.0)), ["above 9d", "", ""]);
         let bound = Estimate::around(5.0, 2.0).with_bound(Bound::Lower);
         assert_eq!(cells(bound), ["7k or stronger", "", ""]);
-    }
-
-    #[test]
-    fn a_stone_is_worth_what_was_measured_and_more_on_each_smaller_board() {
-        assert!(RANKS_PER_STONE.iter().all(|it| ranks_per_stone(it.0 as usize) == it.1));
-        assert!((2..19).all(|lines| ranks_per_stone(lines) > ranks_per_stone(lines + 1)));
     }
 
     #[test]

@@ -40,7 +40,7 @@ impl Setting {
     }
 
     /// Komi and compensation together.
-    pub(super) fn points_for_white(&self) -> Option<f64> {
+    pub(crate) fn points_for_white(&self) -> Option<f64> {
         self.komi().map(|komi| komi + f64::from(self.compensation))
     }
 }

@@ -3,8 +3,8 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use super::sparse::{Solver, Sparse};
 use super::{Effect, Gap, Term, components::Components};
+use crate::sparse::{Solver, Sparse};
 use crate::{
     Estimate, Pairing, Score, Setting, Tally,
     linalg::{Curvature, along, dot},

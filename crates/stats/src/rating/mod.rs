@@ -6,16 +6,13 @@
 //!
 //! [`Ratings::of`] takes five steps: `components` finds who can be compared, `design` fits what can
 //! be measured, `spread` gives it intervals, `perfect` places the rest as bounds, and `order` ranks
-//! everyone by evidence. `sparse` and `covariance` are the algebra underneath. Then `anchor`
-//! turns the result into ranks.
+//! everyone by evidence. Then `anchor` turns the result into ranks.
 
 mod anchor;
 mod components;
-mod covariance;
 mod design;
 mod order;
 mod perfect;
-mod sparse;
 mod spread;
 mod superiority;
 #[cfg(test)]
@@ -135,7 +132,7 @@ pub struct Term {
 impl Ratings {
     /// Fits the model to some games.
     pub fn of(tally: &Tally) -> Ratings {
-        Self::fit(tally, covariance::MOST_EXACT)
+        Self::fit(tally, crate::covariance::MOST_EXACT)
     }
 
     fn fit(tally: &Tally, most_exact: usize) -> Ratings {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::covariance::{Covariance, Noise};
 use super::design::Design;
+use crate::covariance::{Covariance, Noise};
 use crate::{
     Estimate, Score,
     distribution::{Z95, student_95},

@@ -9,24 +9,24 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 
-use super::sparse::{Lanes, Solver, factored};
 use crate::linalg::form;
+use crate::sparse::{Lanes, Solver, factored};
 
 /// Up to this many columns, the covariance is exact.
-pub(super) const MOST_EXACT: usize = 1000;
+pub(crate) const MOST_EXACT: usize = 1000;
 /// A standard error from this many draws is itself off by 3% at worst, as a standard error.
 const DRAWS: usize = 512;
 const LANES: usize = 16;
 
 /// Independent sources of noise, each with its pull on some columns at one standard deviation.
 #[derive(Default)]
-pub(super) struct Noise {
+pub(crate) struct Noise {
     pulls: Vec<(u32, f32)>,
     ends: Vec<usize>,
 }
 
 impl Noise {
-    pub(super) fn add(&mut self, row: &[(usize, f64)], variance: f64) {
+    pub(crate) fn add(&mut self, row: &[(usize, f64)], variance: f64) {
         if variance > 0.0 {
             let pull = |&(column, amount): &(usize, f64)| {
                 (column as u32, (amount * variance.sqrt()) as f32)
@@ -43,7 +43,7 @@ impl Noise {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Covariance {
+pub(crate) enum Covariance {
     Exact(DMatrix<f64>),
     Drawn {
         /// A row a draw, and a column for each of the model's.
@@ -55,7 +55,7 @@ pub(super) enum Covariance {
 }
 
 impl Covariance {
-    pub(super) fn new(solver: &Solver, noise: &Noise, most_exact: usize) -> Covariance {
+    pub(crate) fn new(solver: &Solver, noise: &Noise, most_exact: usize) -> Covariance {
         let columns = solver.matrix.diagonal.len();
         if columns > most_exact {
             return Self::drawn(solver, noise);
@@ -108,7 +108,7 @@ impl Covariance {
     }
 
     /// The variance of a weighted sum of columns.
-    pub(super) fn of(&self, weights: &[(usize, f64)]) -> f64 {
+    pub(crate) fn of(&self, weights: &[(usize, f64)]) -> f64 {
         let variance = match self {
             Covariance::Exact(matrix) => form(matrix, weights, weights),
             Covariance::Drawn { errors, corrections } => {
@@ -124,7 +124,7 @@ impl Covariance {
     }
 
     /// The variance of each of these columns less the mean of them all.
-    pub(super) fn centred(&self, members: &[usize]) -> Vec<f64> {
+    pub(crate) fn centred(&self, members: &[usize]) -> Vec<f64> {
         let share = 1.0 / members.len() as f64;
         let variances: Vec<f64> = match self {
             Covariance::Exact(matrix) => {

@@ -17,23 +17,25 @@ const MOST_FACTORED: usize = 200;
 const MOST_CLUSTERS: usize = 400;
 
 /// Two players, and the weight of the games between them.
-pub(super) type Link = (u32, u32, f64);
+pub(crate) type Link = (u32, u32, f64);
 
 /// A symmetric matrix with a column for each player, and then a few for terms.
 #[derive(Clone)]
-pub(super) struct Sparse {
-    pub(super) diagonal: Vec<f64>,
+pub(crate) struct Sparse {
+    pub(crate) diagonal: Vec<f64>,
     /// The entries between two players. One pair may have several, which add up.
     links: Vec<Link>,
     /// For each term, its entries with every earlier column.
     border: Vec<Vec<f64>>,
     /// Each column's cluster, if it is in one.
     clusters: Arc<[Option<usize>]>,
+    /// Whether the strongest links are those between neighbouring columns.
+    is_chained: bool,
 }
 
 impl Sparse {
     /// The zero matrix, for players who are linked like this.
-    pub(super) fn zeros(players: usize, terms: usize, links: impl Iterator<Item = Link>) -> Self {
+    pub(crate) fn zeros(players: usize, terms: usize, links: impl Iterator<Item = Link>) -> Self {
         let mut clusters = match players + terms {
             ..=MOST_FACTORED => vec![None; players],
             _ => cluster(players, links.collect()),
@@ -45,7 +47,24 @@ impl Sparse {
             links: Vec::new(),
             border: (players..players + terms).map(|column| vec![0.0; column]).collect(),
             clusters: clusters.into(),
+            is_chained: false,
         }
+    }
+
+    /// For columns that follow each player through time. The solver then takes each such chain whole.
+    pub(crate) fn chained(self) -> Self {
+        Sparse { is_chained: true, ..self }
+    }
+
+    /// The matrix of the diagonal and the chains alone, as `L D L'`: each column's pivot, and its
+    /// multiple of the column before.
+    fn chains(&self) -> Vec<(f64, f64)> {
+        let mut chains = Vec::from_iter(self.diagonal.iter().map(|&entry| (entry, 0.0)));
+        for &(column, before, entry) in self.links.iter().filter(|it| it.0 == it.1 + 1) {
+            let multiple = entry / chains[before as usize].0;
+            chains[column as usize] = (self.diagonal[column as usize] - multiple * entry, multiple);
+        }
+        chains
     }
 
     /// Every entry off the diagonal, from one of its two places.
@@ -72,7 +91,7 @@ impl Sparse {
         dense
     }
 
-    pub(super) fn dense(&self) -> DMatrix<f64> {
+    pub(crate) fn dense(&self) -> DMatrix<f64> {
         self.gathered(self.diagonal.len(), Some)
     }
 
@@ -86,7 +105,7 @@ impl Sparse {
 }
 
 /// Factors a matrix that is positive definite but for rounding.
-pub(super) fn factored(mut dense: DMatrix<f64>) -> Cholesky<f64, Dyn> {
+pub(crate) fn factored(mut dense: DMatrix<f64>) -> Cholesky<f64, Dyn> {
     dense.set_diagonal(&(dense.diagonal() * (1.0 + 1e-13)));
     Cholesky::new_with_substitute(dense, 1e-9).expect("every pivot is made positive")
 }
@@ -118,31 +137,38 @@ impl Curvature for Sparse {
         let whole = self.diagonal.len() <= MOST_FACTORED;
         let order = self.clusters.iter().flatten().max().map_or(0, |last| last + 1);
         let small = if whole { self.dense() } else { self.gathered(order, |it| self.clusters[it]) };
-        Solver { small: factored(small), whole, matrix: self }
+        let chains = self.is_chained.then(|| self.chains());
+        Solver { small: factored(small), whole, chains, matrix: self }
     }
 
     fn solve(solver: &Solver, right: &[f64]) -> Vec<f64> {
-        if solver.whole {
-            return solver.small.solve(&DVector::from_column_slice(right)).data.into();
-        }
-        let right = right.iter().map(|&entry| Lanes::<1>::new(entry)).collect();
-        solver.iterate(right, 1e-9).iter().map(|lanes| lanes[0]).collect()
+        solver.solve(right, 1e-9)
     }
 }
 
 /// One entry of each of several vectors, which are solved for side by side.
-pub(super) type Lanes<const N: usize> = SVector<f64, N>;
+pub(crate) type Lanes<const N: usize> = SVector<f64, N>;
 
-pub(super) struct Solver {
-    pub(super) matrix: Sparse,
+pub(crate) struct Solver {
+    pub(crate) matrix: Sparse,
     /// The factor of the `whole` matrix, or else of that of the clusters.
     small: Cholesky<f64, Dyn>,
     whole: bool,
+    chains: Option<Vec<(f64, f64)>>,
 }
 
 impl Solver {
+    /// A large matrix is solved only to within `tolerance`.
+    pub(crate) fn solve(&self, right: &[f64], tolerance: f64) -> Vec<f64> {
+        if self.whole {
+            return self.small.solve(&DVector::from_column_slice(right)).data.into();
+        }
+        let right = right.iter().map(|&entry| Lanes::<1>::new(entry)).collect();
+        self.iterate(right, tolerance).iter().map(|lanes| lanes[0]).collect()
+    }
+
     /// Conjugate gradients, until what is left of `right` is `tolerance` times its first size.
-    pub(super) fn iterate<const N: usize>(
+    pub(crate) fn iterate<const N: usize>(
         &self,
         mut right: Vec<Lanes<N>>,
         tolerance: f64,
@@ -178,10 +204,13 @@ impl Solver {
         solution
     }
 
-    /// The preconditioner: each column as if it were alone, plus its cluster as a whole.
+    /// The preconditioner: each column, or chain, as if it were alone, plus its cluster as a whole.
     fn guess<const N: usize>(&self, right: &[Lanes<N>]) -> Vec<Lanes<N>> {
         let Sparse { diagonal, clusters, .. } = &self.matrix;
-        let mut guess: Vec<_> = right.iter().zip(diagonal).map(|(it, own)| it / *own).collect();
+        let mut guess: Vec<_> = match &self.chains {
+            Some(chains) => along_chains(chains, right.to_vec()),
+            None => right.iter().zip(diagonal).map(|(it, own)| it / *own).collect(),
+        };
         let members = || clusters.iter().enumerate().filter_map(|(at, it)| Some((at, (*it)?)));
         let mut sums = DMatrix::zeros(self.small.l_dirty().nrows(), N);
         for (column, cluster) in members() {
@@ -193,6 +222,13 @@ impl Solver {
         }
         guess
     }
+}
+
+fn along_chains<const N: usize>(chains: &[(f64, f64)], mut x: Vec<Lanes<N>>) -> Vec<Lanes<N>> {
+    (1..x.len()).for_each(|at| x[at] = x[at] - x[at - 1] * chains[at].1);
+    x.iter_mut().zip(chains).for_each(|(it, (pivot, _))| *it /= *pivot);
+    (1..x.len()).rev().for_each(|at| x[at - 1] = x[at - 1] - x[at] * chains[at].1);
+    x
 }
 
 /// Merges players in pairs, the most closely linked first, until few clusters are left. Of more
