@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::ParseError;
+use crate::{ParseError, amount};
 
 /// One of the 29 amateur classes from 20 kyu to 9 dan, one handicap stone apart on 19x19.
 /// Prints as `8k` or `3d`; a stronger rank compares as greater.
@@ -72,6 +72,36 @@ pub struct RankName(pub i32);
 
 const FIRST_DAN: i32 = 20;
 
+impl RankName {
+    /// A person's rank as records and lists spell it: `5k`, `5 kyu`, `2d*`, `3k?`, `4d (EGF)`, `5級`,
+    /// `初段`, `3단`. A professional is 7 dan at `1p`, and a rank more for every three of theirs.
+    pub fn of_player(text: &str) -> Option<RankName> {
+        let text = amount::plain(text).replace('初', "1");
+        let text = text.trim().trim_start_matches(['ア', 'マ', '业', '余', '아', '마', ' ']);
+        let class = text
+            .trim_start_matches(|c: char| c.is_ascii_digit() || "一二三四五六七八九十".contains(c));
+        let number =
+            amount::points(&text[..text.len() - class.len()]).filter(|&it| it >= 1.0)? as i32;
+        let class = class.trim_start_matches([' ', '-', '.']);
+        let class = ["st ", "nd ", "rd ", "th "]
+            .iter()
+            .fold(class, |it, end| it.strip_prefix(end).unwrap_or(it));
+        let (class, rest) =
+            class.split_at(class.find(|c: char| !c.is_alphabetic()).unwrap_or(class.len()));
+        // `5k/4k` and `5k-4k` are two ranks.
+        if rest.trim_start_matches(['/', '-', ' ']).starts_with(|c: char| c.is_ascii_digit()) {
+            return None;
+        }
+        let steps = match (class, number) {
+            ("k" | "kyu" | "kyū" | "級" | "级" | "급", ..=50) => -number,
+            ("p" | "dp" | "pro" | "段p" | "단p", ..=9) => 6 + (number - 1) / 3,
+            ("d" | "dan" | "段" | "단", ..=10) => number - 1,
+            _ => return None,
+        };
+        Some(RankName(FIRST_DAN + steps))
+    }
+}
+
 impl fmt::Display for RankName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let above = i64::from(self.0) - i64::from(FIRST_DAN);
@@ -129,6 +159,21 @@ mod tests {
             let name = RankName(steps);
             assert_eq!([format!("{name}"), format!("{name:#}")], [short, full]);
             assert_eq!([short, full].map(str::parse), [Ok(name), Ok(name)]);
+        }
+    }
+
+    #[test]
+    fn a_player_s_rank_is_read_as_records_spell_it() {
+        let read = |text| RankName::of_player(text).map(|rank| rank.to_string());
+        for text in
+            ["5k", " 5 Kyu", "5. kyu", "5th kyu", "5K*", "5k?", "5k (EGF)", "５級", "五级", "5급"]
+        {
+            assert_eq!(read(text).as_deref(), Some("5k"), "{text}");
+        }
+        let strong = ["初段", "3-dan", "30k", "1p", "9DP"].map(|text| read(text).unwrap());
+        assert_eq!(strong, ["1d", "3d", "30k", "7d", "9d"]);
+        for text in ["", "?", "5", "0k", "2.5k", "5k/4k", "1500", "5 kings", "15d", "-3k"] {
+            assert_eq!(read(text), None, "{text}");
         }
     }
 

@@ -2,7 +2,8 @@
 //!
 //! Reading goes through three steps, a file each: `stream` cuts bytes into games and decodes them,
 //! `syntax` finds the main line of each game tree, and `reader` (with `values`) gives its properties
-//! their meaning, as a [`Record`]. `writer` is the way back.
+//! their meaning, as a [`Record`]. `writer` is the way back. A file in the format of one of three
+//! `servers` (GIB, NGF or UGF) is told by its first lines, and gives the same [`Record`].
 //!
 //! `problem` makes a [`Problem`] of all the variations of a tree.
 //!
@@ -19,6 +20,7 @@
 mod problem;
 mod reader;
 mod record;
+mod servers;
 mod stream;
 mod syntax;
 mod values;
@@ -26,6 +28,7 @@ mod writer;
 
 pub use problem::{Line, Problem, ProblemError};
 pub use record::{GameInfo, Moment, Note, Record, ReplayError};
+pub use servers::is_server_record;
 pub use stream::Reader;
 pub use writer::write;
 

@@ -19,19 +19,7 @@ pub(super) fn record(line: &MainLine<'_>) -> Result<Record, SgfError> {
     let size = line.find("SZ").map_or(Ok(Size::MAX), |size| {
         size.raw.parse().map_err(|_| size.error("is not a square board from 2x2 to 19x19"))
     })?;
-    let mut record = Record {
-        info: GameInfo::default(),
-        size,
-        komi: None,
-        rules: None,
-        handicap: 0,
-        warnings: Vec::new(),
-        has_misfits: false,
-        moves: Vec::new(),
-        notes: Vec::new(),
-        setups: Vec::new(),
-        allows_suicide: false,
-    };
+    let mut record = Record::empty(size);
     if line.cut_short.is_some() {
         record.warnings.push("the game has no closing `)`; the file may be cut short".into());
     }

@@ -112,6 +112,22 @@ pub struct ReplayError {
 }
 
 impl Record {
+    pub(super) fn empty(size: Size) -> Record {
+        Record {
+            info: GameInfo::default(),
+            size,
+            komi: None,
+            rules: None,
+            handicap: 0,
+            warnings: Vec::new(),
+            has_misfits: false,
+            moves: Vec::new(),
+            notes: Vec::new(),
+            setups: Vec::new(),
+            allows_suicide: false,
+        }
+    }
+
     /// The moves of the main line.
     pub fn moves(&self) -> &[(Color, Move)] {
         &self.moves

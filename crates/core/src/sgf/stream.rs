@@ -9,6 +9,7 @@ use std::io::{Chain, Cursor, Read};
 
 use encoding_rs_io::DecodeReaderBytes;
 
+use super::servers::Format;
 use super::syntax::{self, Broken, MainLine, Place};
 use super::{MAX_BYTES, Record, SgfError, reader};
 use crate::Encoding;
@@ -90,6 +91,9 @@ impl<R: Read> Reader<R> {
         mut self,
         mut visit: impl FnMut(usize, Record) -> Result<(), E>,
     ) -> Result<(), E> {
+        if let Some(record) = self.server_record()? {
+            return visit(0, record);
+        }
         for number in 0.. {
             let visited = self.next_tree(|tree, main_line| {
                 if let Some(line) = main_line.cut_short {
@@ -107,6 +111,21 @@ impl<R: Read> Reader<R> {
             visited?;
         }
         Ok(())
+    }
+
+    /// The one game of a file that is in a server's own format.
+    fn server_record(&mut self) -> Result<Option<Record>, SgfError> {
+        if self.state != State::AtStart {
+            return Ok(None);
+        }
+        self.state = State::Ended;
+        self.fill(CHUNK)?;
+        let Some(format) = Format::of(self.rest()) else {
+            self.state = State::AtStart;
+            return Ok(None);
+        };
+        self.fill(usize::MAX)?;
+        format.read(self.rest(), (self.whole, self.otherwise), self.needs_players).map(Some)
     }
 
     fn rest(&self) -> &[u8] {
@@ -235,7 +254,10 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Record, SgfError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.next_tree(|tree, main_line| tree.record(main_line)).unwrap_or_else(|it| Some(Err(it)))
+        self.server_record().transpose().or_else(|| {
+            let tree = self.next_tree(|tree, main_line| tree.record(main_line));
+            tree.unwrap_or_else(|it| Some(Err(it)))
+        })
     }
 }
 

@@ -6,6 +6,7 @@ mod diagrams;
 mod life;
 mod moves;
 mod reference;
+mod servers;
 mod sgf_files;
 mod spelling;
 
