@@ -72,7 +72,7 @@ def match(players: Entrants, **flags: Unpack[keywords.Match]) -> Ratings:
 
 
 def rate(paths: _Path | Iterable[_Path], **flags: Unpack[keywords.Rate]) -> Ratings:
-    """Rates the players of run folders, CSV files and SGF files."""
+    """Rates the players of run folders, tables and game records. `ranks` and `out` give a club its ranks."""
     return _Call("rate").run(Ratings, flags, [paths] if isinstance(paths, str | os.PathLike) else list(paths))
 
 

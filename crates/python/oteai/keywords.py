@@ -8,6 +8,10 @@ from typing import TypedDict
 class Rate(TypedDict, total=False):
     anchor: Mapping[str, float | str] | Iterable[str] | None
     alias: Mapping[str, float | str] | Iterable[str] | None
+    ranks: str | PathLike[str] | None
+    out: str | PathLike[str] | None
+    dates: str | None
+    elo: bool | None
     elo_per_rank: float | None
     ranks_per_stone: float | None
     encoding: str | None

@@ -39,6 +39,19 @@ class Elo(Record):
     bound: str | None
 
 
+class Stage(Record):
+    date: str
+    games: int
+    ranks_above_20k: float | None
+    ranks_above_20k_low: float | None
+    ranks_above_20k_high: float | None
+    ranks_above_20k_bound: str | None
+    ranks_above_average: float | None
+    ranks_above_average_low: float | None
+    ranks_above_average_high: float | None
+    ranks_above_average_bound: str | None
+
+
 class RatedPlayer(Score, Elo, Mishaps):
     """It has a rank if there was an anchor, and CPU seconds if it comes from `rate`."""
 
@@ -56,6 +69,13 @@ class RatedPlayer(Score, Elo, Mishaps):
     ranks_above_20k_bound: str | None
     seconds_per_game: float | None
     seconds_per_move: float | None
+    declared: str | None
+    contradicted: bool | None
+    course: list[Stage]
+    ranks_above_average: float | None
+    ranks_above_average_low: float | None
+    ranks_above_average_high: float | None
+    ranks_above_average_bound: str | None
 
 
 class Unrated(Record):
@@ -117,6 +137,42 @@ class Sprt(Record):
     path: list[list[float]]
 
 
+class RanksPerStone(Record):
+    ranks_per_stone: float
+    ranks_per_stone_low: float | None
+    ranks_per_stone_high: float | None
+    ranks_per_stone_bound: str | None
+
+
+class RanksPerPoint(Record):
+    ranks_per_point: float
+    ranks_per_point_low: float | None
+    ranks_per_point_high: float | None
+    ranks_per_point_bound: str | None
+
+
+class EloPerRank(Record):
+    elo_per_rank: float
+    elo_per_rank_low: float | None
+    elo_per_rank_high: float | None
+    elo_per_rank_bound: str | None
+
+
+class BoardWorth(RanksPerStone, RanksPerPoint, EloPerRank):
+    """The Elo is that of a rank at 10 kyu."""
+
+    size: int
+    games: int
+
+
+class FairPairing(Record):
+    black: str
+    white: str
+    size: int
+    handicap: int | None
+    komi: float | None
+
+
 class Ratings(Result):
     """Of `match` and `rate`. The players come strongest first."""
 
@@ -136,6 +192,8 @@ class Ratings(Result):
     anchors: list[Anchor]
     strongest: str | None
     sprt: Sprt | None
+    boards: list[BoardWorth]
+    handicaps: list[FairPairing]
 
 
 class Lead(Record):

@@ -32,7 +32,7 @@ def _games(found: list[tuple[Game | None, list[str]]], notes: list[str], place: 
 
 
 def parse_sgf(text: str | bytes, encoding: str = "utf-8") -> list[Game]:
-    """The games in an SGF text, each at the end of its main line.
+    """The games in an SGF text, or the one in GIB, NGF or UGF, each at the end of its main line.
 
     `encoding` is for bytes that declare none. A game that cannot be read is left out with a warning.
     If none can, that is a ValueError.

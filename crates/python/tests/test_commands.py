@@ -201,3 +201,15 @@ def test_a_league_grows_and_says_which_version_fell():
     result = oteai.league("pool", {"v2": "heuristic:temperature=2"}, clock={"v2": "1m"})
     assert [it.name for it in result.versions] == ["v1", "v2"] and result.versions[1].regression.over == "v1"
     assert len(result.to_pandas()) == result.games and oteai.rate("pool").players[0].seconds_per_move > 0
+
+
+def test_a_club_gets_its_ranks_and_its_page(tmp_path):
+    record = "[Header]\nHdcp=5,6.5\nWinner=W,C\nPlayerB=Bo,25k\nPlayerW=Ann,21k\n[Data]\nCC,W1,1,0\n"
+    (tmp_path / "game.ugf").write_text(record)
+    (tmp_path / "members.csv").write_text("name,rank\nAnn,2d\nBo,3k\n")
+    assert len(oteai.read_sgf(tmp_path)) == len(oteai.parse_sgf(record)) == 1
+    assert [it.rank for it in oteai.rate(tmp_path / "game.ugf", ranks="records").players] == ["21k", "25k"]
+    club = oteai.rate(tmp_path / "game.ugf", ranks=tmp_path / "members.csv", out=tmp_path / "wall")
+    assert [(it.declared, it.contradicted) for it in club.players] == [("2d", False), ("3k", False)]
+    assert (club.handicaps[-1].size, club.handicaps[-1].handicap) == (19, 5)
+    assert "Ann" in (tmp_path / "wall/ranks.html").read_text()

@@ -142,6 +142,11 @@ impl Tally {
         &self.names
     }
 
+    /// Each player, and how many of its games were void.
+    pub fn voids(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.names.iter().map(String::as_str).zip(self.voids.iter().copied())
+    }
+
     /// Whether a fit takes more than a few hundredths of a second.
     pub fn is_large(&self) -> bool {
         self.names.len() > 200 || self.shared.len() > 100_000

@@ -83,13 +83,13 @@ impl Worth {
 
     /// The fair game between two players so many ranks apart, with a komi that ends in a half. It
     /// has the nearest number of stones, up to nine, and the komi makes up the rest. There is none
-    /// if the komi would have to stand in for more than six further stones.
+    /// if the komi would have to stand in for more than twelve further stones.
     pub fn fair_game(&self, gap: f64) -> Option<Terms> {
         let extra = (gap / self.stone - 0.5).ceil().clamp(0.0, 8.0);
         let rest = gap - extra * self.stone;
         let komi = Komi::from_points((EVEN_KOMI - rest / self.point).floor() + 0.5).ok()?;
         let handicap = if extra == 0.0 { 0 } else { extra as u32 + 1 };
-        (rest <= 6.0 * self.stone).then_some(Terms { handicap, komi })
+        (rest <= 12.0 * self.stone).then_some(Terms { handicap, komi })
     }
 }
 
@@ -110,6 +110,6 @@ mod tests {
         let (none, nine) = ("no stones, komi", "9 stones, komi -18.5");
         assert_eq!(games[..2], [format!("{none} 6.5"), format!("{none} 0.5")]);
         assert_eq!(games[2..], ["2 stones, komi 6.5", "3 stones, komi 0.5", nine]);
-        assert_eq!(game(14.1), None);
+        assert_eq!(game(20.1), None);
     }
 }

@@ -48,7 +48,8 @@ pub fn picture(game: &Game) -> String {
 
 /// What the games in the folder `league` show of a study's arms.
 pub fn study(league: PathBuf, trained: &Trained) -> Result<Summary> {
-    let tally = import::read(&[league], &[], Default::default(), &mut |_, _| {})?.tally;
+    let tally =
+        import::read(&[league], Default::default(), Default::default(), &mut |_, _| {})?.tally;
     let seeds = Vec::from_iter(trained.arms.iter().map(|it| it.1.clone()));
     let study = Study::new(&tally, &seeds).map_err(|cause| Error::failed(cause.to_string()))?;
     Ok(report::study::summary(trained, &study))

@@ -17,8 +17,8 @@ use crate::{Error, Result};
 const MOST_NAMED: usize = 5;
 /// Two games between the same players that agree for this long are one, whatever their labels.
 const TELLING_MOVES: usize = 20;
-const FORMATS: &str =
-    "games are read as SGF and results as CSV, packed with gzip, bzip2, xz, zip or tar";
+const FORMATS: &str = "games are read as SGF, GIB, NGF or UGF, and results as CSV, .xlsx, EGF's table or OpenGotha's XML, \
+    packed with gzip, bzip2, xz, zip or tar";
 pub(crate) const NAME_THE_ENCODING: &str =
     "name the file's encoding, as in `--encoding shift_jis`, `gbk`, `euc-kr` or `windows-1252`";
 

@@ -47,3 +47,8 @@ pub(crate) fn numbered<N: FromStr + Ord>(folder: &Path, ending: &str) -> Vec<(N,
     files.sort();
     files
 }
+
+/// Whether two paths lead to one file that exists.
+pub(crate) fn same_file(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}

@@ -2,28 +2,32 @@
 
 use std::path::{Path, PathBuf};
 
-use oteai_core::Encoding;
+use oteai_core::{Encoding, sgf};
 
 use super::packing::{self, ARCHIVES, COMPRESSED, Member, Stop, ends_in, is_litter};
 use crate::{Error, Result};
 
 /// Games, results and archives in formats that are not read.
-const FOREIGN: [&str; 15] = [
-    "gib", "ngf", "ugf", "ugi", "h9", "xml", "xls", "xlsx", "ods", "7z", "rar", "zst", "lzh",
-    "lzma", "lz",
-];
+const FOREIGN: [&str; 10] = ["ugz", "xml", "xls", "ods", "7z", "rar", "zst", "lzh", "lzma", "lz"];
+/// The digit is the reduction of the handicaps.
+const EGF: [&str; 10] = ["h0", "h1", "h2", "h3", "h4", "h5", "h6", "h7", "h8", "h9"];
 /// The name of the records that `oteai review` writes, and how their first comment begins.
 pub(crate) const REVIEW_SGF: &str = "review.sgf";
 pub(crate) const REVIEWED_BY: &str = "Reviewed by ";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Kind {
+    /// Game records: SGF, or a server's own format.
     Sgf,
     /// A copy of some games, with our own remarks.
     Review,
     Sheet,
     /// The `.dat` file of gogui-twogtp.
     Twogtp,
+    /// The European Go Federation's table of results.
+    Egf,
+    /// A tournament of OpenGotha's.
+    Gotha,
     Archive,
     Foreign,
     Other,
@@ -32,8 +36,8 @@ pub(crate) enum Kind {
 impl Kind {
     fn by_name(path: &Path) -> Option<Kind> {
         let named = [
-            (Kind::Sgf, &["sgf", "sgfs"][..]),
-            (Kind::Sheet, &["csv", "tsv"]),
+            (Kind::Sgf, &["sgf", "sgfs", "gib", "ngf", "ugf", "ugi"][..]),
+            (Kind::Sheet, &["csv", "tsv", "xlsx", "xlsm"]),
             (Kind::Archive, &ARCHIVES),
         ];
         let found = named.into_iter().find(|(_, extensions)| ends_in(path, extensions));
@@ -51,8 +55,17 @@ impl Kind {
             return if is_ours { Kind::Review } else { Kind::Sgf };
         }
         let tree = text.trim_start().strip_prefix('(').unwrap_or_default().trim_start();
-        if matches!(tree.as_bytes(), [b';', ..] | [b'A'..=b'Z', b'A'..=b'Z', b'[', ..]) {
+        if matches!(tree.as_bytes(), [b';', ..] | [b'A'..=b'Z', b'A'..=b'Z', b'[', ..])
+            || by_name.is_none() && sgf::is_server_record(&text)
+        {
             Kind::Sgf
+        } else if text.trim_start().starts_with('<')
+            && text.contains("<Tournament")
+            && text.contains("<Players")
+        {
+            Kind::Gotha
+        } else if by_name.is_none() && is_egf(member.path, &text) {
+            Kind::Egf
         } else if ends_in(member.path, &FOREIGN) {
             Kind::Foreign
         } else if text.lines().any(|line| line.starts_with("#GAME") && line.contains("RES_B")) {
@@ -89,6 +102,18 @@ impl Kind {
             });
         }
         kind
+    }
+}
+
+/// HDF's files are named `.h4` and `.h5` too, but are not text.
+fn is_egf(path: &Path, text: &str) -> bool {
+    let is_tag = |line: &str| {
+        let remark = line.trim_start().strip_prefix(';').unwrap_or_default().trim_start();
+        remark.starts_with("CL[") || remark.starts_with("EV[")
+    };
+    match ends_in(path, &EGF) {
+        true => !(ends_in(path, &["h4", "h5"]) && text.contains('\0')),
+        false => text.lines().take(10).any(is_tag),
     }
 }
 

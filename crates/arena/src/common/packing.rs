@@ -89,7 +89,11 @@ pub(crate) fn ends_in(path: &Path, extensions: &[&str]) -> bool {
 /// What systems and editors leave beside a user's files, often as copies of them.
 pub(super) fn is_litter(name: &Path) -> bool {
     let text = name.to_string_lossy();
-    text.starts_with('.') || text == "__MACOSX" || text.ends_with('~') || ends_in(name, &["bak"])
+    text.starts_with('.')
+        || text.starts_with("~$")
+        || text == "__MACOSX"
+        || text.ends_with('~')
+        || ends_in(name, &["bak"])
 }
 
 /// Shows `visit` each file that `path` holds, in the order that they are stored. It may be a pipe.
@@ -131,7 +135,7 @@ impl Layer<'_> {
 
     /// Workbooks, arrays and models are zip files too.
     fn is_zip(self, head: &[u8]) -> bool {
-        let is_other = ends_in(self.path, &["xlsx", "ods"])
+        let is_other = ends_in(self.path, &["xlsx", "xlsm", "ods"])
             || self.is_archived && !ends_in(self.path, &ARCHIVES);
         matches!(head, [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..]) && !is_other
     }

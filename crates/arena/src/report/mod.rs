@@ -1,12 +1,14 @@
 //! A run's typed [`Findings`](crate::schedule::Findings), put into words.
 //!
 //! - `summary`: the terminal's text, from `ratings`, `sprt`, `handicap`, `tune`, `league`, `rank` and
-//!   `selfplay`, which share `incidents`. `review`, `suite` and `study` have the same for those commands.
+//!   `selfplay`, which share `incidents`. `review`, `suite` and `study` have the same for those commands,
+//!   and `club` for a club's ranks.
 //! - `json`: the typed objects of `--json`, and Python's classes for them.
 //! - `page`: report.html.
 //!
 //! Nothing here computes a statistic, so the three forms cannot disagree.
 
+pub(crate) mod club;
 mod handicap;
 mod incidents;
 pub(crate) mod json;

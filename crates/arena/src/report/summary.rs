@@ -2,15 +2,15 @@
 
 use std::fmt;
 
-use oteai_stats::Ratings;
+use oteai_stats::{Ratings, club::Club};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{handicap, incidents, json, league, rank, ratings, selfplay, sprt, tune};
+use super::{club, handicap, incidents, json, league, rank, ratings, selfplay, sprt, tune};
 use crate::common::{columns::paragraphs, terminal::counted};
 use crate::game::incidents::Incidents;
 use crate::schedule::Findings;
-use crate::store::import::Imported;
+use crate::store::import::{Imported, People};
 
 /// The findings of a run. Printing it gives what the terminal shows.
 #[derive(Debug, Clone, Default)]
@@ -51,13 +51,29 @@ impl Summary {
         let findings = Findings::Ratings(ratings);
         let mut summary = Summary::in_words(&findings, incidents);
         summary.details = paragraphs([summary.details, times]);
+        summary.mention_unread(imported);
+        Summary { json: json::of(&findings, &summary, incidents, Some(imported)), ..summary }
+    }
+
+    /// That of `oteai rate` for a club. The terminal shows the `hints` after the notes.
+    pub(crate) fn of_club(
+        found: &Club,
+        people: &People,
+        imported: &Imported,
+        hints: &[&str],
+    ) -> Summary {
+        let mut summary = club::summary(found, people, hints);
+        summary.mention_unread(imported);
+        Summary { json: json::of_club(found, &summary, imported), ..summary }
+    }
+
+    fn mention_unread(&mut self, imported: &Imported) {
         let unread =
             [(imported.unread_files.len() as u64, "file"), (imported.unread_games, "game")];
         let unread = unread.iter().filter(|it| it.0 > 0).map(|it| counted(it.0, it.1));
         if let Some(unread) = unread.reduce(|files, games| format!("{files} and {games}")) {
-            summary.answer += &format!("\nThis leaves out {unread} that could not be read.");
+            self.answer += &format!("\nThis leaves out {unread} that could not be read.");
         }
-        Summary { json: json::of(&findings, &summary, incidents, Some(imported)), ..summary }
     }
 
     /// All but the JSON.

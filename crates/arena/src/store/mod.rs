@@ -27,7 +27,7 @@ pub(crate) use data::{Data, data_files};
 pub(crate) use folder::Folder;
 pub(crate) use provenance::{Changes, Origin, Provenance};
 pub(crate) use rounds::read_rounds;
-pub(crate) use row::unguard;
+pub(crate) use row::{csv_line, unguard};
 pub(crate) use rows::{End, Rows};
 pub(crate) use writer::{Claim, Writer};
 

@@ -46,6 +46,14 @@ fn push(line: &mut String, value: impl Display) {
     write!(line, ",{value}").expect("a string takes any text");
 }
 
+/// A line of a table: some cells of anybody's text, and then values of our own.
+pub(crate) fn csv_line(texts: &[&str], values: impl IntoIterator<Item: Display>) -> String {
+    let mut line = String::new();
+    texts.iter().for_each(|text| push_text(&mut line, text));
+    values.into_iter().for_each(|value| push(&mut line, value));
+    line.split_off(1) + "\n"
+}
+
 fn push_optional(line: &mut String, value: Option<impl Display>) {
     match value {
         Some(value) => push(line, value),

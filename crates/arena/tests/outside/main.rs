@@ -52,7 +52,7 @@ fn main() -> ExitCode {
         rules::professional_records_replay_or_are_refused_for_a_true_reason,
         shared::a_real_tournament_is_led_by_long_records_and_has_no_certain_winner,
         shared::every_case_gives_its_answer,
-        shared::every_record_gives_its_answer_or_is_named_as_a_format_that_is_not_read,
+        shared::every_record_gives_its_answer,
         shared::the_dead_stones_of_amateur_games_are_found,
         shared::the_four_corners_cases_hold,
         shared::the_oddities_of_real_files_are_read,

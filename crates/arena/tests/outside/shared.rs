@@ -20,7 +20,7 @@ pub(crate) fn every_case_gives_its_answer() -> Needs {
     check_answers("cases")
 }
 
-pub(crate) fn every_record_gives_its_answer_or_is_named_as_a_format_that_is_not_read() -> Needs {
+pub(crate) fn every_record_gives_its_answer() -> Needs {
     check_answers("records")
 }
 
@@ -30,10 +30,6 @@ fn check_answers(folder: &str) -> Needs {
         let sandbox = Sandbox::new();
         sandbox.write(file, std::fs::read(folder.join(file)).unwrap());
         let command = format!("{} {file} --json", case["args"][0].as_str().unwrap());
-        if [".gib", ".ngf", ".ugf", ".h9", ".xml"].iter().any(|end| file.ends_with(end)) {
-            sandbox.refused(&command, &[file, "not read"]);
-            continue;
-        }
         let ran = sandbox.run(&command);
         let found: Value = serde_json::from_str(&ran.stdout).unwrap_or_default();
         for (key, wanted) in case.as_object().unwrap() {

@@ -15,8 +15,9 @@ use crate::worth::{self, Worth};
 const MOST_ROUNDS: usize = 100;
 /// The rounds in which the ranks find their places, before anything else is learnt from them.
 const FIRST_ROUNDS: usize = 3;
-/// The fit is done when no rank moves further in a round.
+/// The fit is done when no rank moves further in a round, but for one in so many.
 const SETTLED: f64 = 0.01;
+const STRAGGLERS: usize = 500;
 const MOST_EXACT: usize = 600;
 /// The deviation of the error that all implied ranks share.
 const SHIFT_DOUBT: f64 = 6.0;
@@ -80,7 +81,7 @@ impl<'a> Fit<'a> {
                 (0..10).for_each(|_| fit.shares.learn(&likelihoods));
             }
             let moves = equations.curvature.factor().solve(&equations.right, 1e-2);
-            let mut furthest: f64 = 0.0;
+            let mut moving = 0;
             for (column, (step, (stride, before))) in
                 moves.into_iter().zip(&mut strides).enumerate()
             {
@@ -88,9 +89,10 @@ impl<'a> Fit<'a> {
                 let step = step.clamp(-4.0 * unit, 4.0 * unit);
                 *stride = f64::min(*stride * if step * *before < 0.0 { 0.6 } else { 1.2 }, 1.0);
                 fit.values[column] += *stride * step;
-                (*before, furthest) = (step, furthest.max((*stride * step / unit).abs()));
+                *before = step;
+                moving += usize::from((*stride * step).abs() > SETTLED * unit);
             }
-            if furthest < SETTLED && round > FIRST_ROUNDS {
+            if moving <= ranks / STRAGGLERS && round > FIRST_ROUNDS {
                 break;
             }
         }

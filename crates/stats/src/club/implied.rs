@@ -16,7 +16,8 @@ pub(super) fn gifts(games: impl Iterator<Item = ([usize; 2], Advantage)>) -> Vec
     let gift = |(players, Advantage { lines, stones, points })| {
         let worth = worths.entry(lines).or_insert_with(|| Worth::on(lines));
         let points: f64 = if stones == 0.0 && points.abs() <= 3.0 { 0.0 } else { points };
-        (players, stones * worth.stone + points * worth.point)
+        // A slip of the pen must not put anyone off the scale.
+        (players, f64::clamp(stones * worth.stone + points * worth.point, -40.0, 40.0))
     };
     games.map(gift).collect()
 }

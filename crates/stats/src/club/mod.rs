@@ -18,10 +18,10 @@
 //! for score in [Score::WIN, Score::LOSS].repeat(20) {
 //!     season.play(pairing, score, None);
 //! }
-//! season.anchor(pairing.white, "2d".parse()?);
+//! season.anchor(names.names(), "Ann", "2d".parse()?)?;
 //! let club = Club::of(&season, names.names());
 //! assert_eq!(RankName(club.members[1].rank().value.round() as i32).to_string(), "3k");
-//! # Ok::<(), oteai_core::ParseError>(())
+//! # Ok::<(), oteai_stats::Error>(())
 //! ```
 //!
 //! `season` is the input, `layout` its unknowns, `implied` what its handicaps suggest, `course` one player's share of the work, and `fit` the whole.
@@ -42,6 +42,7 @@ use self::fit::{Fit, Term};
 use self::layout::{Layout, Moment};
 use crate::covariance::Covariance;
 use crate::distribution::Z95;
+use crate::stones::Terms;
 use crate::worth::{self, BOARDS, Worth};
 use crate::{ELO_PER_LOGIT, Estimate, Score};
 
@@ -84,6 +85,8 @@ pub struct Member {
     pub elo: Estimate,
     /// From 0, the largest first. No chain of games links two groups.
     pub group: usize,
+    /// Whether anyone in that group has a declared rank or is an anchor.
+    pub is_placed: bool,
     column: usize,
 }
 
@@ -118,12 +121,36 @@ impl Board {
     pub fn worth(&self) -> Worth {
         Worth { stone: self.stone.value, point: self.point.value, elo: self.elo.value }
     }
+
+    /// The fair game between a weaker member and a stronger, unless they are too far apart or
+    /// cannot be compared.
+    pub fn fair_game(&self, black: &Member, white: &Member) -> Option<Terms> {
+        let gap = f64::from(white.tenths() - black.tenths()) / 10.0;
+        self.worth().fair_game(gap).filter(|_| black.scale() == white.scale())
+    }
+
+    /// A lead in ranks, near this level. The interval takes in the doubt about the Elo of a rank.
+    fn in_elo(&self, lead: Estimate, level: f64) -> Estimate {
+        let doubt = (self.elo.high / self.elo.value).ln();
+        let lead = Estimate::around(lead.value, lead.margin().hypot(lead.value * doubt));
+        lead.times(self.worth().slope(level) * ELO_PER_LOGIT)
+    }
 }
 
 impl Member {
     /// The latest rank.
     pub fn rank(&self) -> Estimate {
         self.course[self.course.len() - 1].rank
+    }
+
+    /// The latest rank in tenths, which is what handicaps are set by.
+    pub fn tenths(&self) -> i32 {
+        (10.0 * self.rank().value).round() as i32
+    }
+
+    /// Two members' ranks can be compared if this is the same for both.
+    pub fn scale(&self) -> Option<usize> {
+        (!self.is_placed).then_some(self.group)
     }
 }
 
@@ -149,6 +176,8 @@ impl Club {
         let boards = boards(&layout, &fit, &covariance);
         let usual = boards.iter().max_by_key(|it| it.games).expect("there are three");
         let (groups, mut members) = (groups(&layout), Vec::new());
+        let claims = layout.tracks.iter().zip(&groups).filter(|it| it.0.claim.rank().is_some());
+        let placed = foldhash::HashSet::from_iter(claims.map(|it| *it.1));
         fit.courses(&mut |course, alone| {
             let (place, track) = (members.len(), &layout.tracks[members.len()]);
             let belief = |(column, alone): (usize, f64)| {
@@ -175,6 +204,7 @@ impl Club {
                 course,
                 elo: usual.in_elo(lead, (rank + average) / 2.0),
                 group: groups[place],
+                is_placed: placed.contains(&groups[place]),
                 column: track.last(),
             });
         });
@@ -202,15 +232,6 @@ impl Club {
     pub fn groups(&self) -> usize {
         let playing = self.members.iter().filter(|it| it.score.games() > 0);
         playing.map(|it| it.group + 1).max().unwrap_or(0)
-    }
-}
-
-impl Board {
-    /// A lead in ranks, near this level. The interval takes in the doubt about the Elo of a rank.
-    fn in_elo(&self, lead: Estimate, level: f64) -> Estimate {
-        let doubt = (self.elo.high / self.elo.value).ln();
-        let lead = Estimate::around(lead.value, lead.margin().hypot(lead.value * doubt));
-        lead.times(self.worth().slope(level) * ELO_PER_LOGIT)
     }
 }
 

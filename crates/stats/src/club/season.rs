@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use oteai_core::RankName;
 
 use crate::worth::EVEN_KOMI;
-use crate::{Pairing, Score, Setting};
+use crate::{Error, Pairing, Score, Setting};
 
 /// When a game was played, as far as that is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -108,18 +108,23 @@ impl Season {
         (*sum, *count) = (*sum + f64::from(rank.0), *count + 1.0);
     }
 
-    /// Gives a player a rank that is not in doubt, at the time of the last game.
-    pub fn anchor(&mut self, player: u32, rank: RankName) {
-        self.anchors.insert(player, rank);
+    /// Gives the player of this `name`, among all `names`, a rank that is not in doubt. It holds at
+    /// the time of the last game.
+    pub fn anchor(&mut self, names: &[String], name: &str, rank: RankName) -> Result<(), Error> {
+        let player = names.iter().position(|it| it == name);
+        let player = player.ok_or_else(|| Error::UnknownPlayer(name.to_owned()))?;
+        self.anchors
+            .insert(player as u32, rank)
+            .map_or(Ok(()), |_| Err(Error::GivenTwice(name.to_owned())))
+    }
+
+    /// Whether there is no game.
+    pub fn is_empty(&self) -> bool {
+        self.games.is_empty()
     }
 
     /// Whether anyone has declared a rank.
     pub fn has_ranks(&self) -> bool {
         !self.declared.is_empty()
-    }
-
-    /// Drops every declared rank.
-    pub fn forget_ranks(&mut self) {
-        self.declared.clear();
     }
 }

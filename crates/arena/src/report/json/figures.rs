@@ -28,6 +28,10 @@ figures! {
     Excess: excess excess_low excess_high excess_bound;
     Komi: komi komi_low komi_high komi_bound;
     Above20k: ranks_above_20k ranks_above_20k_low ranks_above_20k_high ranks_above_20k_bound;
+    AboveAverage: ranks_above_average ranks_above_average_low ranks_above_average_high ranks_above_average_bound;
+    RanksPerStone: ranks_per_stone ranks_per_stone_low ranks_per_stone_high ranks_per_stone_bound;
+    RanksPerPoint: ranks_per_point ranks_per_point_low ranks_per_point_high ranks_per_point_bound;
+    EloPerRank: elo_per_rank elo_per_rank_low elo_per_rank_high elo_per_rank_bound;
     AmongPeople: among_people among_people_low among_people_high among_people_bound;
     Crossing: value value_low value_high value_bound;
 }
@@ -51,6 +55,12 @@ objects! {
         rank_high: Option<String> = place.0.ceiling().map(Placing::name),
         #[serde(flatten)] steps: Above20k = Above20k::of(place.0, 2),
         chess: Option<f64> = place.chess(),
+    }
+}
+
+impl Ranked {
+    pub(super) fn named(self, rank: String, low: String, high: String) -> Ranked {
+        Ranked { rank, rank_low: Some(low), rank_high: Some(high), ..self }
     }
 }
 

@@ -35,6 +35,7 @@ macro_rules! objects {
 }
 pub(crate) use objects;
 
+mod club;
 mod figures;
 mod handicap;
 #[cfg(test)]
@@ -106,5 +107,16 @@ pub(super) fn of(
         Findings::SelfPlayed(found) => json!(selfplay::SelfPlayResult::of(found, said)),
     };
     extend(&mut object, Result::of(incidents, imported));
+    object
+}
+
+/// The same for the ranks that `oteai rate` gives a club.
+pub(super) fn of_club(
+    club: &oteai_stats::club::Club,
+    said: &Summary,
+    imported: &Imported,
+) -> Value {
+    let mut object = json!(ratings::Ratings::of_club(club, said, imported));
+    extend(&mut object, Result::of(&imported.incidents, Some(imported)));
     object
 }

@@ -1,9 +1,13 @@
 //! Ratings, alone or with a sequential test or a league.
 
+use std::collections::{HashMap, HashSet};
+
+use oteai_stats::club::Club;
 use oteai_stats::rating::{self, Basis, Given, Pin, Rated};
 use oteai_stats::{self as stats, Bound, Estimate, rounded, sprt::Verdict};
 
 use super::Mishaps;
+use super::club::{self, ClubTables, Member};
 use super::figures::{Lead, Ranked, Score};
 use crate::game::incidents::{Counts, Incidents};
 use crate::report::Summary;
@@ -11,6 +15,7 @@ use crate::report::incidents::cpu_seconds;
 use crate::report::ratings::label;
 use crate::schedule::league::{self, Season};
 use crate::schedule::sprt::Tested;
+use crate::store::import::Imported;
 
 /// Beyond this many pairs, the list would dwarf the ratings that were asked for.
 const MOST_PAIRS: usize = 25_000;
@@ -39,6 +44,7 @@ objects! {
         anchors: Vec<Anchor> = found.anchors.iter().map(Anchor::of).collect(),
         strongest: Option<String> = found.strongest().map(|player| player.name.clone()),
         #[serde(skip_serializing_if = "Option::is_none")] sprt: Option<Sprt> = test.map(Sprt::of),
+        #[serde(flatten)] club: Option<ClubTables> = None,
     }
 
     /// Always numbers, for scripts to plot and subtract. Where `bound` is set, an end means nothing.
@@ -60,6 +66,7 @@ objects! {
         #[serde(flatten)] rank: Option<Ranked> = player.rank.map(Ranked::of),
         #[serde(flatten)] mishaps: Mishaps = Mishaps::of(counts),
         #[serde(flatten)] seconds: Option<Seconds> = timed.then(|| Seconds::of(cpu_seconds(counts))),
+        #[serde(flatten)] member: Option<Member> = None,
     }
 
     Seconds([a_game, a_move]: [Option<f64>; 2]) {
@@ -150,6 +157,43 @@ objects! {
     Comparison((over, lead): &(String, Estimate)) {
         over: String = over.clone(),
         #[serde(flatten)] lead: Lead = Lead::of(*lead, 2),
+    }
+}
+
+impl Ratings {
+    /// A club's Elo follows from its ranks. The lists that only the plain fit can fill are empty.
+    pub(super) fn of_club(club: &Club, said: &Summary, imported: &Imported) -> Ratings {
+        let voids = HashMap::<_, _>::from_iter(imported.tally.voids());
+        let player = |member: &stats::club::Member| RatedPlayer {
+            name: member.name.clone(),
+            score: Score::of(member.score),
+            elo: Elo::of(member.elo),
+            shrunk_elo: rounded(member.elo.value, 2),
+            void: voids[member.name.as_str()],
+            group: member.group + 1,
+            rank: club.is_anchored.then(|| club::ranked(member)),
+            mishaps: Mishaps::of(imported.incidents.of(&member.name)),
+            seconds: Some(Seconds::of(cpu_seconds(imported.incidents.of(&member.name)))),
+            member: Some(Member::of(club, member)),
+        };
+        let rated = HashSet::<_>::from_iter(club.members.iter().map(|it| it.name.as_str()));
+        let unrated = imported.tally.voids().filter(|it| !rated.contains(it.0));
+        Ratings {
+            games: club.games,
+            void: voids.values().sum::<u64>() / 2,
+            groups: club.groups(),
+            players: club.members.iter().map(player).collect(),
+            unrated: unrated.map(|(name, void)| Unrated::of(&(name.to_owned(), void))).collect(),
+            strongest: club.strongest().map(|member| member.name.clone()),
+            club: Some(ClubTables::of(club)),
+            ..Ratings::of(
+                &rating::Ratings::of(&Default::default()),
+                None,
+                said,
+                &imported.incidents,
+                true,
+            )
+        }
     }
 }
 

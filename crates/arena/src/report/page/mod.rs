@@ -1,13 +1,14 @@
-//! The HTML pages, of runs, reviews and suites: one file each, which needs nothing else.
+//! The HTML pages, of runs, reviews, suites and clubs: one file each, which needs nothing else.
 //!
 //! - `sources`: what a report shows: the findings, and a `survey` of the games.
 //! - `charts`: one file a chart, described with `plot`.
 //! - `tables`, `games`: the cells of the tables, and the data of the game list.
-//! - `layout`, `review`, `suite`: each fills in its page of `assets/`.
+//! - `layout`, `review`, `suite`, `club`: each fills in its page of `assets/`.
 //! - `template`: what those share, with the style sheet and the scripts.
 //! - `markup`: escaping, and numbers for reading. `order`: how names sort.
 
 mod charts;
+mod club;
 mod games;
 mod layout;
 mod markup;
@@ -22,6 +23,7 @@ mod template;
 
 use std::path::{Path, PathBuf};
 
+pub(super) use club::of_club;
 pub(crate) use review::of_review;
 pub(crate) use suite::of_suite;
 
@@ -75,9 +77,10 @@ pub(crate) fn of_run(
 pub(crate) fn of_runs(runs: &[(Folder, Unfinished)], files: Files) -> Result<Vec<PathBuf>> {
     let (paths, mut survey) =
         (Vec::from_iter(runs.iter().map(|it| it.0.path.clone())), Survey::default());
-    let imported = import::read(&paths, &[], Default::default(), &mut |path, record| {
-        survey.add(paths.iter().position(|it| it == path).expect("it is one of them"), record);
-    })?;
+    let imported =
+        import::read(&paths, Default::default(), Default::default(), &mut |path, record| {
+            survey.add(paths.iter().position(|it| it == path).expect("it is one of them"), record);
+        })?;
     imported.warnings.iter().for_each(warn);
     let findings = Findings::Ratings(Ratings::of(&imported.tally));
     let mut summary = Summary::of(&findings, &imported.incidents);

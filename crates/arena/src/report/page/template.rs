@@ -9,13 +9,15 @@ use crate::report::Summary;
 
 /// The width of a chart on a phone. A wide one scaled down would have unreadable text.
 const PHONE_WIDTH: f64 = 360.0;
-const TEMPLATES: [(&str, &str); 5] = [
+const TEMPLATES: [(&str, &str); 6] = [
     ("parts", include_str!("assets/parts.html")),
     ("base", include_str!("assets/base.html")),
     ("report", include_str!("assets/report.html")),
     ("review", include_str!("assets/review.html")),
     ("suite", include_str!("assets/suite.html")),
+    ("club", include_str!("assets/club.html")),
 ];
+const BOARD_SCRIPT: &str = include_str!("assets/board.js");
 /// For a page that lists games.
 const GAMES_SCRIPT: &str = concat!(
     include_str!("assets/save.js"),
@@ -40,8 +42,9 @@ pub(super) fn render(template: &str, summary: &Summary, page: Value) -> String {
     let answer = summary.answer.trim();
     let (headline, rest) = answer.split_once('\n').unwrap_or((answer, ""));
     let (viewer, script) = match template {
-        "suite" => ("", include_str!("assets/suite.js")),
-        _ => (include_str!("assets/viewer.html"), GAMES_SCRIPT),
+        "club" => ("", include_str!("assets/club.js").to_owned()),
+        "suite" => ("", [BOARD_SCRIPT, include_str!("assets/suite.js")].concat()),
+        _ => (include_str!("assets/viewer.html"), [BOARD_SCRIPT, GAMES_SCRIPT].concat()),
     };
     let page = context! {
         title => shorten(headline, 200),
@@ -51,7 +54,7 @@ pub(super) fn render(template: &str, summary: &Summary, page: Value) -> String {
         notes => paragraphs(summary.notes.iter().map(String::as_str)),
         style => include_str!("assets/report.css"),
         viewer,
-        script => [include_str!("assets/board.js"), script].concat(),
+        script,
         ..page
     };
     let added =

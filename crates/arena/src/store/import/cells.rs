@@ -53,6 +53,14 @@ pub(super) fn whole(text: &str, most: f64) -> Option<u32> {
     number(text).filter(|n| n.fract() == 0.0 && (0.0..=most).contains(n)).map(|n| n as u32)
 }
 
+/// The komi, unless it is blank.
+pub(super) fn komi(column: &str, text: &str) -> Result<Option<f64>, Error> {
+    match number(text).filter(|komi| komi.abs() <= 1000.0) {
+        None if !is_blank(text) => Err(refusal(column, text, "points, as in 6.5")),
+        komi => Ok(komi),
+    }
+}
+
 /// `9` or `9x9`.
 pub(super) fn size(text: &str) -> Option<u8> {
     let (across, down) = text.split_once(['x', 'X', '×', '*']).unwrap_or((text, text));

@@ -27,10 +27,14 @@ pub(super) enum Field {
     Reason,
     BlackSeconds,
     WhiteSeconds,
+    // Only a club's ranks use these, so nothing that is wrong with them stops the rating.
+    Date,
+    BlackRank,
+    WhiteRank,
 }
 
 /// The titles of each field, best first, in lower case and without spaces or punctuation.
-const TITLES: [(Field, &[&str]); 17] = [
+const TITLES: [(Field, &[&str]); 20] = [
     (Field::Black, &["black", "blackplayer", "playerblack", "blackname", "pb"]),
     (Field::White, &["white", "whiteplayer", "playerwhite", "whitename", "pw"]),
     (Field::Winner, &["winner", "wonby"]),
@@ -51,6 +55,28 @@ const TITLES: [(Field, &[&str]); 17] = [
     (Field::Reason, &["reason", "termination"]),
     (Field::BlackSeconds, &["blackseconds"]),
     (Field::WhiteSeconds, &["whiteseconds"]),
+    (
+        Field::Date,
+        &[
+            "date",
+            "dateplayed",
+            "gamedate",
+            "playedon",
+            "dt",
+            "datum",
+            "datetime",
+            "timestamp",
+            "started",
+        ],
+    ),
+    (
+        Field::BlackRank,
+        &["blackrank", "rankblack", "blacksrank", "blackgrade", "brank", "rankb", "br"],
+    ),
+    (
+        Field::WhiteRank,
+        &["whiterank", "rankwhite", "whitesrank", "whitegrade", "wrank", "rankw", "wr"],
+    ),
 ];
 
 /// A column with one of these in its title is known to have no bearing on the ratings.
@@ -86,7 +112,7 @@ pub(super) struct Columns {
     pub(super) width: usize,
 }
 
-fn title(cell: &[u8]) -> String {
+pub(super) fn title(cell: &[u8]) -> String {
     let text = text(cell);
     let before_unit = text.split(['(', '[']).next().unwrap_or_default();
     before_unit.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
@@ -105,6 +131,17 @@ fn suits<'a>(title: &str, cells: impl Iterator<Item = Cow<'a, str>>) -> bool {
     }
 }
 
+/// Refuses a header in which one of these columns has the title of another.
+pub(super) fn refuse_twins(header: &ByteRecord, used: impl Iterator<Item = usize>) -> Result<()> {
+    let mut titles = used.map(|place| title(&header[place]));
+    match titles.find(|one| header.iter().filter(|it| title(it) == *one).count() > 1) {
+        Some(twin) => {
+            Err(Error::input(format!("two columns are named `{twin}`")).hint("rename one"))
+        }
+        None => Ok(()),
+    }
+}
+
 impl Columns {
     fn find(titles: &[String]) -> [Option<usize>; TITLES.len()] {
         let place = |wanted: &&str| titles.iter().position(|title| title == wanted);
@@ -120,17 +157,24 @@ impl Columns {
     /// `sample` has the first rows of the file.
     pub(super) fn new(header: &ByteRecord, sample: &[ByteRecord]) -> Result<Columns> {
         let titles: Vec<String> = header.iter().map(title).collect();
-        let places = Self::find(&titles).map(|place| {
+        let mut places = Self::find(&titles).map(|place| {
             let rows = sample.iter().skip_while(|row| *row != header).skip(1);
             let rows = rows.take_while(|row| !Self::is_header(row) || *row == header);
             place.filter(|&at| suits(&titles[at], rows.filter_map(|row| row.get(at)).map(text)))
         });
-        for title in places.iter().flatten().map(|&place| &titles[place]) {
-            if titles.iter().filter(|other| *other == title).count() > 1 {
-                return Err(
-                    Error::input(format!("two columns are named `{title}`")).hint("rename one")
-                );
-            }
+        refuse_twins(header, places[..Field::Date as usize].iter().flatten().copied())?;
+        // `Black, Rank, White, Rank`.
+        for (player, rank) in [(Field::Black, Field::BlackRank), (Field::White, Field::WhiteRank)] {
+            let is_rank =
+                |&at: &usize| titles.get(at).is_some_and(|it| it == "rank" || it == "grade");
+            let beside = places[player as usize].map(|at| at + 1).filter(is_rank);
+            let are_two = (0..titles.len()).filter(is_rank).count() == 2;
+            places[rank as usize] = places[rank as usize].or(beside.filter(|_| are_two));
+        }
+        if places[Field::BlackRank as usize..].contains(&None)
+            && titles.iter().any(|it| it == "rank")
+        {
+            places[Field::BlackRank as usize..].fill(None);
         }
         let is_other = |place: &usize| {
             !places[..Field::Margin as usize].contains(&Some(*place)) && !titles[*place].is_empty()
@@ -155,7 +199,7 @@ impl Columns {
     }
 
     pub(super) fn is_used(&self, place: usize) -> bool {
-        self.places.contains(&Some(place))
+        self.places[..Field::Date as usize].contains(&Some(place))
     }
 
     /// A warning of the columns that are not understood, if there are any.

@@ -4,13 +4,16 @@
 //! identifies it, or when its whole file has been read before.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::hash::{BuildHasher, Hash};
 
 use foldhash::{HashMap, HashSet, quality::FixedState};
 use oteai_stats::rating::MOST_PLAYERS;
 use oteai_stats::{Pairing, Setting, Tally};
 
+use super::dates::Order;
+use super::members::Member;
+use super::people::{Details, People};
+use super::remarks::Remarks;
 use super::{Imported, names::Names};
 use crate::game::incidents::{Cost, Course, Incidents};
 use crate::game::record::Winner;
@@ -28,6 +31,7 @@ pub(super) struct Entry<'a> {
     pub(super) winner: Winner,
     pub(super) opening: Option<u64>,
     pub(super) course: Course,
+    pub(super) details: Details,
 }
 
 /// What tells a game from others with the same players, setting and winner.
@@ -57,12 +61,17 @@ struct Held {
     opening: Option<u64>,
     forfeit: bool,
     cost: Option<Cost>,
+    /// Most large tables have none.
+    details: Option<Box<Details>>,
 }
 
 #[derive(Default)]
 pub(super) struct Ledger {
     pub(super) names: Names,
-    tally: Tally,
+    pub(super) tally: Tally,
+    /// Kept while the games may be a club's.
+    pub(super) people: Option<People>,
+    pub(super) members: Vec<Member>,
     incidents: Incidents,
     duplicates: u64,
     pub(super) unread_games: u64,
@@ -71,8 +80,7 @@ pub(super) struct Ledger {
     held: Vec<Held>,
     /// What each id stood for in earlier files.
     ids: HashMap<u64, u64>,
-    /// For each thing to warn of: how often it came up, and the first place.
-    remarks: BTreeMap<(&'static str, Cow<'static, str>), (u64, String)>,
+    remarks: Remarks,
 }
 
 impl Ledger {
@@ -85,7 +93,8 @@ impl Ledger {
     }
 
     pub(super) fn add(&mut self, entry: &Entry, identity: Identity) -> Result<()> {
-        let &Entry { black, white, setting, winner, opening, course } = entry;
+        let &Entry { black, white, setting, winner, opening, course, details } = entry;
+        self.people.take_if(|people| !people.outlives(&details));
         // A copy of a game has the names that it was played under, wherever it lies.
         let game = hash((black, white, setting, winner));
         if matches!(identity, Identity::Certain(key) if !self.seen.insert(hash((key, game)))) {
@@ -104,7 +113,9 @@ impl Ledger {
         }
         let pairing = Pairing { black, white, setting };
         match identity {
-            Identity::Certain(_) => self.count(pairing, winner, opening, course),
+            Identity::Certain(_) => {
+                self.count(pairing, winner, opening, course, (details, Order::Ymd))
+            }
             Identity::Row { id, rest } => {
                 let (id, content, forfeit) =
                     (id.unwrap_or(0), hash((rest, game, opening)), course.forfeit);
@@ -116,23 +127,35 @@ impl Ledger {
                     opening,
                     forfeit,
                     cost: course.cost,
+                    details: (self.people.is_some() && details != Details::default())
+                        .then(|| details.into()),
                 });
             }
         }
         Ok(())
     }
 
-    fn count(&mut self, pairing: Pairing, winner: Winner, opening: Option<u64>, course: Course) {
+    fn count(
+        &mut self,
+        pairing: Pairing,
+        winner: Winner,
+        opening: Option<u64>,
+        course: Course,
+        (details, order): (Details, Order),
+    ) {
         let names = [pairing.black, pairing.white].map(|it| &*self.tally.names()[it as usize]);
         let is_repeat = pairing.black != pairing.white && self.incidents.add(names, winner, course);
         if !is_repeat {
             self.tally.count(pairing, winner.for_black(), opening);
+            if let Some((people, score)) = self.people.as_mut().zip(winner.for_black()) {
+                people.count(pairing, score, details, order);
+            }
         }
     }
 
     /// Notes that something is left out. `place` is asked for only the first time.
     pub(super) fn skip(&mut self, what: &'static str, place: impl FnOnce() -> String) {
-        self.remarks.entry(("left out ", what.into())).or_insert_with(|| (0, place())).0 += 1;
+        self.remarks.add("left out ", what, place);
     }
 
     /// The same for something that is counted, though it may be misread.
@@ -141,12 +164,15 @@ impl Ledger {
         what: impl Into<Cow<'static, str>>,
         place: impl FnOnce() -> String,
     ) {
-        self.remarks.entry(("", what.into())).or_insert_with(|| (0, place())).0 += 1;
+        self.remarks.add("", what, place);
     }
 
     pub(super) fn end_file(&mut self) {
         let mut rows = std::mem::take(&mut self.held);
         let given = rows.len();
+        let dates = rows.iter().filter_map(|row| row.details.as_ref()?.date);
+        let people = self.people.as_mut().filter(|_| given > 0);
+        let order = people.map_or(Order::None, |people| people.order_of(dates));
         let whole = rows.iter().fold(0, |sum, row| hash((sum, row.id, row.content)));
         if !self.seen.insert(whole) {
             rows.clear();
@@ -170,21 +196,18 @@ impl Ledger {
                 row.winner,
                 row.opening,
                 Course { forfeit: row.forfeit, moves: None, cost: row.cost },
+                (row.details.map(|it| *it).unwrap_or_default(), order),
             );
         }
     }
 
     pub(super) fn close(self) -> Result<Imported> {
         self.names.check(self.tally.names())?;
-        let warning = |((how, what), (count, place)): ((&str, Cow<str>), (u64, String))| match count
-        {
-            1 => format!("{how}{what}: {place}"),
-            _ => format!("{how}{what}, {count} times; the first: {place}"),
-        };
-        let warnings = self.remarks.into_iter().map(warning).chain(self.names.warnings).collect();
-        let Ledger { tally, incidents, duplicates, unread_games, .. } = self;
+        let warnings = self.remarks.warnings().chain(self.names.warnings).collect();
+        let Ledger { tally, people, incidents, duplicates, unread_games, .. } = self;
         Ok(Imported {
             tally,
+            people,
             incidents,
             duplicates,
             unread_files: Vec::new(),

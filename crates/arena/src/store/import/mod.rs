@@ -1,38 +1,54 @@
-//! Results from anywhere, folded into one tally: run folders, SGF files and anyone's CSV.
+//! Results from anywhere, folded into one tally: run folders, game records and anyone's tables.
 //!
 //! - This file: which files a path stands for, and run folders.
-//! - `sheet`: finds the table in a CSV file; `columns` reads its titles, `rows` its games, and `cells` their values.
-//! - `records`: SGF. `twogtp`: the results of GoGui's twogtp.
+//! - `sheet` and `workbook`: find the table in a CSV file or in Excel's; `columns` reads its titles,
+//!   `rows` its games, and `cells` their values.
+//! - `records`: SGF and its like. `twogtp`: the results of GoGui's twogtp. `egf` and `gotha`: a `tournament`.
 //! - `names`: aliases, and different bots that share a name.
-//! - `ledger`: counts each game once, however often it is given.
+//! - `ledger`: counts each game once, however often it is given, and keeps the `remarks`.
+//! - `people`: the `dates` and the declared ranks that a club needs, some from a list of `members`.
 
 mod cells;
 mod columns;
+mod dates;
+mod egf;
+mod gotha;
 mod ledger;
+mod members;
 mod names;
+mod people;
 mod records;
+mod remarks;
 mod rows;
 mod sheet;
+mod tournament;
 mod twogtp;
+mod workbook;
 
 use std::collections::{HashMap, HashSet};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use oteai_stats::Tally;
-use unicode_normalization::UnicodeNormalization;
 
+pub(crate) use self::dates::Order;
 use self::ledger::{Entry, Ledger};
-use crate::Result;
+use self::people::Details;
+pub(crate) use self::people::People;
 use crate::common::corpus::Corpus;
+use crate::common::files::same_file;
 use crate::common::kinds::{Kind, walk};
-use crate::common::packing::{self, Stop};
+use crate::common::packing::{self, Member, Stop};
 use crate::game::incidents::{Course, Incidents};
 use crate::game::record::{GameRecord, Winner};
 use crate::store::Folder;
+use crate::{Error, Result};
 
 /// Everything that some paths hold.
 pub(crate) struct Imported {
     pub(crate) tally: Tally,
+    /// If it was given to be filled, and the games can be a club's.
+    pub(crate) people: Option<People>,
     pub(crate) incidents: Incidents,
     /// Games that were left out because they had been given before.
     pub(crate) duplicates: u64,
@@ -59,15 +75,25 @@ enum Source {
 /// Is shown each game of a run folder that counts, under the names that its players are rated by.
 pub(crate) type Witness<'a> = &'a mut dyn FnMut(&Path, GameRecord);
 
+/// What to read besides the games' results.
+#[derive(Default)]
+pub(crate) struct Extras<'a> {
+    pub(crate) aliases: &'a [String],
+    pub(crate) people: Option<People>,
+    /// A list of the members' ranks.
+    pub(crate) members: Option<&'a Path>,
+}
+
 pub(crate) fn read(
     paths: &[PathBuf],
-    aliases: &[String],
+    Extras { aliases, people, members }: Extras,
     mut corpus: Corpus,
     witness: Witness,
 ) -> Result<Imported> {
     let sources = sources(paths, &mut corpus)?;
     let (mut ledger, mut twogtp_matches) = (Ledger::default(), HashSet::new());
     ledger.names = names::Names::new(sources.iter().map(|(_, path)| &**path), aliases);
+    ledger.people = people;
     for &(source, ref path) in &sources {
         ledger.names.enter(path);
         if source == Source::Run {
@@ -97,7 +123,16 @@ pub(crate) fn read(
                     twogtp_matches.insert(path.with_extension(""));
                     twogtp::read(&mut member, encoding, &mut ledger)
                 }
-                _ => sheet::read(&mut member, encoding, is_named, &mut ledger),
+                (Kind::Egf, _) => egf::read(&mut member, encoding, &mut ledger),
+                (Kind::Gotha, _) => gotha::read(&mut member, encoding, &mut ledger),
+                // It may lie among the games.
+                _ if !is_named
+                    && members.is_some_and(|list| same_file(list, path))
+                    && !member.head.starts_with(b"PK") =>
+                {
+                    Ok(())
+                }
+                _ => sheet::read::<rows::Rows>(&mut member, encoding, is_named, &mut ledger),
             };
             ledger.end_file();
             Ok(read.map_err(|error| error.at(path.display()))?)
@@ -107,12 +142,31 @@ pub(crate) fn read(
             corpus.unread.truncate(unread);
         }
     }
+    if let Some(path) = members {
+        let encoding = corpus.encoding;
+        packing::members(path, &mut |mut file| {
+            let read = sheet::read::<members::List>(&mut file, encoding, true, &mut ledger);
+            Ok(read.map_err(|error| error.at(path.display()))?)
+        })?;
+        members::declare(&mut ledger)?;
+    }
     let mut imported = ledger.close()?;
     imported
         .warnings
         .extend(corpus.warnings().into_iter().chain(lookalikes(imported.tally.names())));
     imported.unread_files = corpus.unread;
     Ok(imported)
+}
+
+/// All of a file that cannot be read as a stream.
+fn whole(file: &mut Member) -> Result<Vec<u8>> {
+    const MOST_BYTES: usize = 256 << 20;
+    let (path, mut bytes) = (file.path, Vec::new());
+    let read = file.contents().take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes);
+    if read.map_err(|cause| Error::reading(path, cause))? > MOST_BYTES {
+        return Err(Error::input(format!("the file is larger than {} MiB", MOST_BYTES >> 20)));
+    }
+    Ok(bytes)
 }
 
 fn sources(paths: &[PathBuf], corpus: &mut Corpus) -> Result<Vec<(Source, PathBuf)>> {
@@ -140,14 +194,14 @@ fn sources(paths: &[PathBuf], corpus: &mut Corpus) -> Result<Vec<(Source, PathBu
             let passes: &[Source] = match corpus.found_on_disk(&found) {
                 _ if Folder::is_one(&found) => &[Source::Run],
                 Kind::Sgf => &[Source::Sgf],
-                Kind::Sheet | Kind::Twogtp => &[Source::FoundSheet],
+                Kind::Sheet | Kind::Twogtp | Kind::Egf | Kind::Gotha => &[Source::FoundSheet],
                 Kind::Archive => &[Source::ArchivedTables, Source::Sgf],
                 Kind::Review | Kind::Foreign | Kind::Other => &[],
             };
             sources.extend(passes.iter().map(|&pass| (pass, found.clone())));
         }
         if sources.len() == before {
-            let cause = "this folder holds no run, no .csv file and no .sgf file";
+            let cause = "this folder holds no run, no table of results and no .sgf file";
             return Err(corpus.nothing_in(path, cause));
         }
     }
@@ -170,6 +224,7 @@ fn read_run(path: &Path, ledger: &mut Ledger, witness: Witness) -> Result<()> {
             winner: if is_rated { record.winner } else { Winner::Void },
             opening: record.opening,
             course,
+            details: Details::OF_PROGRAMS,
         };
         let identity = match record.fingerprint {
             Some(moves) => ledger::by_moves(record.game, moves),
@@ -191,9 +246,7 @@ fn read_run(path: &Path, ledger: &mut Ledger, witness: Witness) -> Result<()> {
 fn lookalikes(names: &[String]) -> Vec<String> {
     let mut plain: HashMap<String, &String> = HashMap::new();
     let twins = names.iter().filter_map(|name| {
-        let narrow = name.nfkc().collect::<String>().to_lowercase();
-        let words = narrow.trim_end_matches(['.', ',', ';', '。']).split_whitespace();
-        let first = plain.insert(words.collect(), name)?;
+        let first = plain.insert(names::plain_words(name).concat(), name)?;
         Some(format!("`{first}` and `{name}` are rated as two players"))
     });
     twins.take(10).collect()

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::cells::name;
 use crate::common::settings::{Table, table_of};
 use crate::schedule::Kind;
@@ -19,6 +21,12 @@ pub(super) struct Names {
     /// The run folder that the file being read lies in.
     run: Option<PathBuf>,
     pub(super) warnings: Vec<String>,
+}
+
+/// The words of a name, whatever their case, the width of their letters or a closing stop.
+pub(super) fn plain_words(name: &str) -> Vec<String> {
+    let narrow = name.nfkc().collect::<String>().to_lowercase();
+    narrow.trim_end_matches(['.', ',', ';', '。']).split_whitespace().map(str::to_owned).collect()
 }
 
 /// What a run knows of one of its players.

@@ -1,10 +1,11 @@
-//! Results from SGF files.
+//! Results from game records.
 
-use oteai_core::sgf::{Record, SgfError};
+use oteai_core::sgf::{GameInfo, Record, SgfError};
 use oteai_core::{Outcome, Victory};
 use oteai_stats::Setting;
 
 use super::ledger::{self, Entry, Identity, Ledger, hash};
+use super::people::Details;
 use crate::Result;
 use crate::common::corpus::{self, Found};
 use crate::game::incidents::Course;
@@ -24,6 +25,10 @@ pub(super) fn course(outcome: Outcome) -> Course {
         forfeit: matches!(outcome, Outcome::Win(_, Victory::Time | Victory::Forfeit)),
         ..Course::default()
     }
+}
+
+pub(super) fn is_unplayed(outcome: Outcome) -> bool {
+    matches!(outcome, Outcome::Win(_, Victory::Forfeit))
 }
 
 pub(super) fn read(found: &Found, ledger: &mut Ledger) -> Result<()> {
@@ -59,7 +64,23 @@ pub(super) fn read(found: &Found, ledger: &mut Ledger) -> Result<()> {
     let (identity, moves) = identity(record, found);
     let course = Course::new(course(outcome).forfeit, moves, setting);
     let winner = winner(outcome);
-    let entry = Entry { black: &black, white: &white, setting, winner, opening: None, course };
+    let mut details = Details {
+        is_unplayed: is_unplayed(outcome),
+        is_of_programs: moves.is_some(),
+        ..Details::default()
+    };
+    if let Some(people) = &mut ledger.people {
+        let GameInfo { date, black_rank, white_rank, .. } = &record.info;
+        // `1996-05,06` is a game of two months.
+        let first = date.as_deref().map(|all| match all.split_once(',') {
+            Some((first, _)) if first.contains('-') => first,
+            _ => all,
+        });
+        details.date = first.and_then(|date| people.lone_date(date, &place));
+        details.ranks = [black_rank, white_rank].map(|it| people.rank(it.as_ref()?, &place));
+    }
+    let entry =
+        Entry { black: &black, white: &white, setting, winner, opening: None, course, details };
     ledger.add(&entry, identity)
 }
 

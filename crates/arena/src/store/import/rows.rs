@@ -6,26 +6,21 @@ use csv::ByteRecord;
 use oteai_core::Rules;
 use oteai_stats::Setting;
 
-use super::cells::{code, is_blank, name, number, outcome, refusal, size, text, whole};
+use super::cells::{code, is_blank, komi, name, number, outcome, refusal, size, text, whole};
 use super::columns::{Columns, Field};
+use super::dates::Typed;
 use super::ledger::{self, Entry, Identity, Ledger, hash};
+use super::people::{Details, People};
+use super::remarks::Place;
+use super::sheet::{Row, Table};
 use crate::game::incidents::{Cost, Course};
 use crate::game::record::Winner;
 use crate::store::unguard;
 use crate::{Error, Result};
 
-/// What became of a row.
-pub(super) enum Row {
-    Done,
-    Header,
-    /// It is counted, with this warning.
-    Doubted(&'static str),
-    Skipped(&'static str),
-}
-
 /// The rows under one header, and what they have shown so far.
 pub(super) struct Rows {
-    pub(super) columns: Columns,
+    columns: Columns,
     /// The first rows of the file.
     sample: Vec<ByteRecord>,
     /// Whether a winner has been given by name, and whether one could be a name or a colour.
@@ -33,25 +28,50 @@ pub(super) struct Rows {
     doubtful_winner: bool,
     /// Whether every margin so far could be Black's lead, White's lead, or the winner's.
     margin_signs: [bool; 3],
+    /// People write an evening's date only beside its first game.
+    date: Option<Typed>,
 }
 
-impl Rows {
-    pub(super) fn new(header: &ByteRecord, sample: Vec<ByteRecord>) -> Result<Rows> {
-        let (columns, margin_signs) = (Columns::new(header, &sample)?, [true; 3]);
-        Ok(Rows { columns, sample, named_winner: false, doubtful_winner: false, margin_signs })
+impl Table for Rows {
+    const NEEDS: &str = "`black`, `white`, and `winner` or `result`";
+
+    fn is_header(cells: &ByteRecord) -> bool {
+        Columns::is_header(cells)
     }
 
-    pub(super) fn read(&mut self, cells: &ByteRecord, ledger: &mut Ledger) -> Result<Row> {
-        let row = self.read_game(cells, ledger);
+    fn new(header: &ByteRecord, sample: Vec<ByteRecord>) -> Result<Rows> {
+        let (columns, margin_signs) = (Columns::new(header, &sample)?, [true; 3]);
+        Ok(Rows {
+            columns,
+            sample,
+            named_winner: false,
+            doubtful_winner: false,
+            margin_signs,
+            date: None,
+        })
+    }
+
+    fn is_used(&self, place: usize) -> bool {
+        self.columns.is_used(place)
+    }
+
+    fn read(&mut self, cells: &ByteRecord, ledger: &mut Ledger, here: Place) -> Result<Row> {
+        let row = self.read_game(cells, ledger, here);
         // Files that were joined end to end have headers in their midst, maybe in another order.
         if !matches!(row, Ok(Row::Done | Row::Doubted(_))) && Columns::is_header(cells) {
             *self = Rows::new(cells, std::mem::take(&mut self.sample))?;
-            return Ok(Row::Header);
+            return Ok(Row::Header(self.columns.unused()));
+        }
+        // An evening's date may also have a row to itself.
+        if matches!(row, Ok(Row::Skipped(_))) {
+            self.date = Typed::read(&self.columns.cell(cells, Field::Date)).or(self.date);
         }
         row
     }
+}
 
-    fn read_game(&mut self, cells: &ByteRecord, ledger: &mut Ledger) -> Result<Row> {
+impl Rows {
+    fn read_game(&mut self, cells: &ByteRecord, ledger: &mut Ledger, here: Place) -> Result<Row> {
         let (black, white) =
             (self.columns.cell(cells, Field::Black), self.columns.cell(cells, Field::White));
         let (Some(black), Some(white)) = (name(unguard(&black)), name(unguard(&white))) else {
@@ -85,8 +105,18 @@ impl Rows {
             cost: self.cost(cells),
             ..Course::new(self.is_forfeit(cells), self.fingerprint(cells), setting)
         };
-        let entry = Entry { black: &black, white: &white, setting, winner, opening, course };
-        ledger.add(&entry, self.identity(cells))?;
+        let identity = self.identity(cells);
+        let details = Details {
+            is_of_programs: matches!(identity, Identity::Certain(_)) || course.cost.is_some(),
+            ..ledger
+                .people
+                .as_mut()
+                .map(|it| self.details(cells, course, it, here))
+                .unwrap_or_default()
+        };
+        let entry =
+            Entry { black: &black, white: &white, setting, winner, opening, course, details };
+        ledger.add(&entry, identity)?;
         Ok(match setting.komi() {
             _ if self.doubtful_winner && !was_doubtful => Row::Doubted(
                 "a winner could be a colour or a player's name, and is taken as the colour",
@@ -104,6 +134,31 @@ impl Rows {
             }
             _ => Row::Done,
         })
+    }
+
+    fn details(
+        &mut self,
+        cells: &ByteRecord,
+        course: Course,
+        people: &mut People,
+        here: Place,
+    ) -> Details {
+        let cell = |field| self.columns.cell(cells, field);
+        match &*cell(Field::Date) {
+            "" | "\"" | "〃" => {}
+            date if is_blank(date) => self.date = None,
+            date => self.date = people.date(date, here),
+        }
+        let says_forfeit = |field| cell(field).parse().is_ok_and(super::records::is_unplayed);
+        Details {
+            date: self.date,
+            ranks: [Field::BlackRank, Field::WhiteRank].map(|it| people.rank(&cell(it), here)),
+            is_unplayed: course.forfeit
+                && (cell(Field::Reason).eq_ignore_ascii_case("forfeit")
+                    || [Field::Result, Field::Winner].into_iter().any(says_forfeit)),
+            is_without_komi: whole(&cell(Field::Handicap), 1.0) == Some(1),
+            is_of_programs: false,
+        }
     }
 
     fn cost(&self, cells: &ByteRecord) -> Option<Cost> {
@@ -164,8 +219,7 @@ impl Rows {
     fn setting(&self, cells: &ByteRecord) -> Result<Setting> {
         let size =
             self.columns.optional(cells, Field::Size, size, "a square board, as in 9 or 19x19")?;
-        let komi = |text: &str| number(text).filter(|komi| komi.abs() <= 1000.0);
-        let komi = self.columns.optional(cells, Field::Komi, komi, "points, as in 6.5")?;
+        let komi = komi("komi", &self.columns.cell(cells, Field::Komi))?;
         let stones = |text: &str| whole(text, 360.0);
         let stones = self
             .columns

@@ -4,7 +4,6 @@
 //! result still means the program called Black.
 
 use std::collections::HashMap;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use oteai_core::{Encoding, Outcome};
@@ -12,13 +11,12 @@ use oteai_stats::Setting;
 
 use super::cells::{name, number};
 use super::ledger::{Entry, Identity, Ledger, hash};
+use super::people::Details;
 use super::records::{course, winner};
 use crate::common::corpus::NAME_THE_ENCODING;
 use crate::common::packing::Member;
 use crate::game::record::Winner;
 use crate::{Error, Result};
-
-const MAX_BYTES: usize = 256 << 20;
 
 /// The games of `NAME.dat` are saved again as `NAME-0.sgf`, `NAME-1.sgf` and so on.
 pub(super) fn match_of(record: &Path) -> Option<PathBuf> {
@@ -27,11 +25,7 @@ pub(super) fn match_of(record: &Path) -> Option<PathBuf> {
 }
 
 pub(super) fn read(file: &mut Member, encoding: Encoding, ledger: &mut Ledger) -> Result<()> {
-    let (path, mut bytes) = (file.path, Vec::new());
-    let read = file.contents().take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
-    if read.map_err(|cause| Error::reading(path, cause))? > MAX_BYTES {
-        return Err(Error::input(format!("the file is larger than {} MiB", MAX_BYTES >> 20)));
-    }
+    let (path, bytes) = (file.path, super::whole(file)?);
     let (text, has_misfits) = encoding.decode(&bytes);
     let text = text.replace("\r\n", "\n");
     let (mut about, mut titles) = (HashMap::new(), Vec::new());
@@ -105,7 +99,15 @@ fn read_row(
     };
     let [size, komi] = ["Size", "Komi"].map(|key| number(about.get(key)?));
     let setting = Setting::new(size.map(|lines| lines as u8), 0, komi, 0);
-    let entry = Entry { black, white, setting, winner, opening: None, course: course(outcome) };
+    let entry = Entry {
+        black,
+        white,
+        setting,
+        winner,
+        opening: None,
+        course: course(outcome),
+        details: Details::OF_PROGRAMS,
+    };
     ledger.add(&entry, Identity::Certain(hash((about.get("Date"), line))))?;
     Ok(None)
 }

@@ -1,5 +1,6 @@
 //! `rate`, `match --sprt`, `rank` and `handicap`.
 
+mod club;
 mod handicap;
 mod rank;
 mod rate;

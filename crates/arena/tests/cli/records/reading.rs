@@ -22,7 +22,7 @@ fn tar(files: &[(&str, &[u8])]) -> Vec<u8> {
     archive.into_inner().unwrap()
 }
 
-fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+pub(crate) fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let methods = [zip::CompressionMethod::Deflated, zip::CompressionMethod::Stored];
     for (&(name, bytes), method) in files.iter().zip(methods.into_iter().cycle()) {
@@ -102,19 +102,32 @@ fn an_archive_may_hold_tables_and_a_damaged_one_is_refused() {
 #[test]
 fn files_in_other_formats_are_named() {
     let sandbox = Sandbox::new();
-    sandbox.write("games/tygem.gib", "\\HS\n\\HE\n");
-    sandbox.refused("convert games --out data", &["no SGF file", "tygem.gib"]);
-    sandbox.refused("show games/tygem.gib", &["not read"]);
-    sandbox.write("games/more.zip", zip(&[("a.sgf", game("cc").as_bytes()), ("b.ngf", b"19")]));
+    sandbox.write("games/panda.ugz", "PP");
+    sandbox.refused("convert games --out data", &["no SGF file", "panda.ugz"]);
+    sandbox.refused("show games/panda.ugz", &["not read"]);
+    sandbox.write("games/more.zip", zip(&[("a.sgf", game("cc").as_bytes()), ("b.ods", b"19")]));
     sandbox.write("games/b.sgf", game("bb"));
     for command in ["rate games", "review games", "convert games --out data", "learn games --out w"]
     {
         let ran = sandbox.ok(command);
-        assert!(ran.stderr.contains("2 files") && ran.stderr.contains("more.zip/b.ngf"), "{ran:?}");
+        assert!(ran.stderr.contains("2 files") && ran.stderr.contains("more.zip/b.ods"), "{ran:?}");
     }
     let rated = sandbox.json("rate games");
-    assert_eq!(rated["unread_files"], json!(["games/tygem.gib", "games/more.zip/b.ngf"]));
+    assert_eq!(rated["unread_files"], json!(["games/panda.ugz", "games/more.zip/b.ods"]));
     assert!(rated["answer"].as_str().unwrap().contains("leaves out 2 files"), "{rated}");
+}
+
+#[test]
+fn a_server_s_own_format_is_read_wherever_sgf_is() {
+    let sandbox = Sandbox::new();
+    let ugf = "[Header]\nSize=5\nHdcp=0,0.5\nWinner=B,C\nPlayerB=Ann\nPlayerW=Bo\n[Data]\nCC,B1,1,0\nEE,W1,2,0\n";
+    let ngf = "Game\n5\nBo\nAnn\n\n0\n0\n0\n20240304\n5\nBlack wins by resign!\n2\nPMABBCCCC\nPMACWFFFF\n";
+    sandbox.write("games/unnamed", ugf);
+    sandbox.write("games/more.zip", zip(&[("b.NGF", ngf.as_bytes())]));
+    assert_eq!(sandbox.json("rate games")["games"], 2);
+    assert_eq!(sandbox.json("review games")["games"], 2);
+    assert_eq!(sandbox.json("show games/more.zip")["black"], json!(["B4"]));
+    sandbox.ok("match random heuristic --size 5 --games 2 --openings games");
 }
 
 #[test]

@@ -34,7 +34,10 @@ impl Format {
         let first = lines(&head).find(|it| !it.text.is_empty() && !it.text.starts_with('#'))?;
         match first.text {
             "\\HS" => Some(Format::Gib),
-            "[Header]" => ["Hdcp=", "PlayerB=", "[Data]"].iter().any(|it| head.contains(it)).then_some(Format::Ugf),
+            "[Header]" => ["Hdcp=", "PlayerB=", "[Data]"]
+                .iter()
+                .any(|it| head.contains(it))
+                .then_some(Format::Ugf),
             _ => ngf::is_one(&head).then_some(Format::Ngf),
         }
     }

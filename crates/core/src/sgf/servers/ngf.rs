@@ -14,7 +14,8 @@ pub(super) fn is_one(head: &str) -> bool {
     let lines = Vec::from_iter(lines(head).map(|line| line.text).take(30));
     let is_number = |at: usize| lines.get(at).is_some_and(|it| it.parse::<i32>().is_ok());
     let has_move = lines.iter().any(|it| is_move(it) && it.len() == 9 && !it.contains(['[', ']']));
-    [1, 5, 7, 11].into_iter().all(is_number) && !is_number(2) && !is_number(10) || has_move && !head.contains("(;")
+    [1, 5, 7, 11].into_iter().all(is_number) && !is_number(2) && !is_number(10)
+        || has_move && !head.contains("(;")
 }
 
 pub(super) fn read(text: &str, draft: &mut Draft) -> Result<(), SgfError> {
