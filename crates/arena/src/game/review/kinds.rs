@@ -92,16 +92,13 @@ fn misreads_ladder(
     reply: Option<Point>,
 ) -> bool {
     let is_in_atari = |it| board.get(it) == Some(color) && board.liberties(it).len() == 1;
-    let runs = || {
-        let chase = ladder::hunt(next, point);
-        chase.catches && chase.steps >= 2
-    };
+    let runs = || next.liberties(point).len() == 2 && ladder::hunt(next, point).catches;
     let catches = |board, color, point: Option<Point>| {
         let chases = point.map(|it| ladder::begun_by(board, color, it)).unwrap_or_default();
         chases.iter().any(|it| it.catches && it.steps >= 3)
     };
     board.size().neighbors(point).any(is_in_atari) && runs()
-        || ladder::begun_by(board, color, point).iter().any(|it| !it.catches && it.steps >= 3)
+        || ladder::begun_by(board, color, point).iter().any(|it| !it.catches && it.steps >= 2)
         || catches(next, color.opponent(), reply)
         || catches(board, color, best)
 }
@@ -203,15 +200,15 @@ mod tests {
             . O X O X . .
             . O X O X . .
             . O X O X . .
-            . . . . . . .
             . . . . . X O
-            X X . . X O .
-            . . . . . X O";
+            . . . . X O .
+            X X . . . X O
+            . . . . . . .";
         let kind = |played, best, swing| kind(diagram, played, [best, "A4"], swing);
         assert_eq!(kind("D1", "B4", "A2"), Kind::GroupDied);
         assert_eq!(kind("D1", "B4", "B7"), Kind::GroupLetLive);
         assert_eq!(kind("D1", "B4", "C7 D7"), Kind::CapturingRace);
-        assert_eq!(kind("D1", "G2", ""), Kind::Ko);
+        assert_eq!(kind("D1", "G3", ""), Kind::Ko);
         assert_eq!(kind("pass", "B4", "A2"), Kind::EarlyPass);
         assert_eq!(kind("D1", "B4", ""), Kind::Other);
         assert_eq!(self::kind(". O .\n. . .\n. . .", "A3", ["B2", "A2"], ""), Kind::SelfAtari);
