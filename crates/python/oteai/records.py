@@ -31,17 +31,17 @@ class Conversion(Printable):
     unread_files: list[str]
 
 
-def review(games: _Path | Game, judge: str = "net", *, out: _Path | None = None, **flags: object) -> Review:
+def review(source: _Path | Game, judge: str = "net", *, out: _Path | None = None, **flags: object) -> Review:
     """Finds the moves that lost a game, or where a run's players lose points. `judge` is `--with`.
 
     The page and the SGF file are kept only if there is a folder `out`.
     """
     with tempfile.TemporaryDirectory(prefix="oteai-") as scratch:
-        if isinstance(games, Game):
-            text, games = games.to_sgf(), Path(scratch, "game.sgf")
-            games.write_text(text, "utf-8")
+        if isinstance(source, Game):
+            text, source = source.to_sgf(), Path(scratch, "game.sgf")
+            source.write_text(text, "utf-8")
         flags |= {"with": judge, "out": out or Path(scratch, "review")}
-        found = program.run(program.OTEAI, "review", [games], flags)
+        found = program.run(program.OTEAI, "review", [source], flags)
         page = read_page(Path(found["page"]))
     return Review(found if out else found | {"page": None, "sgf": None}, found["answer"], [], page)
 
