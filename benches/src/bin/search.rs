@@ -23,6 +23,9 @@ struct Args {
     filter: String,
 }
 
+/// The pass's logit. Before a pass the player checks by playouts that the game is over, which is no part of the search.
+const PASS: f32 = -30.0;
+
 /// Numbers from -1 to 1. With equal priors and values, a tree would be flatter than any real one.
 struct Noise(u32);
 
@@ -37,8 +40,10 @@ impl Noise {
 impl Model for Noise {
     fn predict(&mut self, inputs: &[Inputs], predictions: &mut [Prediction]) {
         for (inputs, prediction) in inputs.iter().zip(predictions) {
-            prediction.policy = (0..=inputs.planes.len()).map(|_| 4.0 * self.next()).collect();
+            prediction.policy =
+                inputs.planes.iter().map(|_| 4.0 * self.next()).chain([PASS]).collect();
             prediction.value = 0.3 * self.next();
+            prediction.ownership = vec![0.0; inputs.planes.len()];
         }
     }
 
@@ -47,19 +52,22 @@ impl Model for Noise {
     }
 }
 
-/// It is shown the board alone.
-struct Bare(Noise, std::collections::VecDeque<Vec<(Spot, f32)>>);
+/// It is shown the board alone. Like the model it gives an ownership, or playouts would be made for one.
+struct Bare(Noise, std::collections::VecDeque<Vec<(Spot, f32)>>, Size);
 
 impl Evaluator for Bare {
     fn submit(&mut self, leaf: Leaf) {
-        let (position, Bare(noise, waiting)) = (leaf.position(), self);
+        let (position, Bare(noise, waiting, _)) = (leaf.position(), self);
         let open = position.moves();
-        waiting.push_back(open.chain([Spot::PASS]).map(|it| (it, 4.0 * noise.next())).collect());
+        waiting.push_back(
+            open.map(|it| (it, 4.0 * noise.next())).chain([(Spot::PASS, PASS)]).collect(),
+        );
     }
 
     fn collect(&mut self, evaluation: &mut Evaluation) {
         evaluation.priors = self.1.pop_front().expect("a leaf was submitted");
         evaluation.black_wins = Some(0.5 + 0.15 * self.0.next());
+        evaluation.ownership.resize(self.2.points(), 0.0);
     }
 
     fn capacity(&self) -> usize {
@@ -91,7 +99,7 @@ fn main() -> Result<()> {
     println!("| evaluator | search | leaves a CPU second |\n|---|---|--:|");
     let net = || Config::new(Kind::Net);
     for (evaluator, config) in [
-        ("the board alone", net().with_evaluator(|_| Bare(Noise(1), Default::default()))),
+        ("the board alone", net().with_evaluator(|size| Bare(Noise(1), Default::default(), size))),
         ("a network's inputs", net().with_model(|_, _| Noise(1))),
     ] {
         for (select, visits) in [("gumbel", "32"), ("puct", "32"), ("puct", "400")] {

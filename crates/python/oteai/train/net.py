@@ -88,6 +88,6 @@ class Net:
         # The search checks the shapes.
         with torch.no_grad():
             policy, value, score, ownership = [*self._said(planes, globals), None, None][:4]
-        if ownership is None:
-            return [policy, value] if score is None else [policy, value, score]
+        # For want of an ownership, self-play would estimate one by playouts at every move.
+        ownership = torch.zeros(planes[:, 0].shape) if ownership is None else ownership
         return [policy, value, torch.zeros(len(planes)) if score is None else score, ownership]
