@@ -51,7 +51,10 @@ pub fn study(league: PathBuf, trained: &Trained) -> Result<Summary> {
     let tally =
         import::read(&[league], Default::default(), Default::default(), &mut |_, _| {})?.tally;
     let seeds = Vec::from_iter(trained.arms.iter().map(|it| it.1.clone()));
-    let study = Study::new(&tally, &seeds).map_err(|cause| Error::failed(cause.to_string()))?;
+    let study = Study::new(&tally, &seeds).map_err(|cause| {
+        Error::failed(cause.to_string())
+            .hint("raise `rating_games`, and give the same command again")
+    })?;
     Ok(report::study::summary(trained, &study))
 }
 
