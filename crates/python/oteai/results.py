@@ -69,13 +69,13 @@ class RatedPlayer(Score, Elo, Mishaps):
     ranks_above_20k_bound: str | None
     seconds_per_game: float | None
     seconds_per_move: float | None
-    declared: str | None
-    contradicted: bool | None
-    course: list[Stage]
     ranks_above_average: float | None
     ranks_above_average_low: float | None
     ranks_above_average_high: float | None
     ranks_above_average_bound: str | None
+    declared: str | None
+    contradicted: bool | None
+    course: list[Stage]
 
 
 class Unrated(Record):
