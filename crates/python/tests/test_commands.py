@@ -204,7 +204,7 @@ def test_a_league_grows_and_says_which_version_fell():
 
 
 def test_a_club_gets_its_ranks_and_its_page(tmp_path):
-    record = "[Header]\nHdcp=5,6.5\nWinner=W,C\nPlayerB=Bo,25k\nPlayerW=Ann,21k\n[Data]\nCC,W1,1,0\n"
+    record = "[Header]\nHdcp=5,6.5\nWinner=D,\nPlayerB=Bo,25k\nPlayerW=Ann,21k\n[Data]\nCC,W1,1,0\n"
     (tmp_path / "game.ugf").write_text(record)
     (tmp_path / "members.csv").write_text("name,rank\nAnn,2d\nBo,3k\n")
     assert len(oteai.read_sgf(tmp_path)) == len(oteai.parse_sgf(record)) == 1

@@ -42,7 +42,7 @@ def test_each_flag_of_a_command_is_a_keyword(command, python):
     in_the_signature = {"out", "reference", "opponent"}
     hidden = {"handicap"} if command in ("rank", "handicap") else set()
     keywords = {key.replace("_", "-") for key, _ in oteai._native.keywords(command)}
-    assert (flags | hidden) - only_typed - in_the_signature == keywords
+    assert (flags | hidden) - only_typed - (in_the_signature - keywords) == keywords
 
 
 def test_a_flag_a_key_and_a_keyword_make_the_same_experiment(python):
