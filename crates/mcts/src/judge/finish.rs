@@ -5,31 +5,56 @@ use oteai_core::{Game, Komi, Move};
 use crate::eval::look;
 use crate::{Action, Bot, Config, Kind, Network, Request};
 
-/// It plays for every point, and without chance.
-const SEARCH: [(&str, &str); 3] = [("visits", "12"), ("margin_weight", "0.5"), ("resign", "false")];
+/// It plays for every point, as a record's margin counts them all.
+const SEARCH: [(&str, &str); 3] =
+    [("margin_weight", "0.5"), ("resign", "false"), ("trust", "true")];
+/// The visits a move of each try.
+const VISITS: [u32; 3] = [12, 24, 48];
+/// The last moves should not change the lead by more points than this. If they do, one was a blunder.
+const MOST_CHANGE: f32 = 2.5;
 
 /// The game after a network has played both sides to two passes, or for as many moves as the board has points.
+///
+/// If that ends far from the lead that it expected, it tries again with more care, and gives the nearest.
 pub fn finish(network: &Network, game: &Game) -> Game {
     let mut config = Config::new(Kind::Net).with_network(network.clone());
-    for (name, value) in SEARCH.into_iter().chain([("trust", "true")]) {
+    for (name, value) in SEARCH {
         config.set(name, value).expect("the network's search has it");
     }
+    let mut evaluator = config.evaluator(game.size());
+    let mut lead = |game: &Game| {
+        (0..8).map(|way| look(&mut *evaluator, game, way << 32).score).sum::<f32>() / 8.0
+    };
     // A side that is far ahead gives points away, so the komi makes the game close.
     let (mut close, limit) = (game.clone(), 2 * game.size().points() as i32);
-    let lead = look(&mut *config.evaluator(game.size()), game, 0).score;
-    let komi = game.komi().half_points() + 2 * lead.round() as i32;
+    let komi = game.komi().half_points() + 2 * lead(game).round() as i32;
     close.set_komi(Komi::from_half_points(komi.clamp(-limit, limit)));
-    let mut bot = Bot::new(config, 0);
-    for played in 0..game.size().points() {
-        if played >= 2 && close.is_over() {
+    let (expected, mut nearest) = (lead(&close), (f32::INFINITY, close.clone()));
+    for visits in VISITS {
+        config.set("visits", &visits.to_string()).expect("the network's search has it");
+        let end = play_on(Bot::new(config.clone(), visits.into()), close.clone());
+        let change = (lead(&end) - expected).abs();
+        if change < nearest.0 {
+            nearest = (change, end);
+        }
+        if change <= MOST_CHANGE {
             break;
         }
-        let mv = match bot.think(&close, &Request::default()).action {
+    }
+    nearest.1.set_komi(game.komi());
+    nearest.1
+}
+
+fn play_on(mut bot: Bot, mut game: Game) -> Game {
+    for played in 0..game.size().points() {
+        if played >= 2 && game.is_over() {
+            break;
+        }
+        let mv = match bot.think(&game, &Request::default()).action {
             Action::Move(mv) => mv,
             Action::Resign => Move::Pass,
         };
-        close.play(close.to_play(), mv).expect("a player's move is legal");
+        game.play(game.to_play(), mv).expect("a player's move is legal");
     }
-    close.set_komi(game.komi());
-    close
+    game
 }

@@ -27,6 +27,10 @@ const NET_DEFAULTS: [(&str, &str); 9] = [
     ("dynamic_komi", "0"),
 ];
 
+/// Where `net` differs again with a network in KataGo's format, whose values deserve more trust.
+pub(crate) const KATAGO_DEFAULTS: [(&str, &str); 3] =
+    [("puct_c", "0.35"), ("first_play", "0.1"), ("margin_weight", "0.2")];
+
 /// The table with one kind's defaults.
 pub(crate) fn table_of(kind: Kind) -> &'static [Param] {
     static NET: LazyLock<Vec<Param>> = LazyLock::new(|| {

@@ -1,5 +1,6 @@
 //! A built-in player's kind and parameter values.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
@@ -28,6 +29,8 @@ use crate::playout::{PatternPolicy, PlayoutPolicy};
 pub struct Config {
     kind: Kind,
     pub(crate) parts: Parts,
+    /// The parameters that have been set, which no default may replace.
+    given: BTreeSet<&'static str>,
     weights: Option<Arc<Weights>>,
     selection: Option<Maker<dyn Selection>>,
     evaluator: Option<OwnEvaluator>,
@@ -74,8 +77,8 @@ impl<T: ?Sized> fmt::Debug for Maker<T> {
 impl Config {
     /// The defaults of a kind of player.
     pub fn new(kind: Kind) -> Config {
-        let (parts, player) = (Parts::of(kind), new_player());
-        Config { kind, parts, weights: None, selection: None, evaluator: None, player }
+        let (parts, given, player) = (Parts::of(kind), BTreeSet::new(), new_player());
+        Config { kind, parts, given, weights: None, selection: None, evaluator: None, player }
     }
 
     /// Searches by your own selection rule, in place of the one that `select` names.
@@ -108,9 +111,16 @@ impl Config {
         self.with_network(Network::new(move |size, _| make(&config, size)))
     }
 
-    /// Judges leaves by this network.
+    /// Judges leaves by this network. One in KataGo's format has its own defaults for the search.
     #[must_use]
-    pub fn with_network(self, network: Network) -> Config {
+    pub fn with_network(mut self, network: Network) -> Config {
+        for (name, value) in params::KATAGO_DEFAULTS {
+            if let Ok(param) = self.param(name)
+                && !self.given.contains(name)
+            {
+                self.parts.set(name, if network.is_katago() { value } else { param.default });
+            }
+        }
         Config { evaluator: Some(OwnEvaluator::Network(network)), ..self }
     }
 
@@ -263,6 +273,7 @@ impl Config {
             return Err(ParamError::new(problem.to_owned(), name, [], "give the rank, or those"));
         }
         (self.parts, self.player) = (parts, new_player());
+        self.given.insert(param.name);
         Ok(())
     }
 

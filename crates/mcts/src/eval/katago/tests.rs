@@ -184,6 +184,16 @@ fn a_search_depends_on_the_errors_but_not_on_the_cache_or_the_kernel() {
 }
 
 #[test]
+fn its_defaults_replace_only_what_was_not_set() {
+    let mut config = Config::new(Kind::Net);
+    config.set("first_play", "0.13").unwrap();
+    let values = |config: &Config| ["puct_c", "first_play"].map(|name| config.get(name).unwrap());
+    config = config.with_network(Network::read(RANDOM).unwrap());
+    assert_eq!(values(&config), ["0.35", "0.13"]);
+    assert_eq!(values(&config.with_network(Network::built_in().clone())), ["0.8", "0.13"]);
+}
+
+#[test]
 fn it_is_trusted_and_only_it_can_run_in_floats() {
     assert!(player(&[]).trusts_network() && !player(&[("trust", "false")]).trusts_network());
     assert!(Network::read_as(RANDOM, Precision::Float).unwrap().is_katago());
