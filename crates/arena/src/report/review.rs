@@ -88,10 +88,10 @@ pub(crate) fn summary(review: &Review, accounts: &[Account], files: &Files) -> S
     let (answer, details) = if review.games.len() == 1 {
         (answer_for_one(review, mistakes.first()), vec![mistake_text(&mistakes, false), losses])
     } else {
-        let kinds = format!(
-            "Lost a game, in {unit}:\n{}",
-            table("l", &kind_table(accounts, comparison.as_ref()))
-        );
+        let kinds = match &kind_table(accounts, comparison.as_ref())[..] {
+            [_] => String::new(),
+            rows => format!("Lost a game, in {unit}:\n{}", table("l", rows)),
+        };
         let key = if comparison.iter().flat_map(|it| &it.changes).any(|it| it.is_shown) {
             format!("\n{SHOWN} is more than chance.")
         } else {

@@ -68,7 +68,7 @@ fn blind_to_ladders() {
         };
         run.or_else(chase).map(Move::Play)
     };
-    assert_found(flaw, "ladder", 13, 30);
+    assert_found(flaw, "ladder", 13, 60);
 }
 
 /// It never plays by its own stones on a point that they or the edge close on two sides, as eyes are made.

@@ -100,7 +100,9 @@ fn check(sandbox: &Sandbox, browser: Command) {
         .ok("tune heuristic --param temperature=0.1..3 --size 5 --komi 7.5 --games 40 --out tuned");
     sandbox.ok("match rank:9k rank:1d rank:10k --size 3 --komi 7.5 --games 2 --out rungs");
     sandbox.ok("report run league --out both.html");
-    let review = sandbox.json("review run --game 0 --with mcts:playouts=30 --out review");
+    let stones = "AB[bd][cc][dc][ec][fd][ce][fe][de]AW[cd][dd][ed][ef][ff][df][cf][bf][gf][af]";
+    sandbox.write("game.sgf", format!("(;SZ[7]{stones};B[aa];W[ee])"));
+    let review = sandbox.json("review game.sgf --out review");
     sandbox.write("a.sgf", "(;SZ[5]AB[aa]AW[ee](;B[bb]C[RIGHT])(;B[cc];W[bb]))");
     sandbox.ok("suite mcts:playouts=1000 a.sgf --seeds 1 --out suite");
     let seen = drive(sandbox, browser);
@@ -121,7 +123,7 @@ fn check(sandbox: &Sandbox, browser: Command) {
         })
     );
     let worst = &review["mistakes"][0];
-    assert_eq!(seen["review"]["address"], format!("#game-0/{}", worst["move"]));
+    assert_eq!(seen["review"]["address"], format!("#game-1/{}", worst["move"]));
     assert!(
         seen["review"]["advice"]
             .as_str()
@@ -131,6 +133,7 @@ fn check(sandbox: &Sandbox, browser: Command) {
     assert!(seen["review"]["numbered"].as_u64().unwrap() >= 1 || worst["best"] == "pass");
 
     let line = worst["variation"].as_array().unwrap();
+    assert!(seen["review"]["advice"].as_str().unwrap().contains("E3, which captures 3"));
     let end = format!("Step {0} of {0}", line.len());
     assert!(seen["review"]["at_the_end"].as_str().unwrap().contains(&end), "{}", seen["review"]);
     assert!(
