@@ -180,7 +180,7 @@ class Model(nn.Module):
         header = json.dumps({"__metadata__": metadata} | json.loads(plain[8:start]), separators=(",", ":"))
         header += " " * (-len(header) % 8)
         data = len(header).to_bytes(8, "little") + header.encode() + plain[start:]
-        _native.Network(data)
+        _native.Network(data, "integer")
         return data
 
     def save(self, path: str | os.PathLike[str]) -> None:

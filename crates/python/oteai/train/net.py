@@ -87,7 +87,8 @@ class Net:
     def __call__(self, planes: NDArray[np.uint8], globals: NDArray[np.float32]) -> list[Tensor]:
         # The search checks the shapes.
         with torch.no_grad():
-            policy, value, score, ownership = [*self._said(planes, globals), None, None][:4]
+            policy, value, *rest = self._said(planes, globals)
+        score, ownership = [*rest, None, None][:2]
         # For want of an ownership, self-play would estimate one by playouts at every move.
         ownership = torch.zeros(planes[:, 0].shape) if ownership is None else ownership
         return [policy, value, torch.zeros(len(planes)) if score is None else score, ownership]
