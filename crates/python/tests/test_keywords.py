@@ -38,7 +38,7 @@ def test_the_types_are_those_of_the_settings():
 @pytest.mark.parametrize("command", [*PLAYING, "rate"])
 def test_each_flag_of_a_command_is_a_keyword(command, python):
     flags = set(re.findall(r"^ +--([a-z-]+)", python(f"oteai {command} --help").stdout, re.MULTILINE))
-    only_typed = {"json", "dry-run", "watch", "as"}
+    only_typed = {"json", "dry-run", "watch", "as", "check"}
     in_the_signature = {"out", "reference", "opponent"}
     hidden = {"handicap"} if command in ("rank", "handicap") else set()
     keywords = {key.replace("_", "-") for key, _ in oteai._native.keywords(command)}

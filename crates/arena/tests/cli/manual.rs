@@ -252,6 +252,9 @@ fn every_shipped_experiment_can_be_read() {
         let command = format!("run {file} --out unused --dry-run");
         if path.ends_with("tuning/example/experiment.toml") {
             sandbox.refused(&command, &["`variance`", "only the program"]);
+        } else if path.parent().and_then(Path::parent).is_some_and(|it| it.ends_with("katago")) {
+            // KataGo's networks are not kept here.
+            sandbox.refused(&command, &[".bin.gz: cannot read it"]);
         } else {
             assert!(sandbox.json(&command)["games"].as_u64() > Some(0), "{file}");
         }
