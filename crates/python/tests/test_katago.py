@@ -12,7 +12,7 @@ FILE = Path(__file__).parents[2] / "net/fixtures/random.bin.gz"
 
 
 def test_a_network_gives_its_own_inputs_and_evaluates_them():
-    game, network = oteai.Game(5), oteai.Network(FILE, precision="float")
+    game, network = oteai.Game(5, komi=7.5), oteai.Network(FILE, precision="float")
     game.play("B5")
     planes, globals = network.inputs(game)
     assert (planes.shape, globals.shape) == ((22, 5, 5), (19,))
