@@ -35,6 +35,17 @@ class Shape:
     hidden: int = 64
 
 
+def file_of(tensors: dict[str, Tensor]) -> bytes:
+    """A model file, with its checksum."""
+    plain = safetensors.torch.save(tensors)
+    start = 8 + int.from_bytes(plain[:8], "little")
+    metadata = {"oteai_format": "1", "oteai_sha256": hashlib.sha256(plain[start:]).hexdigest()}
+    # The library writes metadata in any order, and the same weights must give the same bytes.
+    header = json.dumps({"__metadata__": metadata} | json.loads(plain[8:start]), separators=(",", ":"))
+    header += " " * (-len(header) % 8)
+    return len(header).to_bytes(8, "little") + header.encode() + plain[start:]
+
+
 class _MeanAndTop(torch.autograd.Function):
     """PyTorch's own gradients take three images, and one has its channels first."""
 
@@ -54,7 +65,9 @@ class _MeanAndTop(torch.autograd.Function):
 
 def pool(image: Tensor) -> Tensor:
     """Each channel's mean, its mean times a measure of the board's size, and its maximum."""
-    if image.requires_grad and layout(image.device) == torch.channels_last:
+    if image.is_cuda:
+        mean, top = image.mean((2, 3), dtype=torch.float32), image.flatten(2).max(2).values
+    elif image.requires_grad and image.is_cpu:
         mean, top = _MeanAndTop.apply(image)  # type: ignore[no-untyped-call]
     else:
         mean, top = image.mean((2, 3)), functional.max_pool2d(image, image.shape[-1]).flatten(1)
@@ -173,13 +186,7 @@ class Model(nn.Module):
 
     def to_bytes(self) -> bytes:
         """The file that `net:model=FILE` plays. If that would refuse it, this raises ValueError."""
-        plain = safetensors.torch.save(self.tensors())
-        start = 8 + int.from_bytes(plain[:8], "little")
-        metadata = {"oteai_format": "1", "oteai_sha256": hashlib.sha256(plain[start:]).hexdigest()}
-        # The library writes metadata in any order, and the same weights must give the same bytes.
-        header = json.dumps({"__metadata__": metadata} | json.loads(plain[8:start]), separators=(",", ":"))
-        header += " " * (-len(header) % 8)
-        data = len(header).to_bytes(8, "little") + header.encode() + plain[start:]
+        data = file_of(self.tensors())
         _native.Network(data, "integer")
         return data
 

@@ -12,15 +12,16 @@ DECAY = 0.03
 ADAM_SHARE = 0.3
 
 
-def _orthogonal(matrix: Tensor) -> Tensor:
-    """Sets every singular value near 1, by Muon's iteration (Jordan and others, 2024)."""
-    if len(matrix) > matrix.shape[1]:
-        return _orthogonal(matrix.T).T
-    matrix = matrix / (matrix.norm() + 1e-7)
+def _orthogonal(matrices: Tensor) -> Tensor:
+    """Sets every singular value of each near 1, by Muon's iteration (Jordan and others, 2024)."""
+    if matrices.shape[1] > matrices.shape[2]:
+        return _orthogonal(matrices.mT).mT
+    matrices = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-7)
     for _ in range(5):
-        square = matrix @ matrix.T
-        matrix = 3.4445 * matrix + (2.0315 * square @ square - 4.7750 * square) @ matrix
-    return matrix
+        squares = matrices @ matrices.mT
+        factors = squares.baddbmm(squares, squares, beta=-4.7750, alpha=2.0315)
+        matrices = matrices.baddbmm(factors, matrices, beta=3.4445)
+    return matrices
 
 
 class Muon(torch.optim.AdamW):
@@ -42,15 +43,21 @@ class Muon(torch.optim.AdamW):
         with torch.enable_grad():
             loss = closure and closure()
         group = self.param_groups[0]
+        # Matrices of one shape go together, as a GPU takes as long over one as over all.
+        alike: dict[torch.Size, list[tuple[Tensor, Tensor]]] = {}
         for matrix in (it for it in group["params"] if it.grad is not None):
             state = self.state[matrix]
             if not state:
                 # Adam looks for a count in every state that it loads.
                 state.update(momentum=torch.zeros_like(matrix), step=torch.zeros(()))
-            ahead = state["momentum"].mul_(MOMENTUM).add_(matrix.grad) * MOMENTUM + matrix.grad
-            change = _orthogonal(ahead.flatten(1)).reshape(matrix.shape)
-            matrix.mul_(1 - group["lr"] * DECAY).sub_(group["lr"] * change)
+            momentum = torch.add(matrix.grad, state["momentum"], alpha=MOMENTUM, out=state["momentum"])
+            alike.setdefault(matrix.shape, []).append((matrix, matrix.grad.add(momentum, alpha=MOMENTUM)))
             # So Adam passes over it.
             matrix.grad = None
+        for shape, pairs in alike.items():
+            matrices, aheads = (torch.stack(it) for it in zip(*pairs, strict=True))
+            changes = _orthogonal(aheads.flatten(2)).reshape(-1, *shape).add(matrices, alpha=DECAY)
+            for (matrix, _), change in zip(pairs, changes * group["lr"], strict=True):
+                matrix.sub_(change)
         super().step()
         return loss
