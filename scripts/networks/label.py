@@ -4,7 +4,8 @@
 
 SHARED has people/ and games/. Some positions are those of people's games, with the move that was played.
 The others begin in a game of people or of weak bots, and the teacher plays on at many temperatures,
-under every rule set. results/net has the whole recipe.
+under every rule set. Without a teacher there are only the first, with no labels but the moves.
+results/net has the whole recipe.
 """
 
 import argparse
@@ -45,26 +46,24 @@ Play = Generator[tuple[oteai.Game, float], tuple[int, float, bool], None]
 class Rows:
     """The positions of one file."""
 
-    def __init__(self, ask: Ask) -> None:
-        self.ask, self.parts = ask, []
+    def __init__(self) -> None:
+        self.parts: list[dict[str, Any]] = []
 
-    def add(self, games: Sequence[oteai.Game]) -> Labels:
+    def add(self, games: Sequence[oteai.Game], labels: Labels | None) -> None:
         planes, globals = map(np.stack, zip(*(it.inputs() for it in games), strict=True))
         bits = np.zeros(planes[:, 0].shape, np.uint16)
         for plane in range(oteai.PLANES):
             bits |= planes[:, plane].astype(np.uint16) << plane
-        labels = self.ask(games)
-        self.parts.append((bits.reshape(len(games), -1).view(np.int16), globals, *labels))
-        return labels
+        inputs = {"planes": bits.reshape(len(games), -1).view(np.int16), "globals": globals}
+        self.parts.append(inputs | (labels._asdict() if labels else {}))
 
     def save(self, path: Path, moves: Sequence[int] = (), ranks: Sequence[int] = ()) -> None:
         """`moves` are people's, or -1 at a game's end."""
-        columns = map(np.concatenate, zip(*self.parts, strict=True))
-        arrays: dict[str, Any] = dict(zip(["planes", "globals", *Labels._fields], columns, strict=True))
-        score = arrays["score"]
-        arrays["move"] = np.array(moves or [-1] * len(score), np.int16)
-        arrays["rank"] = np.array(ranks or [0] * len(score), np.float32)
-        arrays["lost"] = score + np.roll(score, -1)
+        arrays = {name: np.concatenate([it[name] for it in self.parts]) for name in self.parts[0]}
+        arrays["move"] = np.array(moves or [-1] * len(arrays["planes"]), np.int16)
+        arrays["rank"] = np.array(ranks or [0] * len(arrays["planes"]), np.float32)
+        if "score" in arrays:
+            arrays["lost"] = arrays["score"] + np.roll(arrays["score"], -1)
         np.savez(hidden := path.with_name(f".{path.name}"), **arrays)
         hidden.replace(path)
 
@@ -76,7 +75,7 @@ def parsed(text: str) -> oteai.Game | None:
         return None
 
 
-def label_people(records: Sequence[people.Record], path: Path, ask: Ask) -> None:
+def label_people(records: Sequence[people.Record], path: Path, ask: Ask | None) -> None:
     games, moves, ranks = [], [], []
     for record in records:
         if (game := parsed(record.text)) is None or abs(game.komi) > game.size**2 / 2:
@@ -98,9 +97,9 @@ def label_people(records: Sequence[people.Record], path: Path, ask: Ask) -> None
         games.append(game)
         moves.append(-1)
         ranks.append(0)
-    rows = Rows(ask)
-    for first in range(0, len(games), BATCH):
-        rows.add(games[first : first + BATCH])
+    rows = Rows()
+    for batch in (games[first : first + BATCH] for first in range(0, len(games), BATCH)):
+        rows.add(batch, ask and ask(batch))
     rows.save(path, moves, ranks)
 
 
@@ -165,11 +164,11 @@ class Maker:
                     game.play("pass")
 
     def label(self, path: Path, ask: Ask) -> None:
-        rows, plays = Rows(ask), [self.play() for _ in range(BATCH)]
+        rows, plays = Rows(), [self.play() for _ in range(BATCH)]
         states = [next(it) for it in plays]
         for _ in range(STEPS):
             games, heats = zip(*states, strict=True)
-            labels = rows.add(games)
+            rows.add(games, labels := ask(games))
             logits = np.where(labels.policy == 255, -1e3, labels.policy * np.float32(-LOGIT_STEP))
             moves = (logits / np.array(heats)[:, None] + self.random.gumbel(size=logits.shape)).argmax(1)
             settled = np.mean(np.abs(labels.ownership) < 127 * SETTLED, 1) < 0.05
@@ -184,10 +183,16 @@ def of_bots(size: int, games: int, seed: int) -> list[str]:
         return [re.sub(r"(SBKV|\bC)\[[^]]*\]|\n", "", it.to_sgf()) for it in oteai.read_sgf(f"{out}/sgf")]
 
 
+def in_turn(kinds: Sequence[Sequence[Any]], share: float) -> list[Any]:
+    """Every kind of file grows at the same rate, so training can begin on the first ones."""
+    tasks = [(at / len(kind), task) for kind in kinds for at, task in enumerate(kind)]
+    return [task for done, task in sorted(tasks, key=lambda it: it[0]) if done < share]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("shared", type=Path)
-    parser.add_argument("--teacher", type=Path, required=True)
+    parser.add_argument("--teacher", type=Path)
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--share", type=float, default=1, help="of the files, for a trial")
     parser.add_argument("--seed", type=int, default=1)
@@ -200,6 +205,16 @@ def main() -> None:
         name: [it for it in people.read(args.shared / f"people/{file}.sgf.bz2") if it.part == people.Part.NETWORK]
         for name, file in [("19-kyu", "19x19-kyu"), ("19-dan", "19x19-dan"), ("9-people", "9x9")]
     }
+    kinds: list[list[Any]] = []
+    for name, records in amateurs.items():
+        count = sum(it.text.count(";") for it in records) // (STEPS * BATCH)
+        files = [(records[at::count], args.out / f"{name}-{at}.npz") for at in range(count)]
+        kinds.append([functools.partial(label_people, *it) for it in files])
+    if args.teacher is None:
+        for task in in_turn(kinds, args.share):
+            task(None)
+        return
+
     kyu, dan, small = ([it.text for it in records] for records in amateurs.values())
     professional = [it for path in sorted(args.shared.glob("games/*.sgf.bz2")) for it in people.lines(path)]
     bots = {size: of_bots(size, 2 * round(20 * args.share + 0.5), args.seed) for size in (9, 13, 19)}
@@ -208,20 +223,11 @@ def main() -> None:
         13: [(0.5, [it for it in professional if "SZ[13]" in it]), (2, bots[13])],
         9: [(0.3, [it for it in professional if "SZ[9]" in it]), (6, small), (1, bots[9])],
     }
-
-    kinds: list[list[Any]] = []
-    for name, records in amateurs.items():
-        count = sum(it.text.count(";") for it in records) // (STEPS * BATCH)
-        files = [(records[at::count], args.out / f"{name}-{at}.npz") for at in range(count)]
-        kinds.append([functools.partial(label_people, *it) for it in files])
     for size, count in FILES.items():
         makers = [Maker(size, sources.get(size, []), [args.seed, size, at]) for at in range(count)]
         paths = [args.out / f"{size}-played-{at}.npz" for at in range(count)]
         kinds.append([functools.partial(it.label, path) for it, path in zip(makers, paths, strict=True)])
-    # Every kind grows at the same rate, so training can begin on the first files.
-    tasks = [(at / len(kind), task) for kind in kinds for at, task in enumerate(kind)]
-    tasks.sort(key=lambda it: it[0])
-    serve(args.teacher, [task for done, task in tasks if done < args.share], args.processes)
+    serve(args.teacher, in_turn(kinds, args.share), args.processes)
 
 
 if __name__ == "__main__":

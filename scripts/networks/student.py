@@ -19,13 +19,14 @@ LOST_UNIT, MOST_LOST = 4, 24
 class Batch(NamedTuple):
     planes: Tensor
     globals: Tensor
-    policy: Tensor
-    value: Tensor
-    score: Tensor
-    ownership: Tensor
     move: Tensor
     rank: Tensor
-    lost: Tensor
+    # The rest are a teacher's.
+    policy: Tensor | None = None
+    value: Tensor | None = None
+    score: Tensor | None = None
+    ownership: Tensor | None = None
+    lost: Tensor | None = None
 
 
 def _two_way(output: Tensor, target: Tensor) -> Tensor:
@@ -41,17 +42,34 @@ def _divergence(logits: Tensor, target: Tensor) -> Tensor:
 
 
 class Student(Model):
-    """The built-in network. One that `imitates` people has more outputs, which docs/rank.md lists."""
+    """It learns a teacher's opinions, people's moves, or both. Its outputs are in this order:
 
-    def __init__(self, shape: Shape, imitates: bool) -> None:
+    | | at each point | for the board |
+    |---|---|---|
+    | of people | the policy's terms, and the rank of one who plays there | the terms of the pass |
+    | of the teacher | the policy, and the ownership | the value, the score and the pass |
+    | of both | what a move there loses | |
+    """
+
+    def __init__(self, shape: Shape, imitates: bool, is_taught: bool) -> None:
         super().__init__(shape)
-        self.imitates = imitates
-        if imitates:
-            self.points = nn.Conv2d(shape.head, 2 + TERMS + 2, 1, bias=False)
-            self.whole = nn.Linear(shape.hidden, 3 + TERMS)
+        self.imitates, self.is_taught = imitates, is_taught
+        points = (TERMS + 1) * imitates + 2 * is_taught + (imitates and is_taught)
+        self.points = nn.Conv2d(shape.head, points, 1, bias=False)
+        self.whole = nn.Linear(shape.hidden, TERMS * imitates + 3 * is_taught)
+
+    @torch.no_grad()
+    def inherit(self, state: dict[str, Tensor]) -> None:
+        """From its like, or from a player's network, whose policy is then that of every rank."""
+        if len(state["points.weight"]) == 2 and self.imitates:
+            for name, policy in [("points.weight", 0), ("whole.weight", 2), ("whole.bias", 2)]:
+                new, old = torch.zeros_like(self.get_parameter(name)), state[name]
+                new[0], first = old[policy], TERMS + (name == "points.weight")
+                new[first : first + len(old)] = old[: len(old) * self.is_taught]
+                state = state | {name: new}
+        self.load_state_dict(state)
 
     def outputs(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """Those at each point, and those for the whole board."""
         planes = batch.planes
         with torch.autocast(planes.device.type, torch.float16, enabled=planes.is_cuda, cache_enabled=False):
             trunk = self.trunk(planes, batch.globals)
@@ -60,40 +78,52 @@ class Student(Model):
         return points.flatten(2).float(), self.whole(hidden.float())
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
-        (points, whole), side = self.outputs(batch), batch.planes.shape[-1]
+        (points, whole), found = self.outputs(batch), {}
         closed = (batch.planes[:, 1] + batch.planes[:, 2] + batch.planes[:, 6]).flatten(1).float()
         closed = 1e4 * functional.pad(closed, (0, 1))
-        policy = torch.cat([points[:, 0], whole[:, 2:3]], 1) - closed
-        wanted = -LOGIT_STEP * batch.policy - closed
-        found = {
-            "policy": _divergence(policy, wanted),
-            "soft": _divergence(policy / SOFTNESS, wanted / SOFTNESS),
-            "value": _two_way(whole[:, 0], batch.value.clamp(-1, 1)),
-            "score": functional.smooth_l1_loss(whole[:, 1], batch.score / side, beta=0.25),
-            "ownership": _two_way(points[:, 1], batch.ownership / 127),
-            "guessed": (policy.argmax(1) == wanted.argmax(1)).float().mean(),
-        }
-        if not self.imitates:
-            return found
-        x, move = (batch.rank - MIDDLE_RANK) / HALF_SPAN, batch.move.clamp(min=0)
-        chebyshev = torch.stack([torch.ones_like(x), x, 2 * x**2 - 1, 4 * x**3 - 3 * x], 1)
-        terms = torch.cat([points[:, 2 : 2 + TERMS], whole[:, 3:, None]], 2)
-        theirs = (chebyshev[:, :, None] * terms).sum(1) - closed
-        # A few records have a move that the planes call illegal.
-        is_move = (batch.move >= 0) & (closed.gather(1, move[:, None])[:, 0] == 0)
-        is_stone = is_move & (move < side * side)
-        place = move.clamp(max=side * side - 1)[:, None, None].expand(-1, 2, 1)
-        rank, lost = points[:, -2:].gather(2, place)[:, :, 0].unbind(1)
+        if self.imitates:
+            found |= _of_people(points, whole, closed, batch)
+            points, whole = points[:, TERMS + 1 :], whole[:, TERMS:]
+        return found | (_of_teacher(points, whole, closed, batch) if self.is_taught else {})
 
-        def mean(values: Tensor, counts: Tensor) -> Tensor:
-            return (values * counts).sum() / counts.sum().clamp(min=1)
 
-        return found | {
-            "people": mean(functional.cross_entropy(theirs, move, reduction="none"), is_move),
-            "matched": mean((theirs.argmax(1) == move).float(), is_move),
-            "rank": mean((rank - x) ** 2, is_stone),
-            "lost": mean((lost - batch.lost.clamp(-MOST_LOST, MOST_LOST) / LOST_UNIT) ** 2, is_stone),
-        }
+def _of_teacher(points: Tensor, whole: Tensor, closed: Tensor, batch: Batch) -> dict[str, Tensor]:
+    policy = torch.cat([points[:, 0], whole[:, 2:]], 1) - closed
+    wanted = -LOGIT_STEP * batch.policy - closed
+    return {
+        "policy": _divergence(policy, wanted),
+        "soft": _divergence(policy / SOFTNESS, wanted / SOFTNESS),
+        "value": _two_way(whole[:, 0], batch.value.clamp(-1, 1)),
+        "score": functional.smooth_l1_loss(whole[:, 1], batch.score / batch.planes.shape[-1], beta=0.25),
+        "ownership": _two_way(points[:, 1], batch.ownership / 127),
+        "guessed": (policy.argmax(1) == wanted.argmax(1)).float().mean(),
+    }
+
+
+def _of_people(points: Tensor, whole: Tensor, closed: Tensor, batch: Batch) -> dict[str, Tensor]:
+    x, move, count = (batch.rank - MIDDLE_RANK) / HALF_SPAN, batch.move.clamp(min=0), points.shape[-1]
+    chebyshev = torch.stack([torch.ones_like(x), x, 2 * x**2 - 1, 4 * x**3 - 3 * x], 1)
+    terms = torch.cat([points[:, :TERMS], whole[:, :TERMS, None]], 2)
+    policy = (chebyshev[:, :, None] * terms).sum(1) - closed
+    # A few records have a move that the planes call illegal.
+    is_move = (batch.move >= 0) & (closed.gather(1, move[:, None])[:, 0] == 0)
+    is_stone = is_move & (move < count)
+
+    def mean(values: Tensor, counts: Tensor) -> Tensor:
+        return (values * counts).sum() / counts.sum().clamp(min=1)
+
+    def error(output: int, target: Tensor) -> Tensor:
+        guess = points[:, output].gather(1, move.clamp(max=count - 1)[:, None])[:, 0]
+        return mean((guess - target) ** 2, is_stone)
+
+    found = {
+        "people": mean(functional.cross_entropy(policy, move, reduction="none"), is_move),
+        "matched": mean((policy.argmax(1) == move).float(), is_move),
+        "rank": error(TERMS, x),
+    }
+    if batch.lost is not None:
+        found["lost"] = error(-1, batch.lost.clamp(-MOST_LOST, MOST_LOST) / LOST_UNIT)
+    return found
 
 
 def rounded(weight: Tensor) -> Tensor:

@@ -1,10 +1,10 @@
-"""Trains one of the networks that Oteai ships, with all of label.py's positions in a GPU's memory.
+"""Trains one of the networks that Oteai ships, with all of label.py's positions in memory.
 
-    python scripts/networks/train.py DIR --blocks 8 --width 32 --seconds 540 --out net
-    python scripts/networks/train.py DIR --people --blocks 10 --width 48 --seconds 540 --out people
+    python scripts/networks/train.py DIR --blocks 10 --width 32 --compile 19 --out net
+    python scripts/networks/train.py DIR --learn both --blocks 10 --width 48 --head 64 --out people
 
-It takes up new files as they appear, so it can run beside label.py. It writes `model.safetensors`, and a
-`checkpoint.pt` that `python -m oteai.train --init` can go on from, unless it is the network of people.
+It takes up new files as they appear, so it can run beside label.py. After each eighth of the run it writes
+`model.safetensors`, and a `checkpoint.pt` for `--init`. All the positions take about 27 GB.
 """
 
 import argparse
@@ -20,6 +20,8 @@ from teacher import BATCH, DEVICE, replayed
 from torch import Tensor, nn
 
 import oteai
+from oteai.train import checkpoint
+from oteai.train.folder import replace
 from oteai.train.learner import Learner
 from oteai.train.model import Conv, Model, Pooled, Shape, file_of
 from oteai.train.muon import ADAM_SHARE, Muon
@@ -32,13 +34,20 @@ STRONG: Mix = {
     13: (0.1, PLAYED),
     9: (0.18, {"played": 0.75, "people": 0.25}),
 } | {size: (0.1 / 6, PLAYED) for size in FILES if size not in (9, 13, 19)}
-PEOPLE: Mix = {
+BOTH: Mix = {
     19: (0.58, {"played": 0.2, "dan": 0.55, "kyu": 0.25}),
     13: (0.04, PLAYED),
     9: (0.38, {"played": 0.15, "people": 0.85}),
 }
-STRONG_WEIGHTS = {"policy": 1, "soft": 4, "value": 4, "score": 1.5, "ownership": 8}
-PEOPLE_WEIGHTS = {name: it / 3 for name, it in STRONG_WEIGHTS.items()} | {"people": 1, "rank": 1, "lost": 0.3}
+PEOPLE: Mix = {19: (0.42, {"dan": 0.42, "kyu": 0.58}), 9: (0.58, {"people": 1.0})}
+TAUGHT = {"policy": 1, "soft": 4, "value": 4, "score": 1.5, "ownership": 8}
+IMITATED = {"people": 1, "rank": 1}
+# For each thing to learn: its positions, and the weights of its losses.
+LESSONS = {
+    "teacher": (STRONG, TAUGHT),
+    "people": (PEOPLE, IMITATED),
+    "both": (BOTH, {name: it / 3 for name, it in TAUGHT.items()} | IMITATED | {"lost": 0.3}),
+}
 # The most positions of each kind from people's games.
 MOST = {"dan": 4_600_000, "kyu": 1_300_000, "people": 3_500_000}
 # The shares of the run after which the rate falls, normalisation is by fixed figures, and the
@@ -82,7 +91,7 @@ class Positions:
         starts, counts = self.stretches
         rows = (starts + (counts * torch.rand_like(counts)).floor()).long()
         found = {name: array[rows] for name, array in self.arrays.items()}
-        for name in ["planes", "policy", "ownership"]:
+        for name in found.keys() & {"planes", "policy", "ownership"}:
             found[name] = found[name].gather(1, self.turns[:, : found[name].shape[1]])
         move = found["move"].long()
         found["move"] = self.places.gather(1, move.clamp(min=0)[:, None])[:, 0].where(move >= 0, -1)
@@ -93,13 +102,13 @@ class Positions:
 
 class Training:
     def __init__(self, args: argparse.Namespace) -> None:
-        self.args, self.mix = args, PEOPLE if args.people else STRONG
-        self.mix = {size: it for size, it in self.mix.items() if size in (args.sizes or self.mix)}
-        self.weights = dict(PEOPLE_WEIGHTS if args.people else STRONG_WEIGHTS)
-        self.weights["value"] *= args.value_factor
-        self.weights["score"] *= args.value_factor
+        self.args, (mix, self.weights) = args, LESSONS[args.learn]
+        self.mix = {size: it for size, it in mix.items() if size in (args.sizes or mix)}
         torch.manual_seed(args.seed)
-        self.model = Student(Shape(args.blocks, args.width, args.head, 2 * args.head), args.people)
+        shape = Shape(args.blocks, args.width, args.head, 2 * args.head)
+        self.model = Student(shape, imitates=args.learn != "teacher", is_taught=args.learn != "people")
+        if args.init:
+            self.model.inherit(checkpoint.tensors(args.init)["average"])
         self.model.to(DEVICE, memory_format=torch.channels_last)
         for part in self.model.modules():
             if isinstance(part, nn.BatchNorm2d):
@@ -173,6 +182,7 @@ class Training:
                 self.take_new()
             if done > reports / 8:
                 self.report(count, time.monotonic() - began)
+                self.save(count)
                 reports += 1
         self.report(count, time.monotonic() - began)
         # Inference rounds them again, to the same values.
@@ -181,14 +191,16 @@ class Training:
         return count
 
     def save(self, count: int) -> None:
-        out, model = self.args.out, self.model.cpu()
+        out, state = self.args.out, {name: it.cpu() for name, it in self.model.state_dict().items()}
         out.mkdir(parents=True, exist_ok=True)
-        if self.args.people:
-            (out / "model.safetensors").write_bytes(file_of(model.tensors()))
+        if self.model.imitates:
+            replace(out / "checkpoint.pt", checkpoint.to_bytes({"average": state}))
+            replace(out / "model.safetensors", file_of(self.model.tensors()))
             return
-        learner = Learner(model.shape, torch.device("cpu"), 0)
+        # This seeds the generators that draw the batches, so the seed must be a new one.
+        learner = Learner(self.model.shape, torch.device("cpu"), self.args.seed + count)
         for part in (learner.model, learner.average):
-            part.load_state_dict(model.state_dict())
+            part.load_state_dict(state)
         learner.steps = count
         learner.save(out, {"command": "scripts/networks/train.py", "settings": {}, "parts": {}})
 
@@ -197,10 +209,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--out", type=Path, required=True)
-    parser.add_argument("--people", action="store_true", help="learn people's moves too")
+    parser.add_argument("--learn", choices=LESSONS, default="teacher")
     for name, default in dict(blocks=6, width=32, head=48, batch=512, seed=1, rate=0.008).items():
         parser.add_argument(f"--{name}", type=type(default), default=default)
-    parser.add_argument("--value-factor", type=float, default=1, help="on the value's and score's losses")
+    parser.add_argument("--init", type=Path, help="a checkpoint of the same shape to begin from")
     parser.add_argument("--seconds", type=float, default=540, help="of the whole run")
     parser.add_argument("--steps", type=int, help="in place of that")
     parser.add_argument("--sizes", type=int, nargs="+", help="only these boards")
