@@ -26,7 +26,7 @@ def rank(size: int, seed: int, program: str, flags: list[str]) -> list[float]:
     said = json.loads(
         subprocess.run([program, "rank", *words, "--json"], check=True, capture_output=True).stdout
     )
-    found, low, high = (said[f"ranks_above_20k{end}"] for end in ["", "_low", "_high"])
+    found, low, high = (said[f"among_rungs{end}"] for end in ["", "_low", "_high"])
     return [
         size,
         seed,

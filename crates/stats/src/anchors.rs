@@ -2,8 +2,8 @@
 //!
 //! An anchor is a bot whose rank among people is published. All ranks here are counted above 20 kyu.
 
-use super::Estimate;
 use super::distribution::student_95;
+use super::{Bound, Estimate};
 
 /// Each anchor's rank among the rungs, and its published one. results/kyu-ladder gives the sources.
 const ANCHORS: &[(f64, f64)] = &[
@@ -63,14 +63,19 @@ impl Line {
     }
 
     /// The rank among people with both the line's error and that of the games, and the line's error
-    /// alone: half the 95% prediction interval. There is none unless an anchor is near enough.
-    pub fn among_people(&self, height: Estimate) -> Option<(Estimate, f64)> {
-        let variance =
-            1.0 + 1.0 / self.count + (height.value - self.centre.0).powi(2) / self.moment;
+    /// alone: half the 95% prediction interval. Far from any anchor it is only a bound, which is that
+    /// of the nearest height that is not.
+    pub fn among_people(&self, height: Estimate) -> (Estimate, f64) {
+        let near = |height: f64| height.clamp(self.trusted.0, self.trusted.1);
+        let (value, wanted) = (near(height.value), height.value);
+        let variance = 1.0 + 1.0 / self.count + (value - self.centre.0).powi(2) / self.moment;
         let error = student_95(self.count - 2.0) * self.scatter * variance.sqrt();
-        let by_games = height.plus(-height.value).times(self.slope).plus(self.at(height.value));
-        let is_trusted = (self.trusted.0..=self.trusted.1).contains(&height.value);
-        is_trusted.then(|| (by_games.minus(Estimate::around(0.0, error)), error))
+        let floor = height.floor().is_some() && wanted >= value;
+        let ceiling = height.ceiling().is_some() && wanted <= value;
+        let (low, high) = (height.low.min(value), height.high.max(value));
+        let height = Estimate { value, low, high, bound: Bound::from_ends(floor, ceiling) };
+        let by_games = height.plus(-value).times(self.slope).plus(self.at(value));
+        (by_games.minus(Estimate::around(0.0, error)), error)
     }
 }
 
@@ -89,16 +94,18 @@ mod tests {
             };
             let points = [-9.0, 0.0, 4.0, 15.0, 24.0, 30.0].map(|it| (it, published(it)));
             let found = Line::through(&points).among_people(Estimate::around(new, 0.0));
-            found.unwrap().0.allows(published(new))
+            found.0.allows(published(new))
         });
         assert_covers(covered, "six anchors");
     }
 
     #[test]
-    fn the_error_of_the_games_follows_the_line_and_nothing_is_said_far_from_any_anchor() {
+    fn the_error_of_the_games_follows_the_line_and_there_is_only_a_bound_far_from_any_anchor() {
         let line = Line::through(&[(0.0, 10.0), (8.0, 14.0), (16.0, 18.0)]);
         let found = |height| line.among_people(Estimate::around(height, 2.0));
-        assert_eq!(found(4.0), Some((Estimate::around(12.0, 1.0), 0.0)));
-        assert_eq!([found(-5.5), found(21.5)], [None, None]);
+        assert_eq!(found(4.0), (Estimate::around(12.0, 1.0), 0.0));
+        let ends = |height| (found(height).0.floor(), found(height).0.ceiling());
+        assert_eq!([ends(-30.0), ends(-6.0)], [(None, Some(7.5)), (None, Some(8.0))]);
+        assert_eq!([ends(22.0), ends(40.0)], [(Some(20.0), None), (Some(20.5), None)]);
     }
 }

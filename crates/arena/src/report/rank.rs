@@ -1,6 +1,6 @@
 //! A rank run, in words and in a table.
 
-use oteai_core::Rank;
+use oteai_core::{Rank, Size};
 use oteai_mcts::Rung;
 use oteai_stats::anchors::{ANCHOR_COUNT, Line};
 use oteai_stats::{Estimate, ranks, rounded};
@@ -25,10 +25,10 @@ fn in_full(height: f64) -> String {
     format!("{:#}", oteai_core::RankName(height.round() as i32))
 }
 
-pub(super) fn answer(found: &Ranked) -> String {
-    let (name, games) = (&found.name, counted(found.extent.games, "game"));
-    let board = format!("on {0}x{0}", found.extent.scale.size.get());
-    match found.height.map(|it| (it.value, it.floor(), it.ceiling())) {
+/// What is known of a player's rank among people.
+pub(super) fn sentence(name: &str, rank: Option<Estimate>, size: Size, games: u64) -> String {
+    let (board, games) = (format!("on {0}x{0}", size.get()), counted(games, "game"));
+    match rank.map(|it| (it.value, it.floor(), it.ceiling())) {
         Some((height, Some(low), Some(high))) => {
             let [low, high] = [low, high].map(ranks::name);
             format!("{name} is {} {board} (95%: {low} to {high}; {games}).", in_full(height))
@@ -41,6 +41,23 @@ pub(super) fn answer(found: &Ranked) -> String {
         }
         _ => format!("The rank of {name} {board} is not known yet ({games})."),
     }
+}
+
+/// The rank among people, and then the narrower one of the games.
+pub(super) fn answer(found: &Ranked) -> String {
+    let people = among_people(found).map(|it| it.0);
+    let first = sentence(&found.name, people, found.extent.scale.size, found.extent.games);
+    let ends =
+        |it: Estimate| [Some(it.value), it.floor(), it.ceiling()].map(|it| it.map(ranks::name));
+    let among_rungs = match found.height.map(ends) {
+        Some([Some(rung), Some(low), Some(high)]) => {
+            format!("even with the rung {rung} (95%: {low} to {high})")
+        }
+        Some([_, Some(low), None]) => format!("above the rung {low} (95%)"),
+        Some([_, None, Some(high)]) => format!("below the rung {high} (95%)"),
+        _ => return first,
+    };
+    format!("{first}\nThat is among people. Among Oteai's own players it is {among_rungs}.")
 }
 
 /// The remark that goes with ranks that rest on the rungs.
@@ -59,14 +76,14 @@ pub(super) fn conversion(lines: usize, ranks_per_stone: f64) -> String {
     format!("a stone on {lines}x{lines} is taken as {ranks} rank{plural}")
 }
 
-/// The player's ranks above 20 kyu, if the games bound them on both sides.
+/// The player's height among the rungs, if the games bound it on both sides.
 pub(super) fn measured(found: &Ranked) -> Option<Estimate> {
     found.height.filter(|it| it.bound.is_none())
 }
 
-/// The same among people, and the error that the anchors alone leave.
+/// Its rank among people, and the error that the anchors alone leave.
 pub(super) fn among_people(found: &Ranked) -> Option<(Estimate, f64)> {
-    Line::of_the_anchors().among_people(measured(found)?)
+    found.height.map(|height| Line::of_the_anchors().among_people(height))
 }
 
 /// The ranks whose fair games are listed unasked.
@@ -89,8 +106,8 @@ pub(super) fn summary(found: &Ranked) -> Summary {
     };
     let named = found.against.iter().map(fair);
     let mut lines = vec![answer(found)];
-    lines.extend(named.map(|[rank, terms]| format!("Fair game against {rank}: {terms}.")));
-    let mut rows = vec![header(&["against", "fair game"])];
+    lines.extend(named.map(|[rank, terms]| format!("Fair game against the rung {rank}: {terms}.")));
+    let mut rows = vec![header(&["rung", "fair game"])];
     rows.extend(listed(found).iter().map(|other| fair(other).to_vec()));
     let fair_table = if rows.len() > 1 { table("rl", &rows) } else { String::new() };
     let notes = notes(found);
@@ -103,27 +120,21 @@ fn name_among_people(height: f64) -> String {
     ranks::name(height.min(Rank::STRONGEST.steps_above(Rank::WEAKEST).into()))
 }
 
-fn people_remark(found: &Ranked) -> String {
-    let Some((people, error)) = among_people(found) else {
-        return "No bot of about that strength has a published rank, so its rank among people is not known."
-            .to_owned();
-    };
-    let [rank, low, high] = [people.value, people.low, people.high].map(name_among_people);
-    format!(
-        "Among people it would be roughly {rank} (95%: {low} to {high}), by {ANCHOR_COUNT} bots with published ranks on 19x19. \
-         Their disagreement alone is {error:.0} ranks either way."
-    )
+fn people_remark(found: &Ranked) -> Option<String> {
+    Some(match among_people(found)? {
+        (Estimate { bound: None, .. }, error) => format!(
+            "The rank among people rests on {ANCHOR_COUNT} bots with published ranks on 19x19. \
+             Their disagreement is {error:.0} ranks either way, which more games cannot narrow."
+        ),
+        _ if measured(found).is_none() => return None,
+        _ => "No bot of about that strength has a published rank, so its rank among people has only a bound."
+            .to_owned(),
+    })
 }
 
 fn notes(found: &Ranked) -> Vec<String> {
     let (scale, mut notes) = (found.extent.scale, Vec::new());
-    if let Some(height) = measured(found) {
-        notes.push(format!(
-            "That is {} above 20 kyu, on the scale of the `rank:` players.",
-            height.describe(1, "ranks")
-        ));
-        notes.push(people_remark(found));
-    }
+    notes.extend(people_remark(found));
     if found.resigned * 10 > found.extent.games {
         notes.push(format!(
             "It resigned {}. The rungs make mistakes to the very end, so it may rank higher if it plays on.",

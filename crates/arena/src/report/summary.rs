@@ -112,7 +112,7 @@ pub(crate) fn status(findings: &Findings) -> String {
         Findings::Gaps(found) => handicap::status(found),
         Findings::Komis(found) => handicap::komi::summary(found).answer,
         Findings::League(found) => league::status(found),
-        Findings::Ranked(found) => rank::answer(found),
+        Findings::Ranked(found) => rank::answer(found).replace('\n', " "),
         Findings::Tuned(found) => tune::status(found),
         Findings::SelfPlayed(found) => selfplay::status(found),
     }

@@ -32,6 +32,7 @@ figures! {
     RanksPerStone: ranks_per_stone ranks_per_stone_low ranks_per_stone_high ranks_per_stone_bound;
     RanksPerPoint: ranks_per_point ranks_per_point_low ranks_per_point_high ranks_per_point_bound;
     EloPerRank: elo_per_rank elo_per_rank_low elo_per_rank_high elo_per_rank_bound;
+    AmongRungs: among_rungs among_rungs_low among_rungs_high among_rungs_bound;
     AmongPeople: among_people among_people_low among_people_high among_people_bound;
     Crossing: value value_low value_high value_bound;
 }

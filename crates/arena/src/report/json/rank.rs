@@ -3,14 +3,15 @@
 use oteai_mcts::Rung;
 use oteai_stats::{Score, ranks, rounded};
 
-use super::figures::{Above20k, AmongPeople, Points, curve};
+use super::figures::{Above20k, AmongPeople, AmongRungs, Points, curve};
 use crate::report::{Summary, rank};
 use crate::schedule::rank::Ranked;
 
 objects! {
-    /// `rank` is None until the games bound it on both sides.
+    /// `rank` is among people, and `rung` among the rungs. Each is None unless it is bounded on both sides.
     RankResult(found: &Ranked, said: &Summary)
-        let (height, people, listed) = (found.height, rank::among_people(found), rank::listed(found));
+        let (height, both, listed) = (found.height, rank::among_people(found), rank::listed(found));
+        let (people, bounded) = (both.map(|it| it.0), both.filter(|it| it.0.bound.is_none()));
     {
         answer: String = said.answer.clone(),
         name: String = found.name.clone(),
@@ -19,19 +20,22 @@ objects! {
         resigned: u64 = found.resigned,
         size: usize = found.extent.scale.size.get(),
         komi: f64 = found.extent.scale.fair.points(),
-        rank: Option<String> = rank::measured(found).map(|it| ranks::name(it.value)),
-        rank_low: Option<String> = height.and_then(|it| it.floor()).map(ranks::name),
-        rank_high: Option<String> = height.and_then(|it| it.ceiling()).map(ranks::name),
-        // These two are there even when the figures below, which have them too, are not.
-        ranks_above_20k: Option<f64> = height.map(|it| rounded(it.value, 2)),
-        among_people: Option<f64> = people.map(|(it, _)| rounded(it.value, 2)),
-        scale_error: Option<f64> = people.map(|(_, error)| rounded(error, 2)),
+        rank: Option<String> = bounded.map(|(it, _)| ranks::name(it.value)),
+        rank_low: Option<String> = people.and_then(|it| it.floor()).map(ranks::name),
+        rank_high: Option<String> = people.and_then(|it| it.ceiling()).map(ranks::name),
+        rung: Option<String> = rank::measured(found).map(|it| ranks::name(it.value)),
+        // These three are there even when the figures below, which have them too, are not.
+        ranks_above_20k: Option<f64> = people.map(|it| rounded(it.value, 2)),
+        among_rungs: Option<f64> = height.map(|it| rounded(it.value, 2)),
+        among_people: Option<f64> = bounded.map(|(it, _)| rounded(it.value, 2)),
+        scale_error: Option<f64> = bounded.map(|(_, error)| rounded(error, 2)),
         ranks_per_stone: f64 = rounded(found.ranks_per_stone, 3),
         fair: Vec<FairTerms> =
             found.against.iter().chain(&listed).map(|&it| FairTerms::of(found, it)).collect(),
         rungs: Vec<RungMet> = found.met.iter().map(RungMet::of).collect(),
-        #[serde(flatten)] height: Option<Above20k> = height.map(|it| Above20k::of(it, 2)),
-        #[serde(flatten)] people: Option<AmongPeople> = people.map(|(it, _)| AmongPeople::of(it, 2)),
+        #[serde(flatten)] above: Option<Above20k> = people.map(|it| Above20k::of(it, 2)),
+        #[serde(flatten)] height: Option<AmongRungs> = height.map(|it| AmongRungs::of(it, 2)),
+        #[serde(flatten)] people: Option<AmongPeople> = bounded.map(|(it, _)| AmongPeople::of(it, 2)),
         levels: Vec<AtOpposition> = found.wins.levels.iter().map(AtOpposition::of).collect(),
         curve: Vec<[f64; 2]> = curve(&found.wins, 2),
         notes: Vec<String> = said.notes.clone(),

@@ -16,14 +16,18 @@ fn column(sandbox: &Sandbox, run: &str, title: &str) -> Vec<String> {
 fn a_rung_is_found_at_its_own_rank_with_the_fair_game_against_another() {
     let sandbox = Sandbox::new();
     let found = sandbox.json("rank rank:12k --size 9 --precision 3 --against 5k,99k --out run");
-    let [low, high] = ["low", "high"].map(|end| found[format!("ranks_above_20k_{end}")].as_f64());
+    let [low, high] = ["low", "high"].map(|end| found[format!("among_rungs_{end}")].as_f64());
     let (low, high) = (low.unwrap(), high.unwrap());
     assert!(low < 8.0 && 8.0 < high && high - low < 6.02, "{found}");
     let (rank, answer) = (found["rank"].as_str().unwrap(), found["answer"].as_str().unwrap());
     assert!(answer.starts_with(&format!("rank:12k is {} on 9x9", rank.replace('k', " kyu"))));
-    assert!(answer.contains("Fair game against 5k: rank:12k takes Black with"), "{answer}");
+    assert!(answer.contains(&format!("even with the rung {}", found["rung"].as_str().unwrap())));
+    assert!(
+        answer.contains("Fair game against the rung 5k: rank:12k takes Black with"),
+        "{answer}"
+    );
     assert!(found["fair"][1]["handicap"].is_null() && answer.contains("no handicap is large"));
-    let [people, most, error] = ["among_people", "among_people_high", "scale_error"]
+    let [people, most, error] = ["ranks_above_20k", "ranks_above_20k_high", "scale_error"]
         .map(|key| found[key].as_f64().unwrap());
     assert!(people > 8.0 && most - people > error && error > 3.0, "{found}");
     assert!(column(&sandbox, "run", "handicap").iter().any(|stones| stones != "0"));
@@ -52,8 +56,10 @@ fn ranks_among_people_lie_on_the_line_through_the_anchors_own_games() {
         sandbox.json("run run")
     });
     // Pachi's is a handicap run, which lists its players.
-    let players = found.each_ref().map(|it| it.pointer("/players/0").unwrap_or(it));
-    let heights = players.map(|it| it["ranks_above_20k"].as_f64().unwrap());
+    let height = |it: &serde_json::Value| {
+        it.pointer("/players/0/ranks_above_20k").unwrap_or(&it["among_rungs"]).as_f64().unwrap()
+    };
+    let heights = found.each_ref().map(height);
     let mean = |term: fn(f64, f64) -> f64| {
         let terms = heights.iter().zip(published).map(|(&x, (_, y))| term(x, y));
         terms.sum::<f64>() / heights.len() as f64
@@ -62,7 +68,7 @@ fn ranks_among_people_lie_on_the_line_through_the_anchors_own_games() {
     let slope = (mean(|x, y| x * y) - x * y) / (mean(|x, _| x * x) - x * x);
     // The weakest, and one of the strongest.
     for at in [0, 4] {
-        let people = found[at]["among_people"].as_f64().unwrap();
+        let people = found[at]["ranks_above_20k"].as_f64().unwrap();
         assert!((people - y - slope * (heights[at] - x)).abs() < 0.03, "{}", found[at]);
     }
 }
@@ -70,8 +76,11 @@ fn ranks_among_people_lie_on_the_line_through_the_anchors_own_games() {
 #[test]
 fn a_beginner_gets_a_number_too() {
     let found = Sandbox::new().json("rank random --size 9 --precision 25");
-    let kyu: u32 = found["rank_high"].as_str().unwrap().trim_end_matches('k').parse().unwrap();
-    assert!(kyu > 40 && found["among_people"].is_null(), "{found}");
+    assert!(found["among_rungs_high"].as_f64().unwrap() < -20.0, "{found}");
+    assert!(
+        found["rank"].is_null() && found["rank_low"].is_null() && found["among_people"].is_null()
+    );
+    assert!(found["answer"].as_str().unwrap().contains("kyu or weaker on 9x9"), "{found}");
 }
 
 #[test]
@@ -118,6 +127,7 @@ fn what_cannot_be_ranked_is_refused_before_any_game() {
         ("rank heuristic --against 0k", &["--against", "0k"]),
         ("rank heuristic --precision 0", &["--precision"]),
         ("rank \"rung 8k=heuristic\"", &["name of an opponent"]),
+        ("rank heuristic --programs", &["--programs"]),
         ("rank rank", &["rank:8k"]),
         ("rank rank:9d", &["9d", "to 7d"]),
         ("rank rank:8k,visits=4", &["visits"]),

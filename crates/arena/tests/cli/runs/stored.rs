@@ -96,6 +96,16 @@ fn assert_holds(old: &Value, new: &Value, place: &str) {
 }
 
 fn assert_opens_whole(kind: &str, (sandbox, mut printed): (Sandbox, Value)) {
+    if kind == "rank" {
+        // 0.3.0 led with the rank among the rungs, and had that among people under other keys.
+        printed["rung"] = printed["rank"].clone();
+        for (end, name) in [("", "11k"), ("_low", "19k"), ("_high", "2k")] {
+            let people = printed[format!("among_people{end}")].clone();
+            printed[format!("among_rungs{end}")] =
+                std::mem::replace(&mut printed[format!("ranks_above_20k{end}")], people);
+            printed[format!("rank{end}")] = json!(name);
+        }
+    }
     let before = sandbox.read("old/games.csv");
     sandbox.ok("rate old");
     sandbox.ok("report old");
