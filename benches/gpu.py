@@ -45,7 +45,9 @@ def timed(cells: list[str]) -> Iterator[list[int]]:
 def measure(shape: Shape, games: int, visits: int, batch: int) -> None:
     cells = [f"{shape.blocks} blocks of {shape.width}", f"{games:,}"]
     with tempfile.TemporaryDirectory() as out:
-        flags = dict(model=Model(shape), games=games, visits=visits, search="batch=2048", device="cuda", out=out)
+        flags = dict(
+            model=Model(shape), games=games, visits=visits, search="batch=2048", device="cuda", out=out
+        )
         with start.begin(loop.COMMAND, settings.ZERO, settings.read(settings.ZERO, flags), None) as run:
             own, window = {it: getattr(run.args, it) for it in selfplay.SETTINGS}, Window(500_000)
             with timed(cells) as counts:

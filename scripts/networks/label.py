@@ -5,7 +5,6 @@
 SHARED has people/ and games/. Some positions are those of people's games, with the move that was played.
 The others begin in a game of people or of weak bots, and the teacher plays on at many temperatures,
 under every rule set. Without a teacher there are only the first, with no labels but the moves.
-results/net has the whole recipe.
 """
 
 import argparse
@@ -106,7 +105,9 @@ def label_people(records: Sequence[people.Record], path: Path, ask: Ask | None) 
 class Maker:
     """Games that the teacher plays on."""
 
-    def __init__(self, size: int, sources: Sequence[tuple[float, Sequence[str]]], seed: Sequence[int]) -> None:
+    def __init__(
+        self, size: int, sources: Sequence[tuple[float, Sequence[str]]], seed: Sequence[int]
+    ) -> None:
         """Each source has a weight and some records. An empty board has the weight 1."""
         self.size, self.random = size, np.random.default_rng(seed)
         self.sources = [(1.0, [])] + [it for it in sources if it[1]]
@@ -202,7 +203,9 @@ def main() -> None:
     args.out.mkdir(parents=True, exist_ok=True)
 
     amateurs = {
-        name: [it for it in people.read(args.shared / f"people/{file}.sgf.bz2") if it.part == people.Part.NETWORK]
+        name: [
+            it for it in people.read(args.shared / f"people/{file}.sgf.bz2") if it.part == people.Part.NETWORK
+        ]
         for name, file in [("19-kyu", "19x19-kyu"), ("19-dan", "19x19-dan"), ("9-people", "9x9")]
     }
     kinds: list[list[Any]] = []

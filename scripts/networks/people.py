@@ -49,7 +49,9 @@ def lines(path: Path) -> list[str]:
 def read(path: Path) -> list[Record]:
     def record(text: str) -> Record:
         said = dict(re.findall(r"([A-Z]+)\[([^]]*)\]", text.split(";", 2)[1]))
-        black, white = (20 - int(it[:-1]) if "k" in it else 19 + int(it[:-1]) for it in (said["BR"], said["WR"]))
+        black, white = (
+            20 - int(it[:-1]) if "k" in it else 19 + int(it[:-1]) for it in (said["BR"], said["WR"])
+        )
         return Record(text, (said["PB"], said["PW"]), (black, white), said["PC"])
 
     return [record(it) for it in lines(path)]

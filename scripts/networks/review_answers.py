@@ -75,7 +75,11 @@ def search(games: list[oteai.Game], visits: int, ask: Ask) -> list[tuple[int | N
             gain = (lead - centres[at] * (1 if len(path) % 2 else -1)) / (0.75 * leaf.size)
             utility = float(values[at]) + SCORE_WEIGHT * 2 / math.pi * math.atan(gain)
             for node in reversed(path):
-                node.visits, node.utility, node.lead = node.visits + 1, node.utility + utility, node.lead + lead
+                node.visits, node.utility, node.lead = (
+                    node.visits + 1,
+                    node.utility + utility,
+                    node.lead + lead,
+                )
                 utility, lead = -utility, -lead
 
     def found(root: Node) -> tuple[int | None, float]:
@@ -115,7 +119,11 @@ def main() -> None:
     done = {json.loads(it)["game"] for it in args.out.read_text().splitlines()} if args.out.exists() else ()
     games = {bench["name"](it): it for kind in bench["chosen"](args.shared).values() for it in kind}
     longest = sorted(games.items(), key=lambda it: -it[1].count(";"))
-    serve(args.teacher, [functools.partial(answer, *it, args) for it in longest if it[0] not in done], args.processes)
+    serve(
+        args.teacher,
+        [functools.partial(answer, *it, args) for it in longest if it[0] not in done],
+        args.processes,
+    )
 
 
 if __name__ == "__main__":

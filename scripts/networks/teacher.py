@@ -102,7 +102,9 @@ class Teacher:
         scales = self.floats(int(count)) if has_scales == "1" else torch.ones_like(means)
         shifts = self.floats(int(count)) if has_shifts == "1" else torch.zeros_like(means)
         self.words(1)
-        return lambda x: functional.batch_norm(x, means, variances, scales, shifts, eps=float(epsilon)).relu_()
+        return lambda x: functional.batch_norm(
+            x, means, variances, scales, shifts, eps=float(epsilon)
+        ).relu_()
 
     def pooling(self) -> Callable[[Tensor], tuple[Tensor, Tensor]]:
         first, seeing, seen = self.conv(), self.conv(), self.norm()

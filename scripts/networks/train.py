@@ -95,7 +95,9 @@ class Positions:
             found[name] = found[name].gather(1, self.turns[:, : found[name].shape[1]])
         move = found["move"].long()
         found["move"] = self.places.gather(1, move.clamp(min=0)[:, None])[:, 0].where(move >= 0, -1)
-        bits = (found["planes"][..., None] >> torch.arange(oteai.PLANES, dtype=torch.int16, device=DEVICE)) & 1
+        bits = (
+            found["planes"][..., None] >> torch.arange(oteai.PLANES, dtype=torch.int16, device=DEVICE)
+        ) & 1
         planes = bits.view(len(rows), self.size, self.size, -1).permute(0, 3, 1, 2)
         return Batch(**found | {"planes": planes.to(torch.float16 if planes.is_cuda else torch.float32)})
 
@@ -160,7 +162,9 @@ class Training:
         muon, adam = (group["lr"] for group in self.optimizer.param_groups)
         convolutions = [it.weight for it in self.model.modules() if isinstance(it, Conv)]
         count, reports, is_settled, exact = 0, 0, False, []
-        while (done := count / args.steps if args.steps else (time.monotonic() - began) / (deadline - began)) < 1:
+        while (
+            done := count / args.steps if args.steps else (time.monotonic() - began) / (deadline - began)
+        ) < 1:
             rate = args.rate * min(1, (count + 20) / 200, (1 - done) / (1 - FALLS))
             if done > SETTLES and not is_settled:
                 for part in self.model.modules():

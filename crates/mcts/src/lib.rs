@@ -24,6 +24,7 @@
 //! | `position` | the fast scalar board under all of these |
 //! | [`params`] | the one table of parameters |
 //! | [`ownership`] | whose each point is, and which stones are dead |
+//! | [`people`] | the traits of a player's moves that tell its rank among people |
 //! | [`boards`] | many games, stepped together |
 //! | `kernel` | choosing an instruction set at run time |
 //! | [`speed`] | playouts for timing |
@@ -50,6 +51,7 @@ mod kernel;
 mod math;
 pub mod ownership;
 pub mod params;
+pub mod people;
 mod player;
 mod playout;
 mod position;

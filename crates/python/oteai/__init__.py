@@ -3,7 +3,7 @@
 | module | job |
 |---|---|
 | `commands` | `match`, `rate`, `league`, `rank`, `handicap`, `tune`, `selfplay` and `search` |
-| `records`, `program` | `review` and `convert`, and running a command in a process of its own |
+| `records`, `program` | `review`, `rank_records` and `convert`, and running a command in a process of its own |
 | `keywords` | the types of their keywords |
 | `results`, `record` | what they return |
 | `players` | Python objects as players, and Python models in the search |
@@ -18,12 +18,13 @@ from .boards import Boards, Step
 from .commands import handicap, league, match, rank, rate, search, selfplay, tune
 from .network import Network, Prediction
 from .players import Player, Search
-from .records import Conversion, Review, convert, review
+from .records import Conversion, Review, convert, rank_records, review
 from .results import (
     HandicapResult,
     LeagueResult,
     RankResult,
     Ratings,
+    RecordRanks,
     Result,
     SearchResult,
     SelfPlayResult,
@@ -46,6 +47,7 @@ __all__ = [
     "Prediction",
     "RankResult",
     "Ratings",
+    "RecordRanks",
     "Result",
     "Review",
     "Search",
@@ -59,6 +61,7 @@ __all__ = [
     "match",
     "parse_sgf",
     "rank",
+    "rank_records",
     "rate",
     "read_sgf",
     "review",

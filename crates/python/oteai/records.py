@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from . import program
 from ._native import Game
 from .record import Printable, read_page
+from .results import RecordRanks
 
 _Path: TypeAlias = str | os.PathLike[str]
 
@@ -44,6 +45,18 @@ def review(source: _Path | Game, judge: str = "net", *, out: _Path | None = None
         found = program.run(program.OTEAI, "review", [source], flags)
         page = read_page(Path(found["page"]))
     return Review(found if out else found | {"page": None, "sgf": None}, found["answer"], [], page)
+
+
+def rank_records(sources: _Path | Game | Iterable[_Path | Game], **flags: object) -> RecordRanks:
+    """Finds each player's rank among people from its moves, in games or in files, folders and runs."""
+    given = [sources] if isinstance(sources, str | os.PathLike | Game) else list(sources)
+    with tempfile.TemporaryDirectory(prefix="oteai-") as scratch:
+        paths = [it for it in given if not isinstance(it, Game)]
+        if text := "".join(it.to_sgf() for it in given if isinstance(it, Game)):
+            Path(scratch, "games.sgf").write_text(text, "utf-8")
+            paths.append(Path(scratch, "games.sgf"))
+        found = program.run(program.OTEAI, "rank", [], flags | {"records": list(map(os.path.abspath, paths))})
+    return RecordRanks(found, found["answer"], [])
 
 
 def convert(paths: _Path | Iterable[_Path], *, out: _Path, **flags: object) -> Conversion:

@@ -40,6 +40,8 @@ def test_each_flag_of_a_command_is_a_keyword(command, python):
     flags = set(re.findall(r"^ +--([a-z-]+)", python(f"oteai {command} --help").stdout, re.MULTILINE))
     only_typed = {"json", "dry-run", "watch", "as", "check"}
     in_the_signature = {"out", "reference", "opponent"}
+    if command == "rank":
+        only_typed |= {"records", "player", "programs", "encoding"}  # Those of `rank_records`.
     hidden = {"handicap"} if command in ("rank", "handicap") else set()
     keywords = {key.replace("_", "-") for key, _ in oteai._native.keywords(command)}
     assert (flags | hidden) - only_typed - (in_the_signature - keywords) == keywords

@@ -76,3 +76,14 @@ def test_review_and_convert_give_what_their_commands_do(python):
         oteai.convert("-run", out="other", share=2)
     with pytest.raises(ValueError, match="missing.sgf"):
         oteai.review("missing.sgf")
+
+
+def test_ranks_come_from_games_as_from_their_files():
+    oteai.match({"a": "rank:5k", "b": "random"}, size=9, games=2, out="-run")
+    found = oteai.rank_records("-run")
+    assert [(it.name, it.games) for it in found.players] == [("a", 2), ("b", 2)]
+    assert (
+        oteai.rank_records(oteai.read_sgf("-run/sgf"), programs=True).json["players"] == found.json["players"]
+    )
+    with pytest.raises(ValueError, match="`c`"):
+        oteai.rank_records(["-run"], player="c")

@@ -74,6 +74,7 @@
 //! | [`ladder`] | one scale of stones from the gaps between pairs |
 //! | [`ranks`] | steps from an anchor as kyu and dan |
 //! | [`anchors`] | from a rank among Oteai's rungs to one among people |
+//! | [`records`] | a rank among people, from the traits of a player's moves |
 //! | [`optimize`] | tuning: which values to try next, and what they were worth |
 //! | [`study`] | learning curves over seeds, and the compute that one way to learn saves |
 //! | `estimate`, `mean` | an [`Estimate`] is a value with its interval, a [`Mean`] is one a move, and a [`PerGame`] one a game |
@@ -94,6 +95,7 @@ pub mod optimize;
 pub mod placing;
 pub mod ranks;
 pub mod rating;
+pub mod records;
 mod score;
 #[cfg(test)]
 mod simulation;

@@ -2,7 +2,7 @@
 //!
 //! - `summary`: the terminal's text, from `ratings`, `sprt`, `handicap`, `tune`, `league`, `rank` and
 //!   `selfplay`, which share `incidents`. `review`, `suite` and `study` have the same for those commands,
-//!   and `club` for a club's ranks.
+//!   `club` for a club's ranks, and `ranking` for ranks from records.
 //! - `json`: the typed objects of `--json`, and Python's classes for them.
 //! - `page`: report.html.
 //!
@@ -15,6 +15,7 @@ pub(crate) mod json;
 mod league;
 pub(crate) mod page;
 mod rank;
+pub(crate) mod ranking;
 mod ratings;
 pub(crate) mod review;
 mod selfplay;

@@ -4,7 +4,8 @@
 //! - `bench`: timing playouts and searches.
 //! - `convert`: game records as training data; `conversion_folder` says which may be added to a folder.
 //! - `position`: one position, to count, show or play on.
-//! - `review`: a judge's opinion of each move of some games.
+//! - `ranking`: players' ranks from their moves.
+//! - `review`: a judge's opinion of each move of some games. `sample` draws the games for both.
 //! - `suite`: a player's answers to problems. `budget` gives it, or a judge, more or less to spend.
 //! - `teacher`: the player whose opinions `convert` and `review` ask for.
 
@@ -14,6 +15,8 @@ mod budget;
 mod conversion_folder;
 pub(crate) mod convert;
 pub(crate) mod position;
+pub(crate) mod ranking;
 pub(crate) mod review;
+mod sample;
 pub(crate) mod suite;
 pub(crate) mod teacher;

@@ -51,6 +51,7 @@ fn main() -> ExitCode {
         rules::fixed_handicaps_agree,
         rules::professional_records_replay_or_are_refused_for_a_true_reason,
         shared::a_real_tournament_is_led_by_long_records_and_has_no_certain_winner,
+        shared::amateurs_moves_tell_kyu_players_from_dan_players,
         shared::every_case_gives_its_answer,
         shared::every_record_gives_its_answer,
         shared::the_dead_stones_of_amateur_games_are_found,

@@ -123,3 +123,32 @@ pub(crate) fn the_dead_stones_of_amateur_games_are_found() -> Needs {
     }
     Ok(())
 }
+
+pub(crate) fn amateurs_moves_tell_kyu_players_from_dan_players() -> Needs {
+    let error_in = |file: &str| {
+        let sandbox = Sandbox::new();
+        let mut games = Vec::new();
+        let path = shared(&format!("people/{file}.sgf.bz2"))?;
+        let keep = |record: oteai_arena::Result<oteai_core::sgf::Record>| {
+            games.extend(record.ok().filter(|it| games.len() < 12 && it.moves().len() > 100));
+        };
+        oteai_arena::read_records(&path, Default::default(), keep).unwrap();
+        let mut misses = Vec::new();
+        for record in games {
+            let declared = [&record.info.black_rank, &record.info.white_rank];
+            sandbox.write("game.sgf", record.write(&Default::default(), &[]));
+            let found = sandbox.json("rank --records game.sgf");
+            for player in found["players"].as_array().unwrap() {
+                let rank = declared[usize::from(player["name"] == "White")].as_deref().unwrap();
+                let oteai_core::RankName(rank) = rank.parse().unwrap();
+                misses.push(player["ranks_above_20k"].as_f64().unwrap() - f64::from(rank));
+            }
+        }
+        Ok((misses.iter().map(|it| it * it).sum::<f64>() / misses.len() as f64).sqrt())
+    };
+    for file in ["19x19-kyu", "19x19-dan"] {
+        let error = error_in(file)?;
+        assert!(error < 6.0, "{file}: {error}");
+    }
+    Ok(())
+}

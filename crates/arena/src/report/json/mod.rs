@@ -41,6 +41,7 @@ mod handicap;
 #[cfg(test)]
 pub(crate) mod python;
 mod rank;
+pub(super) mod ranking;
 mod ratings;
 pub(super) mod review;
 pub(crate) mod search;

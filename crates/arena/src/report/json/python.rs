@@ -3,7 +3,7 @@
 use oteai_stats::{Bound, rating, sprt::Verdict};
 use serde_json::{Map, Number, Value};
 
-use super::{Result, handicap, rank, ratings, search, selfplay, study, tune};
+use super::{Result, handicap, rank, ranking, ratings, search, selfplay, study, tune};
 
 const HEAD: &str = r#""""What the commands return. The attributes are the keys of `--json`, which the manual describes.
 
@@ -157,6 +157,7 @@ fn python_has_the_same_keys_and_types() {
         (ratings::Ratings::describe(), Some("Result")),
         (ratings::LeagueResult::describe(), None),
         (rank::RankResult::describe(), Some("Result")),
+        (ranking::RecordRanks::describe(), Some("Printable")),
         (handicap::HandicapResult::describe(), Some("Result")),
         (tune::TuneResult::describe(), Some("Result")),
         (selfplay::SelfPlayResult::describe(), Some("Result")),

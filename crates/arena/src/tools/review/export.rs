@@ -27,7 +27,7 @@ fn info(entry @ Entry { game, first, .. }: &Entry) -> GameInfo {
 }
 
 /// Whether [`book`] or [`suite`] wrote it.
-pub(super) fn is_ours(record: &Record) -> bool {
+pub(crate) fn is_ours(record: &Record) -> bool {
     let comment = record.info.comment.as_deref().unwrap_or_default();
     record.info.black.is_none()
         && comment.starts_with("Game ")

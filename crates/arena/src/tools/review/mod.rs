@@ -1,6 +1,6 @@
 //! Reviewing games.
 //!
-//! - This file: finding them, and sharing them out.
+//! - This file: choosing them, and sharing them out.
 //! - `judge`: asking about their positions.
 //! - `folder`: where the review goes. `export`: its mistakes as an opening book or a suite.
 
@@ -9,21 +9,19 @@ pub(crate) mod folder;
 mod judge;
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, mpsc};
 
 use indicatif::ProgressBar;
-use oteai_core::Color;
-use oteai_core::sgf::{self, GameInfo, Record};
+use oteai_core::sgf::GameInfo;
 
+use super::sample::{Drawn, Wanted};
 use super::teacher::{Tuition, side_by_side};
-use crate::common::corpus::{Corpus, RecordFlags};
-use crate::common::seeds::{derive_seed, sha256};
+use crate::common::corpus::RecordFlags;
+use crate::common::seeds::sha256;
 use crate::common::terminal::warn;
 use crate::game::review::{Review, Reviewed};
-use crate::store::Folder;
 use crate::{Error, Result, Span};
 use judge::Judge;
 
@@ -64,12 +62,6 @@ pub(crate) struct Reviewing {
 /// A game with no move judged yet, and the moves at its start that its players did not choose.
 type Waiting = (Reviewed, usize);
 
-/// A random sample of the items given, which is the same in any order.
-struct Sample<T> {
-    kept: BTreeMap<(u64, u64), T>,
-    seen: u64,
-}
-
 /// The games to review, and a judge for each thread.
 pub(crate) struct Chosen {
     judges: Vec<Judge>,
@@ -87,12 +79,18 @@ impl Reviewing {
         let judge = judge::deepened(judge, self.evenly)?;
         let judges = (0..threads).map(|_| Judge::new(&judge, self.evenly, &self.stop));
         let mut judges = judges.collect::<Result<Vec<Judge>>>()?;
-        let found = match Folder::is_one(&self.path) {
-            true => self.of_run(&mut corpus),
-            false => self.of_files(&mut corpus),
+        let groups = |names: [&str; 2], _| {
+            let has_one = self.players().any(|it| names.contains(&&**it));
+            Vec::from_iter((has_one || self.players().count() == 0).then_some(()))
         };
+        let (most, only, terms) = (self.games as usize, self.game, self.terms);
+        let found = Wanted { groups: &groups, most, only, terms }.draw(&self.path, &mut corpus);
         let warnings = corpus.warnings();
-        let (waiting, available) = found?;
+        let (drawn, available) = found?;
+        let waiting =
+            Vec::from_iter(drawn.into_iter().map(|Drawn { id, names, record, given }| {
+                (Reviewed { id, names, record, moves: Vec::new(), mistakes: Vec::new() }, given)
+            }));
         warnings.iter().for_each(warn);
         let players = Vec::from_iter(self.players().cloned());
         let absent =
@@ -164,115 +162,5 @@ impl Reviewing {
     /// Those whose games are wanted, if not all are.
     fn players(&self) -> impl Iterator<Item = &String> {
         self.player.iter().chain(&self.compare)
-    }
-
-    fn offer<T>(
-        &self,
-        sample: &mut Sample<T>,
-        id: u64,
-        names: [&str; 2],
-        item: impl FnOnce() -> T,
-    ) {
-        if self.game.is_none_or(|only| only == id)
-            && (self.players().count() == 0 || self.players().any(|it| names.contains(&&**it)))
-        {
-            sample.seen += 1;
-            sample.kept.insert((derive_seed(0, id), id), item());
-            if sample.kept.len() > self.games as usize {
-                sample.kept.pop_last();
-            }
-        }
-    }
-
-    fn of_run(&self, corpus: &mut Corpus) -> Result<(Vec<Waiting>, u64)> {
-        let (folder, mut sample) =
-            (Folder::open(&self.path)?, Sample { kept: BTreeMap::new(), seen: 0 });
-        for row in folder.records()? {
-            let row = row?;
-            let terms = (&row.black, &row.white, row.komi, row.size);
-            if self.game.is_none()
-                && row.fingerprint.is_some_and(|it| corpus.is_repeat((it, terms)))
-            {
-                continue;
-            }
-            self.offer(&mut sample, row.game, [&row.black, &row.white], || row.clone());
-        }
-        let referee = folder
-            .experiment
-            .referee()
-            .inspect_err(|_| warn("the opening book has gone, so its moves count as the players'"))
-            .ok();
-        let texts = folder.sgf(&Vec::from_iter(sample.kept.keys().map(|key| key.1)))?;
-        let mut waiting = Vec::new();
-        for row in sample.kept.into_values() {
-            let text = texts.get(&row.game).ok_or("the folder has no record of it".to_owned());
-            let record =
-                text.and_then(|text| sgf::read(text.as_bytes()).map_err(|why| why.to_string()));
-            let given = referee.as_ref().map_or(0, |it| it.opening_moves(row.opening));
-            match record
-                .and_then(|record| self.prepare(row.game, [row.black, row.white], record, given))
-            {
-                Ok(game) => waiting.push(game),
-                Err(cause) => {
-                    corpus.skip(&format!("{}, game {}", self.path.display(), row.game), cause)
-                }
-            }
-        }
-        Ok((waiting, sample.seen))
-    }
-
-    fn of_files(&self, corpus: &mut Corpus) -> Result<(Vec<Waiting>, u64)> {
-        let (mut sample, mut id) = (Sample { kept: BTreeMap::new(), seen: 0 }, 0);
-        corpus.all_games(std::slice::from_ref(&self.path), |corpus, found| {
-            if found.file != self.path && found.record.as_ref().is_ok_and(export::is_ours) {
-                return Ok(());
-            }
-            id += 1;
-            let place = found.place();
-            match found.record {
-                _ if self.game.is_some_and(|only| only != id) => {}
-                Ok(record) if corpus.is_copy(&record) => {}
-                Ok(record) => {
-                    let name = |name: &Option<String>, color: Color| {
-                        name.as_deref().unwrap_or(color.name()).replace(char::is_control, " ")
-                    };
-                    let names = [
-                        name(&record.info.black, Color::Black),
-                        name(&record.info.white, Color::White),
-                    ];
-                    self.offer(&mut sample, id, [&names[0], &names[1]], || {
-                        (place, names.clone(), record)
-                    });
-                }
-                Err(cause) => corpus.skip(&place, cause),
-            }
-            Ok(())
-        })?;
-        let mut waiting = Vec::new();
-        for ((_, id), (place, names, record)) in sample.kept {
-            corpus.doubt(&place, &record);
-            match self.prepare(id, names, record, 0) {
-                Ok(game) => waiting.push(game),
-                Err(cause) => corpus.skip(&place, cause),
-            }
-        }
-        Ok((waiting, sample.seen))
-    }
-
-    /// The game with the flags' terms, or else why it cannot be reviewed.
-    fn prepare(
-        &self,
-        id: u64,
-        names: [String; 2],
-        mut record: Record,
-        given: usize,
-    ) -> Result<Waiting, String> {
-        (record.rules, record.komi) =
-            (self.terms.rules.or(record.rules), self.terms.komi.or(record.komi));
-        record.replay().map_err(|why| why.to_string())?;
-        if record.moves().len() <= given {
-            return Err("its players made no move".to_owned());
-        }
-        Ok((Reviewed { id, names, record, moves: Vec::new(), mistakes: Vec::new() }, given))
     }
 }

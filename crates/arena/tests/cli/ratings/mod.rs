@@ -3,5 +3,6 @@
 mod club;
 mod handicap;
 mod rank;
+mod ranking;
 mod rate;
 mod sprt;

@@ -1,0 +1,195 @@
+"""Fits what `oteai rank --records` makes of a player's moves, on players whom the network has not seen.
+
+    cargo build --release -p oteai-benches --bin styles
+    python scripts/networks/fit_ranks.py SHARED --styles target/release/styles
+
+It writes crates/stats/src/records/fitted.rs. results/people has the method, and benches/ranks.py the test.
+"""
+
+import argparse
+import collections
+import io
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import people
+import torch
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+FILES = {9: ["9x9"], 19: ["19x19-kyu", "19x19-dan"]}
+# The scale is this server's.
+SERVERS = {9: "OGS", 19: "KGS"}
+# So that a few busy players do not decide the fit.
+MOST_GAMES = {9: 40, 19: 8}
+# The ranks above 20 kyu at which curves are given. They are straight in between.
+KNOTS = np.array([-10, -2, 6, 12, 18, 23, 28])
+POLICIES = 5
+LEAST_MOVES = 5
+RIDGE = 3e-3
+# The prior is the players' ranks, blurred by this many.
+BLUR = 4
+
+
+class Sides(NamedTuple):
+    """A row for each side of each game."""
+
+    player: NDArray[np.str_]
+    server: NDArray[np.str_]
+    rank: Floats
+    opponent: Floats
+    moves: Floats
+    surprise: Floats
+    matched: Floats
+    traits: Floats
+
+
+def read_styles(records: Sequence[people.Record], program: Path, cache: Path | None) -> Sides:
+    if cache is None or not cache.exists():
+        games = "\n".join(it.text for it in records)
+        text = subprocess.run([program], input=games, stdout=subprocess.PIPE, text=True, check=True).stdout
+        if cache:
+            cache.write_text(text)
+    rows = np.loadtxt(cache or io.StringIO(text))
+    rows = rows[rows[:, 2] >= LEAST_MOVES]
+    pairs = [(records[int(game)], int(side)) for game, side in rows[:, :2]]
+    said = [
+        (it.players[side], it.server, float(it.ranks[side]), float(it.ranks[1 - side])) for it, side in pairs
+    ]
+    return Sides(
+        *map(np.array, zip(*said, strict=True)), *rows[:, 2:4].T, *np.split(rows[:, 4:], [POLICIES], 1)
+    )
+
+
+def chosen(shared: Path, size: int) -> list[people.Record]:
+    records = [it for name in FILES[size] for it in people.read(shared / f"people/{name}.sgf.bz2")]
+    counts, kept = collections.Counter(), []
+    for record in (records[at] for at in np.random.default_rng(1).permutation(len(records))):
+        own = [it for it in record.players if people.part_of(it) == people.Part.FIT]
+        if record.part == people.Part.FIT and any(counts[it] < MOST_GAMES[size] for it in own):
+            counts.update(own)
+            kept.append(record)
+    return kept
+
+
+def between_knots(ranks: Floats) -> Floats:
+    """Each knot's share in the value of a curve at these ranks."""
+    return np.stack([np.interp(ranks, KNOTS, it) for it in np.eye(len(KNOTS))], 1)
+
+
+def weights_of(sides: Sides, ranks: Floats) -> Floats:
+    """Least squares, in which long games count for more."""
+    weight = np.sqrt(sides.moves / (sides.moves + sides.moves.mean()))
+    spread = sides.traits.std(0)
+    rows = sides.traits * weight[:, None]
+    penalty = np.diag(RIDGE * np.sum(weight**2) * spread**2)
+    return np.linalg.solve(rows.T @ rows + penalty, rows.T @ (ranks * weight))
+
+
+def server_offsets(sides: Sides, marks: Floats, own: str) -> dict[str, tuple[float, float]]:
+    """How many ranks each server's kyu players are above those of the same name on ours, with a 95% margin."""
+    kyu = sides.rank < 20
+    others = [
+        name for name, count in collections.Counter(sides.server[kyu]).items() if name != own and count >= 30
+    ]
+    rows = np.column_stack([np.ones(len(marks)), sides.rank, *(sides.server == it for it in others)])[kyu]
+    found, squares, *_ = np.linalg.lstsq(rows, marks[kyu])
+    # The two sides of a game are counted as one.
+    errors = np.sqrt(np.diag(np.linalg.inv(rows.T @ rows)) * 2 * squares / len(rows))
+    return {it: (found[at] / found[1], 2 * errors[at] / found[1]) for at, it in enumerate(others, 2)}
+
+
+def curves_of(sides: Sides, ranks: Floats, marks: Floats) -> dict[str, Floats]:
+    """By greatest likelihood: a mark is its rank's usual one, plus the player's style, plus the game's luck."""
+    shares, marks_, moves = (torch.tensor(it) for it in (between_knots(ranks), marks, sides.moves))
+    players = torch.tensor(np.unique(sides.player, return_inverse=True)[1])
+    first, rises = torch.tensor(0.0).double(), torch.zeros(len(KNOTS) - 1).double()
+    style, luck, half = torch.zeros(2).double(), torch.ones(2).double(), torch.tensor(3.0).double()
+    free = [it.requires_grad_() for it in (first, rises, style, luck, half)]
+    way = torch.tensor((KNOTS - KNOTS[0]) / np.ptp(KNOTS))
+
+    def curves() -> dict[str, torch.Tensor]:
+        return {
+            "marks": torch.cat([first[None], first + (rises.exp() * torch.tensor(np.diff(KNOTS))).cumsum(0)]),
+            "style": torch.lerp(*style, way).exp(),
+            "luck": torch.lerp(*luck, way).exp(),
+            "half_a_game": half.exp(),
+        }
+
+    def loss() -> torch.Tensor:
+        optimizer.zero_grad()
+        found = curves()
+        miss, style_ = marks_ - shares @ found["marks"], shares @ found["style"]
+        variance = (shares @ found["luck"]) ** 2 * (1 + found["half_a_game"] / moves)
+        zeros = torch.zeros(int(players.max()) + 1).double()
+        known, pull = (zeros.index_add(0, players, it / variance) for it in (style_**2, style_ * miss))
+        total = (miss**2 / variance + variance.log()).sum() + (
+            (1 + known).log() - pull**2 / (1 + known)
+        ).sum()
+        # Few players are at the ends of the scale, so the curve is kept from bending sharply.
+        (total := (total + 10 * rises.diff().square().sum()) / len(miss)).backward()
+        return total
+
+    optimizer = torch.optim.LBFGS(free, max_iter=500, line_search_fn="strong_wolfe")
+    optimizer.step(loss)
+    return {name: it.detach().numpy() for name, it in curves().items()}
+
+
+def prior_of(sides: Sides, ranks: Floats) -> Floats:
+    _, firsts = np.unique(sides.player, return_index=True)
+    images = np.concatenate([ranks[firsts], 2 * KNOTS[0] - ranks[firsts], 2 * KNOTS[-1] - ranks[firsts]])
+    density = np.exp(-0.5 * ((KNOTS[:, None] - images) / BLUR) ** 2).sum(1)
+    return np.log(density / density.max())
+
+
+def surprise_of(sides: Sides, marks: Floats) -> Floats:
+    """People's: its line against the mark, a player's scatter about that, and one move's."""
+    line = np.polyfit(marks, sides.surprise, 1, w=np.sqrt(sides.moves))
+    miss, players = sides.surprise - np.polyval(line, marks), np.unique(sides.player, return_inverse=True)[1]
+    moves = np.bincount(players, sides.moves)
+    squares = (np.bincount(players, miss * sides.moves) / moves) ** 2
+    variances = np.polyfit(1 / moves, squares, 1, w=1 / (squares.mean() / 4 + 3 / moves))
+    return np.array([*line[::-1], *np.sqrt(variances[::-1])])
+
+
+def fit(sides: Sides, size: int) -> dict[str, Floats]:
+    offsets = server_offsets(sides, sides.traits @ weights_of(sides, sides.rank), SERVERS[size])
+    for name, (offset, margin) in offsets.items():
+        print(
+            f"  a kyu player of {name} plays like one {offset:+.1f} ± {margin:.1f} ranks up on {SERVERS[size]}"
+        )
+    ranks = np.clip(sides.rank + [offsets.get(it, (0, 0))[0] for it in sides.server], KNOTS[0], KNOTS[-1])
+    weights = weights_of(sides, ranks)
+    marks = sides.traits @ weights
+    rows = np.column_stack([np.ones(len(marks)), sides.rank, sides.opponent])
+    _, own, other = np.linalg.lstsq(rows, marks)[0]
+    print(f"  the opponent's rank has {other / (own + other):.0%} of the say in a mark")
+    rest = {"prior": prior_of(sides, ranks), "surprise": surprise_of(sides, marks)}
+    return {"weights": weights} | curves_of(sides, ranks, marks) | rest
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("--styles", type=Path, required=True)
+    parser.add_argument("--cache", type=Path, help="a folder to keep that program's answers in")
+    args = parser.parse_args()
+    text = "//! Written by scripts/networks/fit_ranks.py.\n\nuse super::Scale;\n"
+    for size, name in [(9, "SMALL"), (19, "LARGE")]:
+        records = chosen(args.shared, size)
+        print(f"{len(records)} games on {size}x{size}", flush=True)
+        sides = read_styles(records, args.styles, args.cache and args.cache / f"{size}.txt")
+        text += f'\npub(super) const {name}: Scale = Scale {{\n    server: "{SERVERS[size]}",\n'
+        text += (
+            "".join(f"    {key}: {np.round(it, 4).tolist()},\n" for key, it in fit(sides, size).items())
+            + "};\n"
+        )
+    (path := Path(__file__).parents[2] / "crates/stats/src/records/fitted.rs").write_text(text)
+    subprocess.run(["rustfmt", "--edition", "2024", path], check=True)
+
+
+if __name__ == "__main__":
+    main()
