@@ -27,7 +27,8 @@ SERVERS = {9: "OGS", 19: "KGS"}
 MOST_GAMES = {9: 40, 19: 8}
 # The ranks above 20 kyu at which curves are given. They are straight in between.
 KNOTS = np.array([-10, -2, 6, 12, 18, 23, 28])
-POLICIES = 5
+# The ranks whose policies a move is held against, as in crates/mcts/src/people.
+POLICIES = [-7, 3, 12, 20, 27]
 LEAST_MOVES = 5
 RIDGE = 3e-3
 # The prior is the players' ranks, blurred by this many.
@@ -60,7 +61,7 @@ def read_styles(records: Sequence[people.Record], program: Path, cache: Path | N
         (it.players[side], it.server, float(it.ranks[side]), float(it.ranks[1 - side])) for it, side in pairs
     ]
     return Sides(
-        *map(np.array, zip(*said, strict=True)), *rows[:, 2:4].T, *np.split(rows[:, 4:], [POLICIES], 1)
+        *map(np.array, zip(*said, strict=True)), *rows[:, 2:4].T, *np.split(rows[:, 4:], [len(POLICIES)], 1)
     )
 
 
@@ -90,7 +91,7 @@ def weights_of(sides: Sides, ranks: Floats) -> Floats:
 
 
 def server_offsets(sides: Sides, marks: Floats, own: str) -> dict[str, tuple[float, float]]:
-    """How many ranks each server's kyu players are above those of the same name on ours, with a 95% margin."""
+    """How many ranks each server's kyu players are above their like on ours, with a 95% margin."""
     kyu = sides.rank < 20
     others = [
         name for name, count in collections.Counter(sides.server[kyu]).items() if name != own and count >= 30
@@ -103,7 +104,7 @@ def server_offsets(sides: Sides, marks: Floats, own: str) -> dict[str, tuple[flo
 
 
 def curves_of(sides: Sides, ranks: Floats, marks: Floats) -> dict[str, Floats]:
-    """By greatest likelihood: a mark is its rank's usual one, plus the player's style, plus the game's luck."""
+    """By greatest likelihood: a mark is its rank's usual one, plus a player's style and a game's luck."""
     shares, marks_, moves = (torch.tensor(it) for it in (between_knots(ranks), marks, sides.moves))
     players = torch.tensor(np.unique(sides.player, return_inverse=True)[1])
     first, rises = torch.tensor(0.0).double(), torch.zeros(len(KNOTS) - 1).double()
@@ -158,15 +159,17 @@ def surprise_of(sides: Sides, marks: Floats) -> Floats:
 def fit(sides: Sides, size: int) -> dict[str, Floats]:
     offsets = server_offsets(sides, sides.traits @ weights_of(sides, sides.rank), SERVERS[size])
     for name, (offset, margin) in offsets.items():
-        print(
-            f"  a kyu player of {name} plays like one {offset:+.1f} ± {margin:.1f} ranks up on {SERVERS[size]}"
-        )
+        print(f"  a kyu rank of {name} is {offset:+.1f} ± {margin:.1f} ranks above that of {SERVERS[size]}")
     ranks = np.clip(sides.rank + [offsets.get(it, (0, 0))[0] for it in sides.server], KNOTS[0], KNOTS[-1])
     weights = weights_of(sides, ranks)
     marks = sides.traits @ weights
     rows = np.column_stack([np.ones(len(marks)), sides.rank, sides.opponent])
     _, own, other = np.linalg.lstsq(rows, marks)[0]
     print(f"  the opponent's rank has {other / (own + other):.0%} of the say in a mark")
+    # Between two of the policies that were tried, the shares are interpolated.
+    matched = [np.interp(rank, POLICIES, it) for rank, it in zip(sides.rank, sides.matched, strict=True)]
+    for name, rows in [("kyu", sides.rank < 20), ("dan", sides.rank >= 20), ("all", sides.moves > 0)]:
+        print(f"  moves matched, {name}: {np.average(matched, weights=sides.moves * rows):.1%}")
     rest = {"prior": prior_of(sides, ranks), "surprise": surprise_of(sides, marks)}
     return {"weights": weights} | curves_of(sides, ranks, marks) | rest
 

@@ -3,7 +3,7 @@
 | module | job |
 |---|---|
 | `commands` | `match`, `rate`, `league`, `rank`, `handicap`, `tune`, `selfplay` and `search` |
-| `records`, `program` | `review`, `rank_records` and `convert`, and running a command in a process of its own |
+| `records`, `program` | `review`, `rank_records` and `convert`, and a command in a process of its own |
 | `keywords` | the types of their keywords |
 | `results`, `record` | what they return |
 | `players` | Python objects as players, and Python models in the search |
