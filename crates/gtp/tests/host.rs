@@ -1,22 +1,38 @@
-//! The host through its public face, with a shell script for an engine.
+//! The host through its public face, on any system. The engine is this program too.
 
 use std::path::Path;
 use std::time::Duration;
+use std::{env, io};
 
+use libtest_mimic::{Arguments, Trial};
 use oteai_core::time::{Clock, Span};
 use oteai_core::{Action, Color, Game, Komi, Move, Rules, Size};
 use oteai_gtp::{Cause, Failure, Host, Program, Terms};
 
-/// An engine that runs `genmove` when it is asked for a move, and accepts all else.
-fn engine(genmove: &str) -> Program {
-    let script = format!(
-        r"while read name _; do case $name in
-            genmove) {genmove};;
-            list_commands) printf '= time_settings\ntime_left\n\n';;
-            *) printf '=\n\n';;
-          esac; done"
-    );
-    Program::new(vec!["sh".into(), "-c".into(), script])
+/// An engine that behaves in this way when it is asked for a move, and accepts all else.
+fn engine(way: &str) -> Program {
+    Program::new(vec![
+        env::current_exe().unwrap().display().to_string(),
+        "engine".into(),
+        way.into(),
+    ])
+}
+
+/// It ends its lines as programs do on Windows.
+fn be_engine(way: &str) {
+    for line in io::stdin().lines() {
+        match (line.unwrap().split(' ').next().unwrap(), way) {
+            ("genmove", "plays") => print!("= C3\r\n\r\n"),
+            ("genmove", "refuses") => print!("? bad {}\r\n\r\n", env::var("KEY").unwrap()),
+            ("genmove", "crashes") => {
+                eprint!("no memory\r\n");
+                std::process::exit(3);
+            }
+            ("genmove", _) => {}
+            ("list_commands", _) => print!("= time_settings\r\ntime_left\r\n\r\n"),
+            _ => print!("=\r\n\r\n"),
+        }
+    }
 }
 
 fn empty() -> Game {
@@ -31,11 +47,10 @@ fn traffic(stem: &Path) -> String {
     std::fs::read_to_string(stem.with_extension("gtp.log")).unwrap()
 }
 
-#[test]
 fn an_engine_is_told_its_clock_and_only_the_moves_that_it_has_not_heard() {
     let folder = tempfile::tempdir().unwrap();
     let (stem, mut game) = (folder.path().join("bot"), empty());
-    let mut host = Host::new(engine(r"printf '= C3\n\n'")).logging_to(&stem);
+    let mut host = Host::new(engine("plays")).logging_to(&stem);
     let (control, c3) = ("10m+25/5m".parse().unwrap(), "C3".parse().unwrap());
     host.start(&game, Terms { time: Some(control), ..Terms::default() }).unwrap();
     let choice = host.genmove(&game, Some(&Clock::new(control, Span::default())), false);
@@ -53,9 +68,8 @@ fn an_engine_is_told_its_clock_and_only_the_moves_that_it_has_not_heard() {
     );
 }
 
-#[test]
 fn a_failure_says_whose_it_is() {
-    let crashed = failure(engine("echo no memory >&2; exit 3"), None);
+    let crashed = failure(engine("crashes"), None);
     assert_eq!(crashed.cause, Cause::Crash);
     assert_eq!(
         crashed.to_string(),
@@ -63,17 +77,16 @@ fn a_failure_says_whose_it_is() {
     );
     let mut clock = Clock::new("1s".parse().unwrap(), Span::default());
     clock.charge(Duration::from_secs(1));
-    assert_eq!(failure(engine(":"), Some(&clock)).cause, Cause::Time);
+    assert_eq!(failure(engine("hangs"), Some(&clock)).cause, Cause::Time);
     for line in ["no-such-engine", ""] {
         assert_eq!(failure(line.parse().unwrap(), None).cause, Cause::Host);
     }
 }
 
-#[test]
 fn a_failed_engine_is_started_again_and_its_secrets_are_not_shown() {
     let folder = tempfile::tempdir().unwrap();
     let env = [("KEY".into(), "open-sesame".into())].into();
-    let program = Program { env, ..engine(r#"printf "? bad $KEY\n\n""#) };
+    let program = Program { env, ..engine("refuses") };
     assert!(!format!("{program:?}").contains("sesame"));
     let stem = folder.path().join("bot");
     let mut host = Host::new(program).logging_to(&stem);
@@ -83,4 +96,21 @@ fn a_failed_engine_is_started_again_and_its_secrets_are_not_shown() {
     }
     let log = traffic(&stem);
     assert_eq!((log.matches("# starting").count(), log.contains("sesame")), (2, false));
+}
+
+fn main() {
+    if env::args().nth(1).is_some_and(|it| it == "engine") {
+        return be_engine(&env::args().nth(2).unwrap());
+    }
+    macro_rules! trials {
+        ($($test:ident),+) => {
+            vec![$(Trial::test(stringify!($test), || { $test(); Ok(()) })),+]
+        };
+    }
+    let trials = trials![
+        an_engine_is_told_its_clock_and_only_the_moves_that_it_has_not_heard,
+        a_failure_says_whose_it_is,
+        a_failed_engine_is_started_again_and_its_secrets_are_not_shown
+    ];
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }

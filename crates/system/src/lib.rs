@@ -1,41 +1,36 @@
-//! All that differs between operating systems. A port of Oteai changes this crate alone, and a test
-//! holds the other crates to that.
+//! All that differs between Linux, macOS and Windows. A port of Oteai changes this crate alone, and
+//! a test holds the other crates to that. Another Unix is taken for Linux, but times no engine.
 //!
-//! | part | job | works on |
-//! |---|---|---|
-//! | [`Process`] | another program: its pipes, its CPU time and its end | Unix; CPU time on Linux |
-//! | [`files`] | locks, permissions, special paths | Unix; other programs' open files on Linux |
-//! | [`shell`] | the words of a command line, and their quotes | any |
-//! | [`stop_on_signals`] | Ctrl-C | Unix |
-//! | [`thread_cpu_time`], [`cpu_name`] | the processor | any, with a fallback |
+//! | part | job |
+//! |---|---|
+//! | [`Process`] | another program: its pipes, its CPU time and its end |
+//! | [`files`] | locks, permissions, cutting and renaming, special paths, finding a program |
+//! | [`shell`] | the words of a command line, their quotes and their wildcards |
+//! | [`stop_on_signals`] | Ctrl-C |
+//! | [`thread_cpu_time`], [`cpu_name`] | the processor |
+//! | [`with_full_stack`] | the main thread |
 
-#[cfg(unix)]
+mod cpu;
 pub mod files;
-#[cfg(unix)]
 mod process;
+pub mod shell;
+mod signals;
 
-use std::time::Duration;
+pub use cpu::{cpu_name, thread_cpu_time};
+pub use process::{Exit, Process};
+pub use signals::stop_on_signals;
 
-#[cfg(unix)]
-pub use process::{Exit, Process, stop_on_signals};
+/// Whether this system can submit Slurm's jobs, which are shell scripts that name its paths.
+pub const SUITS_SLURM: bool = cfg!(unix);
 
-/// Command lines as the user's shell splits and quotes them. Nothing is expanded or run.
-pub mod shell {
-    pub use shell_words::{join, quote, split};
-}
-
-/// The CPU time of the calling thread so far. Where the system has no such clock, it is wall time.
-pub fn thread_cpu_time() -> Duration {
-    #[cfg(unix)]
-    let time = rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime).try_into();
-    #[cfg(not(unix))]
-    let time = std::time::UNIX_EPOCH.elapsed();
-    time.unwrap_or_default()
-}
-
-/// The processor's model, or else its architecture.
-pub fn cpu_name() -> String {
-    let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    let model = info.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
-    model.map_or(std::env::consts::ARCH, |(_, name)| name.trim()).to_owned()
+/// Does the main thread's `work` with the 8 MiB of stack that it has on Unix. Windows gives it one.
+pub fn with_full_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    if cfg!(unix) {
+        return work();
+    }
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, work);
+        let ended = thread.expect("the system gives a thread").join();
+        ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }

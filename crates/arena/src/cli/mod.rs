@@ -101,14 +101,19 @@ struct Cli {
 
 /// Runs the `oteai` command, with every [`Agent`](crate::Agent) that has been registered.
 pub fn main() -> ExitCode {
-    ExitCode::from(run(Cli::parse()))
+    ExitCode::from(start(std::env::args_os().collect()))
 }
 
 /// The same inside an interpreter, and gives the exit status. `program` is the words that start
 /// this command, for the scripts that it writes, and `args` are those that follow.
 pub fn main_as(program: Vec<String>, args: Vec<OsString>) -> u8 {
     _ = crate::run::cluster::PROGRAM.set(program);
-    run(Cli::parse_from(["oteai".into()].into_iter().chain(args)))
+    start(["oteai".into()].into_iter().chain(args).collect())
+}
+
+fn start(words: Vec<OsString>) -> u8 {
+    let words = oteai_system::shell::expand(words, "--watch");
+    oteai_system::with_full_stack(|| run(Cli::parse_from(words)))
 }
 
 fn run(cli: Cli) -> u8 {

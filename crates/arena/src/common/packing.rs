@@ -1,7 +1,6 @@
 //! The files inside a file: gzip, bzip2, xz, zip and tar, in any combination and as a stream.
 
 use std::cell::Cell;
-use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::path::{Component, Path, PathBuf};
 
@@ -89,7 +88,7 @@ pub(crate) fn ends_in(path: &Path, extensions: &[&str]) -> bool {
 /// What systems and editors leave beside a user's files, often as copies of them.
 pub(super) fn is_litter(name: &Path) -> bool {
     let text = name.to_string_lossy();
-    text.starts_with('.')
+    oteai_system::files::is_hidden(&text)
         || text.starts_with("~$")
         || text == "__MACOSX"
         || text.ends_with('~')
@@ -99,7 +98,7 @@ pub(super) fn is_litter(name: &Path) -> bool {
 /// Shows `visit` each file that `path` holds, in the order that they are stored. It may be a pipe.
 pub(crate) fn members(path: &Path, visit: &mut dyn FnMut(Member) -> Flow) -> Result<()> {
     let unreadable = |cause| Error::reading(path, cause);
-    let mut file = File::open(path).map_err(unreadable)?;
+    let mut file = oteai_system::files::open(path).map_err(unreadable)?;
     let about = file.metadata().map_err(unreadable)?;
     let budget = Cell::new(ALLOWANCE.saturating_add(about.len().saturating_mul(MOST_GROWTH)));
     let layer = Layer { path, is_archived: false, depth: 0, budget: &budget };

@@ -5,7 +5,7 @@ use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use oteai_system::files::{for_anyone, for_owner};
+use oteai_system::files::{for_anyone, for_owner, is_hidden, rename};
 use tempfile::NamedTempFile;
 
 use crate::common::columns::listed;
@@ -25,7 +25,7 @@ pub(crate) fn check_folder(path: &Path, ours: impl Fn(&str) -> bool) -> Result<(
     let entries = fs::read_dir(path).into_iter().flatten().flatten();
     let mut others: Vec<String> = entries
         .map(|entry| entry.file_name().to_string_lossy().into_owned())
-        .filter(|name| !name.starts_with('.') && !ours(name))
+        .filter(|name| !is_hidden(name) && !ours(name))
         .collect();
     if others.is_empty() {
         return Ok(());
@@ -73,7 +73,7 @@ pub(crate) fn replace_privately(path: &Path, contents: impl AsRef<[u8]>) -> Resu
     replace_for(for_owner(), path, contents.as_ref())
 }
 
-fn replace_for(if_new: Permissions, path: &Path, contents: &[u8]) -> Result<()> {
+fn replace_for(if_new: Option<Permissions>, path: &Path, contents: &[u8]) -> Result<()> {
     let write = || match fs::metadata(path) {
         // A pipe or a device, such as /dev/stdout.
         Ok(old) if !old.is_file() => fs::write(path, contents),
@@ -81,13 +81,18 @@ fn replace_for(if_new: Permissions, path: &Path, contents: &[u8]) -> Result<()> 
         // A link stays a link, and the file stays as private as it was.
         Ok(old) => {
             let path = path.canonicalize()?;
-            let draft = draft(&path, contents, old.permissions())?;
+            let draft = draft(&path, contents, for_owner())?;
             draft.as_file().set_permissions(old.permissions())?;
-            Ok(draft.persist(path).map(drop)?)
+            put(draft, &path)
         }
-        Err(_) => Ok(draft(path, contents, if_new)?.persist(path).map(drop)?),
+        Err(_) => put(draft(path, contents, if_new)?, path),
     };
     write().map_err(|cause| Error::writing(path, cause))
+}
+
+fn put(draft: NamedTempFile, path: &Path) -> io::Result<()> {
+    let (_, draft) = draft.keep()?;
+    rename(&draft, path).inspect_err(|_| _ = fs::remove_file(&draft))
 }
 
 /// Writes a new file whole, and any folders above it. It never replaces one.
@@ -98,17 +103,25 @@ pub(crate) fn create(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
 }
 
 /// A hidden file beside `path`, safe on disk. It is removed if it is dropped.
-fn draft(path: &Path, contents: &[u8], permissions: Permissions) -> io::Result<NamedTempFile> {
+fn draft(
+    path: &Path,
+    contents: &[u8],
+    permissions: Option<Permissions>,
+) -> io::Result<NamedTempFile> {
     let folder = super::files::folder_of(path);
     fs::create_dir_all(folder)?;
-    let mut draft =
-        tempfile::Builder::new().prefix(".draft-").permissions(permissions).tempfile_in(folder)?;
+    let mut builder = tempfile::Builder::new();
+    if let Some(permissions) = permissions {
+        builder.permissions(permissions);
+    }
+    let mut draft = builder.prefix(".draft-").tempfile_in(folder)?;
     draft.as_file_mut().write_all(contents)?;
     draft.as_file().sync_data()?;
     Ok(draft)
 }
 
 #[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use std::os::unix::fs::PermissionsExt;
 

@@ -97,7 +97,7 @@ impl Builtin {
             self.config.set_weights(Arc::new(weights.map_err(|it| unusable(&it))?));
             self.checksum = Some(format!("{:012x}", checksum(&String::from_utf8_lossy(&bytes))));
         }
-        let absolute = path.canonicalize().unwrap_or(path);
+        let absolute = oteai_system::files::resolve(&path).unwrap_or(path);
         let key = if self.config.kind() == Kind::Net { "model" } else { "weights" };
         self.config.set(key, &absolute.to_string_lossy()).map_err(Error::input)
     }

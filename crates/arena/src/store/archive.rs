@@ -11,6 +11,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use oteai_system::files::cut;
+
 use super::{IdSet, RESUMABLE};
 use crate::common::files;
 use crate::{Error, Result};
@@ -102,8 +104,8 @@ impl Collection {
             .rposition(|(entry, _)| stored.contains(entry.game) && end_of(entry) <= on_disk);
         let (bytes, index_bytes) =
             last.map_or((0, 0), |at| (end_of(&entries[at].0), entries[at].1));
-        index.set_len(index_bytes)?;
-        text.set_len(bytes)?;
+        cut(&path("txt"), index_bytes)?;
+        cut(&path("sgf"), bytes)?;
         Ok(Self { number, text, index, games: last.map_or(0, |at| at + 1), bytes })
     }
 

@@ -171,7 +171,7 @@ impl Data {
             write(&draft, positions, options).map_err(|cause| io::Error::other(cause.to_string()));
         let synced = written.and_then(|file| if is_packed { file.sync_data() } else { Ok(()) });
         synced
-            .and_then(|()| fs::rename(&draft, path))
+            .and_then(|()| oteai_system::files::rename(&draft, path))
             .map_err(|cause| Error::writing(path, cause).hint(RESUMABLE))
     }
 

@@ -48,7 +48,7 @@ pub(super) fn add_rounds(folder: &Path, open: &mut Option<File>, rounds: &[Round
         None => {
             let sound = read_rounds(folder, drop)?;
             let file = File::options().append(true).create(true).open(&path).map_err(failed)?;
-            file.set_len(sound).map(|()| file).map_err(failed)?
+            oteai_system::files::cut(&path, sound).map(|()| file).map_err(failed)?
         }
     };
     let lines: String = rounds.iter().map(|it| serde_json::json!(it).to_string() + "\n").collect();

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use oteai_system::files::{Lock, lock};
+use oteai_system::files::{Lock, cut, lock};
 
 use super::archive::Archive;
 use super::data::{DATA, Data, Packed};
@@ -111,11 +111,14 @@ impl Claim {
         while let Some(record) = rows.next().transpose()? {
             lines.extend(games.contains(record.game).then(|| rows.line()));
         }
-        let text = fs::read(rows.path()).map_err(|cause| Error::reading(rows.path(), cause))?;
+        let path = rows.path().to_owned();
+        // Not every file system replaces a file that is open.
+        drop(rows);
+        let text = fs::read(&path).map_err(|cause| Error::reading(&path, cause))?;
         let numbered = text.split_inclusive(|&byte| byte == b'\n').zip(1..);
         let kept: Vec<&[u8]> =
             numbered.filter(|it| !lines.contains(&it.1)).map(|it| it.0).collect();
-        writing::replace(rows.path(), kept.concat())
+        writing::replace(&path, kept.concat())
     }
 
     /// Stores the experiment and what plays it, and opens games.csv, whose reader came to `end`, for appending.
@@ -151,7 +154,7 @@ impl Claim {
         let open = || {
             let mut games = File::options().append(true).create(true).open(&path)?;
             if end.torn {
-                games.set_len(end.sound_bytes)?;
+                cut(&path, end.sound_bytes)?;
                 warn(format_args!(
                     "{}: the last row was cut short, and has been removed",
                     path.display()
@@ -265,7 +268,7 @@ impl Writer {
         let line = self.layout.fit(row::format(record));
         if let Err(cause) = self.games.write_all(line.as_bytes()) {
             // If even this fails, the next run finds a torn row and cuts it off.
-            let _ = self.games.set_len(self.bytes);
+            let _ = cut(&self.claim.path.join(GAMES), self.bytes);
             return Err(self.failed(cause).hint(RESUMABLE));
         }
         self.bytes += line.len() as u64;

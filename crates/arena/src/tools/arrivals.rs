@@ -115,10 +115,10 @@ impl Arrivals {
             return Ok(None);
         }
         still.sort();
-        let (open, entered) = (being_written(), Entered::read(&self.league)?);
+        let (is_being_written, entered) = (being_written(), Entered::read(&self.league)?);
         for file in still {
             let path = &file.1;
-            if path.canonicalize().is_ok_and(|it| open.contains(&it)) {
+            if is_being_written(path) {
                 continue;
             }
             self.offered.insert(file.clone());
@@ -180,8 +180,8 @@ impl Arrivals {
     fn spec(&self, path: &Path) -> String {
         let path = std::path::absolute(path).unwrap_or(path.to_owned());
         let fill = |text: &str| text.replace("{}", &path.to_string_lossy());
-        match self.template.strip_prefix("gtp:").map(oteai_system::shell::split) {
-            Some(Ok(words)) => {
+        match self.template.strip_prefix("gtp:").and_then(oteai_system::shell::split) {
+            Some(words) => {
                 format!("gtp:{}", oteai_system::shell::join(words.iter().map(|word| fill(word))))
             }
             _ => fill(&self.template),

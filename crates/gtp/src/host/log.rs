@@ -38,7 +38,7 @@ impl Log {
         if sink.bytes > MAX_BYTES {
             // A copy, so that `tail -f` goes on following the log.
             let _ = fs::copy(&sink.path, sink.path.with_extension("old"));
-            let _ = sink.file.set_len(0);
+            let _ = oteai_system::files::cut(&sink.path, 0);
             sink.bytes = 0;
         }
         let _ = sink.file.write_all(bytes);

@@ -158,7 +158,7 @@ impl Host {
 
     /// The CPU time of all its processes so far, or the time waited where the system reports none.
     pub fn cpu_seconds(&mut self) -> Result<f64> {
-        if !Process::IS_TIMED {
+        if !Process::is_timed() {
             return Ok(self.waited.as_secs_f64());
         }
         let running =

@@ -1,10 +1,10 @@
 //! The files behind an engine: those that its spec names, and those that they name in turn.
 
 use std::collections::{BTreeMap, HashSet, VecDeque};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 use std::{env, fs};
 
-use oteai_system::files::is_systems;
+use oteai_system::files::{is_systems, program_at, resolve};
 
 use super::home;
 use super::script::{self, Role};
@@ -42,9 +42,9 @@ impl Script {
         let is_small = depth <= MOST_DEPTH && path.metadata().ok()?.len() <= LARGEST_SCRIPT;
         let bytes = is_small.then(|| fs::read(path))?.ok().filter(|bytes| !bytes.contains(&0))?;
         let text = String::from_utf8_lossy(&bytes).into_owned();
-        let is_shell = path.extension().is_some_and(|it| it == "sh")
+        let is_shell = path.extension().is_some_and(|it| it == "sh" || it == "bat" || it == "cmd")
             || text.lines().next().is_some_and(|it| it.starts_with("#!") && it.contains("sh"));
-        let folder = path.canonicalize().ok()?.parent()?.to_owned();
+        let folder = resolve(path).ok()?.parent()?.to_owned();
         Some(Script { prefix: format!("{name} -> "), text, folder, is_shell, depth })
     }
 }
@@ -55,8 +55,8 @@ impl Surroundings<'_> {
     }
 
     pub(super) fn on_path(&self, program: &Path) -> Option<PathBuf> {
-        let path = self.variable("PATH")?;
-        env::split_paths(&path).map(|folder| folder.join(program)).find(|file| file.is_file())
+        let path = self.env.get("PATH").map(Into::into).or_else(|| env::var_os("PATH"))?;
+        env::split_paths(&path).find_map(|folder| program_at(&folder.join(program)))
     }
 
     /// Those of the `given` paths that are files, each by its word in the spec, and then what they and
@@ -126,9 +126,12 @@ impl Surroundings<'_> {
         folders.extend(inner);
 
         let file = |word: &str| places(word, &folders).find(|it| it.is_file());
+        let program = |word: &str| places(word, &folders).find_map(|it| program_at(&it));
         let find = |(word, role): &(String, Role)| {
             let found = match role {
-                Role::Command | Role::Successor if script.is_shell && !word.contains('/') => {
+                Role::Command | Role::Successor
+                    if script.is_shell && !word.contains(is_separator) =>
+                {
                     self.on_path(word.as_ref())
                 }
                 Role::Module => {
@@ -144,6 +147,7 @@ impl Surroundings<'_> {
             };
             found
                 .or_else(|| file(word))
+                .or_else(|| (*role == Role::Command).then(|| program(word))?)
                 .filter(|path| *role == Role::Successor || !is_systems(path))
         };
         let is_input = |path: &PathBuf| {
@@ -155,12 +159,13 @@ impl Surroundings<'_> {
 }
 
 /// The paths that a word may mean. What follows a part that cannot be filled in, as in
-/// `$(dirname "$0")/net.bin`, is taken to lie in one of the folders.
+/// `$(dirname "$0")/net.bin` or `%~dp0net.bin`, is taken to lie in one of the folders.
 fn places(word: &str, folders: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
     let known = word
         .rsplit_once(['$', '}'])
         .map_or(word, |(_, rest)| rest.split_once('/').map_or("", |it| it.1));
-    let spellings = [home(word), known.trim_start_matches('/').into()];
+    let known = known.trim_start_matches("%~dp0").trim_start_matches(is_separator);
+    let spellings = [home(word), known.into()];
     let spellings = spellings.into_iter().filter(|it| !it.as_os_str().is_empty());
     spellings.flat_map(|path| folders.iter().map(move |folder| folder.join(&path)))
 }
@@ -178,10 +183,12 @@ mod tests {
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, text).unwrap();
         }
-        let path = format!("{}/bin:/usr/bin:/bin", base.path().display());
+        let path = [base.path().join("bin"), "/usr/bin".into(), "/bin".into()];
+        let path = env::join_paths(path).unwrap().into_string().unwrap();
         let (dir, env) = (Some(base.path().into()), [("PATH".into(), path)].into());
         let files = Program { dir, env, ..command.parse().unwrap() }.files();
-        let mut names = Vec::from_iter(files.into_iter().skip(1).map(|it| it.0));
+        let mut names = Vec::from_iter(files.into_iter().map(|it| it.0));
+        names.retain(|it| command.split(' ').next() != Some(it));
         names.sort();
         names.dedup();
         names
@@ -214,6 +221,19 @@ mod tests {
         assert_eq!(
             found("sh bot/run.sh", &texts, empty)[1..],
             names.map(|it| format!("bot/run.sh -> {it}"))
+        );
+    }
+
+    #[test]
+    #[cfg(windows)]
+    fn a_batch_file_leads_to_its_program_and_to_files_on_any_drive() {
+        let far = env::current_exe().unwrap();
+        let script =
+            format!("@echo off\r\n\"%~dp0engine\" -model nets\\a.bin -book {}\r\n", far.display());
+        let names = ["a.bin", "engine.exe", far.file_name().unwrap().to_str().unwrap()];
+        assert_eq!(
+            found(r"bot\run", &[("bot/run.bat", &script)], "bot/engine.exe,nets/a.bin"),
+            names.map(|it| format!(r"bot\run -> {it}"))
         );
     }
 

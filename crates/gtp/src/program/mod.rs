@@ -10,12 +10,13 @@ mod script;
 mod secrets;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 use std::process::Command;
 use std::str::FromStr;
 use std::{env, fmt};
 
 use oteai_core::Rules;
+use oteai_system::files::{NAME_IS_ENOUGH, beyond_path, program_at, resolve};
 
 use files::Surroundings;
 pub use secrets::Secrets;
@@ -95,13 +96,16 @@ impl Program {
     /// another machine.
     pub fn resolved(mut self, base: &Path) -> Self {
         let base = if base.as_os_str().is_empty() { Path::new(".") } else { base };
-        let base = base.canonicalize().unwrap_or_else(|_| base.to_owned());
+        let base = resolve(base).unwrap_or_else(|_| base.to_owned());
+        self.join_program();
         let is_there = |word: &str| Path::new(word).is_relative() && base.join(word).is_file();
         let (program, args) = (self.first_word(), self.args());
-        let program_is_there = program.contains('/') && is_there(program);
+        let program_is_there = program.contains(is_separator)
+            && Path::new(program).is_relative()
+            && program_at(&base.join(program)).is_some();
         if let Some(dir) = &self.dir {
             let dir: PathBuf = base.join(home(dir)).components().collect();
-            if program_is_there && !dir.join(program).is_file() {
+            if program_is_there && program_at(&dir.join(program)).is_none() {
                 self.command[0] = base.join(program).to_string_lossy().into_owned();
             }
             self.dir = Some(dir);
@@ -113,6 +117,16 @@ impl Program {
             self.dir = Some(base);
         }
         self
+    }
+
+    /// Takes a program's whole path for one word though it has no quotes, as Windows does with
+    /// `C:\Program Files\go.exe`.
+    fn join_program(&mut self) {
+        let path = |words: usize| self.command[..words].join(" ");
+        let words = (1..=self.command.len()).find(|&it| program_at(path(it).as_ref()).is_some());
+        if let Some(words) = words.filter(|_| Path::new(self.first_word()).is_absolute()) {
+            self.command.splice(..words, [path(words)]);
+        }
     }
 
     /// The names of the `{name}` placeholders, sorted, each once.
@@ -167,8 +181,8 @@ impl Program {
         let words: Vec<PathBuf> =
             self.command.iter().map(|word| home(placeholder::unescape(word))).collect();
         let program = words.first().ok_or("has no command")?;
-        let place =
-            words.iter().rposition(|word| word.ends_with("gnugo")).map_or(words.len(), |at| at + 1);
+        let is_gnugo = |word: &PathBuf| word.ends_with("gnugo") || word.ends_with("gnugo.exe");
+        let place = words.iter().rposition(is_gnugo).map_or(words.len(), |at| at + 1);
         let mut command = Command::new(self.locate(program.clone()));
         command.args(&words[1..place]).args(flags).args(&words[place..]);
         command.envs(self.env.iter().map(|(name, value)| (name, placeholder::unescape(value))));
@@ -182,13 +196,17 @@ impl Program {
     }
 
     fn locate(&self, program: PathBuf) -> PathBuf {
-        if program.as_os_str().as_encoded_bytes().contains(&b'/') {
-            return self.dir.as_ref().map_or(program.clone(), |dir| dir.join(&program));
+        if program.to_string_lossy().contains(is_separator) {
+            let path = self.dir.as_ref().map_or(program.clone(), |dir| dir.join(&program));
+            return program_at(&path).unwrap_or(path);
         }
-        let game = Path::new(oteai_system::files::GAMES).join(&program);
-        let path = env::var_os("PATH").unwrap_or_default();
-        let on_path = env::split_paths(&path).any(|folder| folder.join(&program).is_file());
-        if !on_path && !self.env.contains_key("PATH") && game.is_file() { game } else { program }
+        match self.surroundings().on_path(&program) {
+            Some(path) if !NAME_IS_ENOUGH => path,
+            None if !self.env.contains_key("PATH") => {
+                beyond_path().and_then(|it| program_at(&it.join(&program))).unwrap_or(program)
+            }
+            _ => program,
+        }
     }
 }
 
@@ -200,7 +218,10 @@ fn holds_command(line: &str) -> bool {
 /// Expands a leading `~/`, which no shell is there to do.
 fn home(word: impl AsRef<Path>) -> PathBuf {
     let word = word.as_ref();
-    match (word.to_str().and_then(|word| word.strip_prefix("~/")), env::home_dir()) {
+    match (
+        word.to_str().and_then(|word| word.strip_prefix('~')?.strip_prefix(is_separator)),
+        env::home_dir(),
+    ) {
         (Some(rest), Some(home)) => home.join(rest),
         _ => word.into(),
     }
@@ -214,7 +235,7 @@ impl FromStr for Program {
         let words = oteai_system::shell::split(line);
         words
             .map(Self::new)
-            .map_err(|_| format!("the command `{line}` has a quote that is never closed"))
+            .ok_or_else(|| format!("the command `{line}` has a quote that is never closed"))
     }
 }
 
@@ -250,7 +271,7 @@ mod tests {
 
     #[test]
     fn a_command_reads_back_word_for_word() {
-        let bot = spec(r##"'my bot' -x a=1,b={b} "it's" '' "#1" back\\slash $(date);"##);
+        let bot = spec(r##"'my bot' -x a=1,b={b} "it's" '' "#1" 'back\slash' $(date);"##);
         assert_eq!(bot.args(), ["-x", "a=1,b={b}", "it's", "", "#1", r"back\slash", "$(date);"]);
         assert_eq!(spec(&bot.to_string()), bot);
     }
@@ -272,6 +293,16 @@ mod tests {
         std::fs::write(base.path().join("bot.cfg"), "").unwrap();
         let dir = |line| spec(line).resolved(base.path()).dir;
         assert_eq!(dir("gnugo --mode gtp"), None);
-        assert_eq!(dir("bot --config=bot.cfg"), Some(base.path().canonicalize().unwrap()));
+        assert_eq!(dir("bot --config=bot.cfg"), resolve(base.path()).ok());
+    }
+
+    #[test]
+    fn a_programs_whole_path_needs_no_quotes() {
+        let base = tempfile::Builder::new().prefix("My Go Programs").tempdir().unwrap();
+        let program = base.path().join("bot").display().to_string();
+        std::fs::write(program.clone() + env::consts::EXE_SUFFIX, "").unwrap();
+        let bot = spec(&format!("{program} --mode gtp")).resolved(Path::new("."));
+        assert_eq!(bot.command, [&program, "--mode", "gtp"]);
+        assert!(bot.is_present());
     }
 }

@@ -106,7 +106,9 @@ fn read_line(line: &str, variables: &mut Variables, found: &mut Vec<(String, Rol
     // Each word, with the marks before it.
     let (mut words, mut rest) = (Vec::new(), line);
     while let Some(start) = rest.find(|c| !is_gap(c)) {
-        let end = rest[start..].find(is_gap).map_or(rest.len(), |length| start + length);
+        // The colon of `C:\` ends no word.
+        let from = start + if rest.get(start + 1..start + 3) == Some(":\\") { 2 } else { 0 };
+        let end = rest[from..].find(is_gap).map_or(rest.len(), |length| from + length);
         words.push((&rest[..start], &rest[start..end]));
         rest = &rest[end..];
     }

@@ -157,7 +157,7 @@ impl Draft {
             (Some(Place::Flag(_)), _) | (_, None) => Path::new("."),
             (_, Some(file)) => files::folder_of(file),
         };
-        folder.canonicalize().unwrap_or_else(|_| folder.to_owned())
+        oteai_system::files::resolve(folder).unwrap_or_else(|_| folder.to_owned())
     }
 }
 

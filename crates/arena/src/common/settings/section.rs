@@ -113,7 +113,7 @@ impl<'a> Section<'a> {
     /// A path, made absolute.
     pub(super) fn path(&mut self, key: &str) -> Result<Option<PathBuf>> {
         let path = self.text(key)?.map(|text| self.base(key).join(text));
-        Ok(path.map(|path| path.canonicalize().unwrap_or(path)))
+        Ok(path.map(|path| oteai_system::files::resolve(&path).unwrap_or(path)))
     }
 
     fn choice<T>(

@@ -15,8 +15,11 @@ const SHORT: Duration = Duration::from_micros(20);
 fn now() -> (Instant, Duration) {
     thread_local!(static LAST: Cell<Option<(Instant, Duration)>> = const { Cell::new(None) });
     let wall = Instant::now();
-    let lately = LAST.get().map(|(then, cpu)| (wall - then, cpu)).filter(|it| it.0 < SHORT);
-    let cpu = lately.map_or_else(thread_cpu_time, |(since, cpu)| cpu + since);
+    let cpu = match LAST.get() {
+        Some((then, cpu)) if wall - then < SHORT => cpu + (wall - then),
+        // A clock with long ticks may lag, and the time that it went back would be counted twice.
+        last => thread_cpu_time().max(last.map_or(Duration::ZERO, |it| it.1)),
+    };
     LAST.set(Some((wall, cpu)));
     (wall, cpu)
 }

@@ -113,7 +113,9 @@ fn link(page: &Path, folder: &Path) -> Option<Vec<String>> {
     let to = folder.canonicalize().ok()?;
     let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
     let up = from.iter().skip(shared).map(|_| "..".to_owned());
-    Some(up.chain(to.iter().skip(shared).map(|name| name.to_string_lossy().into_owned())).collect())
+    let down = to.iter().skip(shared).map(|name| name.to_string_lossy().into_owned());
+    // No way leads to another drive.
+    (shared > 0).then(|| up.chain(down).collect())
 }
 
 fn result(record: &GameRecord) -> String {

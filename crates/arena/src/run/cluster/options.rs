@@ -15,6 +15,12 @@ pub(crate) struct Options {
 
 impl Options {
     pub(crate) fn read(given: &[String]) -> Result<Self> {
+        if !oteai_system::SUITS_SLURM {
+            let error = Error::input("Slurm's jobs cannot be submitted from Windows").at("--slurm");
+            return Err(
+                error.hint("give this command on the cluster, or split the run with --shard")
+            );
+        }
         let mut options = Self { given: given.to_vec(), ..Self::default() };
         let mut words = given.iter();
         while let Some(word) = words.next() {
@@ -50,6 +56,7 @@ impl Options {
 }
 
 #[test]
+#[cfg(unix)]
 fn each_spelling_of_the_two_options_is_read() {
     for line in [
         "--array=%50 -p x --clusters=b",
