@@ -23,8 +23,10 @@ import numpy as np
 _CODE = f"(code, Python {sys.version_info.major}.{sys.version_info.minor})"
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, np.generic, os.PathLike)
 _LIBRARIES = tuple(
-    os.path.join(folder, "")
+    os.path.normcase(os.path.join(folder, ""))
     for folder in {sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()}
+    # Windows lists the whole environment too, which may be the user's own folder.
+    if folder != sys.prefix
 )
 _DEEPEST = 40
 # The packages whose objects hold only what the user gave them.
@@ -38,7 +40,8 @@ def _is_users(module: str | None) -> bool:
     name = module or "__main__"
     if name.partition(".")[0] in {*sys.stdlib_module_names, "oteai"}:
         return False
-    return not (getattr(sys.modules.get(name), "__file__", None) or "").startswith(_LIBRARIES)
+    file = getattr(sys.modules.get(name), "__file__", None) or ""
+    return not os.path.normcase(file).startswith(_LIBRARIES)
 
 
 def _is_array(value: object) -> bool:

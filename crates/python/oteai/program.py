@@ -1,13 +1,14 @@
 """Running one of Oteai's commands in a process of its own."""
 
 import json
-import signal
 import subprocess
 import sys
 import tempfile
 import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any
+
+from . import system
 
 OTEAI = [sys.executable, "-m", "oteai"]
 
@@ -38,8 +39,7 @@ def run(
                 printed = process.communicate()[0]
             except BaseException:
                 # It keeps what it has finished. A terminal's Ctrl-C has reached it already.
-                if process.poll() is None:
-                    process.send_signal(signal.SIGTERM)
+                system.stop(process)
                 process.communicate()
                 raise
         errors.seek(0)

@@ -7,10 +7,10 @@ import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from . import system
+
 _T = TypeVar("_T")
 _BETWEEN_LOOKS = 0.02
-# Nothing else is likely to use this one, and by default it is ignored.
-_SIGNAL = signal.SIGURG
 
 
 class Overdue(BaseException):
@@ -18,21 +18,22 @@ class Overdue(BaseException):
 
 
 class Watchdog:
-    """On the main thread a signal ends a sleep or a wait too. On others only running code is ended."""
+    """On Unix's main thread a signal ends a sleep or a wait too. Elsewhere only running code is ended."""
 
     def __init__(self) -> None:
         self._deadline: float | None = None
         self._ended, self._lock = threading.Event(), threading.Lock()
         self._caller = threading.get_ident()
-        self._is_main = threading.current_thread() is threading.main_thread()
+        is_main = threading.current_thread() is threading.main_thread()
+        self._signal, self._wake = (system.waker(self._caller) if is_main else None) or (0, None)
         self._thread: threading.Thread | None = None
         self._handler: Any = None
 
     def within(self, seconds: float, work: Callable[[], _T]) -> _T:
         """What `work` returns. Raises `Overdue` if that takes longer than `seconds`."""
         if self._thread is None:
-            if self._is_main:
-                self._handler = signal.signal(_SIGNAL, self._on_signal)
+            if self._wake:
+                self._handler = signal.signal(self._signal, self._on_signal)
             self._thread = threading.Thread(target=self._watch, daemon=True)
             self._thread.start()
         deadline = time.monotonic() + seconds
@@ -41,7 +42,7 @@ class Watchdog:
             result = work()
         finally:
             self._deadline = None
-            if not self._is_main:
+            if not self._wake:
                 with self._lock:
                     self._deadline = None
                     self._raise_in_caller(None)
@@ -53,8 +54,8 @@ class Watchdog:
         if self._thread is not None:
             self._ended.set()
             self._thread.join()
-            if self._is_main:
-                signal.signal(_SIGNAL, self._handler or signal.SIG_DFL)
+            if self._wake:
+                signal.signal(self._signal, self._handler or signal.SIG_DFL)
 
     def _take_deadline(self) -> bool:
         """Whether the call is overdue. A call that swallows the exception gets another in a second."""
@@ -75,8 +76,8 @@ class Watchdog:
     def _watch(self) -> None:
         while not self._ended.wait(_BETWEEN_LOOKS):
             with self._lock:
-                if not self._is_main:
+                if not self._wake:
                     if self._take_deadline():
                         self._raise_in_caller(Overdue)
                 elif self._deadline is not None and time.monotonic() > self._deadline:
-                    signal.pthread_kill(self._caller, _SIGNAL)
+                    self._wake()

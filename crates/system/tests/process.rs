@@ -75,10 +75,10 @@ fn a_crash_is_told_and_leaves_nobody_to_listen() {
     let crash =
         if cfg!(unix) { "was killed by signal 6" } else { "crashed with status 0xC0000409" };
     assert_eq!(process.exit(AGES).unwrap().to_string(), crash);
-    let _ = process.write(b"hello\n");
     while !process.is_deaf() {
-        assert!(began.elapsed() < AGES);
-        thread::yield_now();
+        assert!(began.elapsed() < AGES / 6);
+        let _ = process.write(b"hello\n");
+        thread::sleep(Duration::from_millis(10));
     }
 }
 

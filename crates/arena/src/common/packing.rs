@@ -99,11 +99,12 @@ pub(super) fn is_litter(name: &Path) -> bool {
 pub(crate) fn members(path: &Path, visit: &mut dyn FnMut(Member) -> Flow) -> Result<()> {
     let unreadable = |cause| Error::reading(path, cause);
     let mut file = oteai_system::files::open(path).map_err(unreadable)?;
-    let about = file.metadata().map_err(unreadable)?;
-    let budget = Cell::new(ALLOWANCE.saturating_add(about.len().saturating_mul(MOST_GROWTH)));
+    let bytes = path.metadata().ok().filter(|it| it.is_file()).map(|it| it.len());
+    let budget =
+        Cell::new(ALLOWANCE.saturating_add(bytes.unwrap_or(0).saturating_mul(MOST_GROWTH)));
     let layer = Layer { path, is_archived: false, depth: 0, budget: &budget };
     let head = head_of(&mut file).map_err(unreadable)?;
-    let visited = match about.is_file() && layer.is_zip(&head) {
+    let visited = match bytes.is_some() && layer.is_zip(&head) {
         true => layer.unzip(BufReader::new(file), visit),
         false => layer.open(&head, &mut file, visit),
     };

@@ -183,8 +183,8 @@ mod tests {
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, text).unwrap();
         }
-        let path = [base.path().join("bin"), "/usr/bin".into(), "/bin".into()];
-        let path = env::join_paths(path).unwrap().into_string().unwrap();
+        let systems = if cfg!(unix) { ":/usr/bin:/bin" } else { "" };
+        let path = format!("{}/bin{systems}", base.path().display());
         let (dir, env) = (Some(base.path().into()), [("PATH".into(), path)].into());
         let files = Program { dir, env, ..command.parse().unwrap() }.files();
         let mut names = Vec::from_iter(files.into_iter().map(|it| it.0));

@@ -1,5 +1,6 @@
 """`python -m oteai.train`, `python -m oteai.train zero` and `python -m oteai.train study`."""
 
+import io
 import signal
 import sys
 import traceback
@@ -33,4 +34,8 @@ def main(words: list[str]) -> int:
 
 if __name__ == "__main__":
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # As the command does. Windows would write to a file or a pipe in its region's encoding.
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     sys.exit(main(sys.argv[1:]))

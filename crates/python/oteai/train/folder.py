@@ -1,7 +1,6 @@
 """The folder of a training run."""
 
 import contextlib
-import fcntl
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 
 import safetensors
 
+from .. import system
 from . import checkpoint
 
 CHECKPOINT = "checkpoint.pt"
@@ -59,7 +59,7 @@ def locked(folder: Path, is_first: bool = False, waits: bool = False) -> Iterato
     with contextlib.ExitStack() as files:
         try:
             lock = files.enter_context(open(folder / ".lock", "x" if is_first else "a"))
-            fcntl.flock(lock, fcntl.LOCK_EX | (0 if waits else fcntl.LOCK_NB))
+            system.lock(lock, waits)
         except (BlockingIOError, FileExistsError):
             raise RuntimeError(f"{folder} is in use: another process has it locked") from None
         yield
@@ -87,6 +87,6 @@ def replace(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        system.rename(draft, path)
     finally:
         draft.unlink(missing_ok=True)

@@ -4,7 +4,6 @@ It gives PyTorch's own results, to rounding. The passes over the images are in R
 """
 
 import functools
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -14,7 +13,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from .. import _native
+from .. import _native, system
 
 Floats = NDArray[np.float32]
 _PASSES = _native.Passes.here() if hasattr(_native, "Passes") else None
@@ -43,7 +42,7 @@ def _workers(count: int) -> ThreadPoolExecutor:
 
 
 # A forked process has none of its parent's threads.
-os.register_at_fork(after_in_child=_workers.cache_clear)
+system.after_fork(_workers.cache_clear)
 
 
 def _shared(count: int, work: Callable[[slice], Any]) -> list[Any]:

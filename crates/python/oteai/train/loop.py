@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from .. import commands
+from .. import commands, system
 from .._native import Game
 from ..record import page_of
 from . import chart, export, history, selfplay, settings, start, upgrade
@@ -28,11 +28,6 @@ from .net import shown
 COMMAND = "python -m oteai.train zero"
 # A generation is rated once the run's CPU time has grown by this factor, and by these seconds.
 RATING_GROWTH, RATING_SECONDS = 1.4, 120
-
-
-def _cpu_seconds() -> float:
-    """Of this process and the programs that it has run."""
-    return time.process_time() + sum(os.times()[2:4])
 
 
 def model_file(run: start.Run, folder: Path, generation: int) -> Path:
@@ -84,11 +79,11 @@ class Loop:
         for row in self.log[-1 - sum(total < self.reach() for total in backwards) :]:
             self.take_in(row["generation"])
         # Starting up is no part of the method's cost.
-        self._cpu_before = self.progress.get("cpu_seconds", 0.0) - _cpu_seconds()
+        self._cpu_before = self.progress.get("cpu_seconds", 0.0) - system.cpu_seconds()
         self.clock = history.Clock(history.spent(self.args, self.log))
 
     def cpu_seconds(self) -> float:
-        return float(self._cpu_before + _cpu_seconds())
+        return float(self._cpu_before + system.cpu_seconds())
 
     def games_folder(self, generation: int) -> Path:
         return self.out / "selfplay" / f"{generation:05}"

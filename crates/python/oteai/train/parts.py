@@ -17,7 +17,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from .. import identity
+from .. import identity, system
 
 # The user's files that have been run.
 FILES: set[str] = set()
@@ -99,6 +99,7 @@ def read_agent(given: object, base: Path) -> Part:
     if not program or not name:
         raise ValueError(f"`{given}` is no agent: write it as PROGRAM:NAME")
     path = (base / os.path.expanduser(program)).resolve()
+    path = path if path.is_file() else Path(f"{path}{system.PROGRAM_ENDING}")
     if not (path.is_file() and os.access(path, os.X_OK)):
         raise ValueError(f"{path} is no program: build it with cargo first")
     return Part(Agent(str(path), name), name, f"{path}:{name}")
