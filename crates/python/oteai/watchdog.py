@@ -25,7 +25,8 @@ class Watchdog:
         self._ended, self._lock = threading.Event(), threading.Lock()
         self._caller = threading.get_ident()
         is_main = threading.current_thread() is threading.main_thread()
-        self._signal, self._wake = (system.waker(self._caller) if is_main else None) or (0, None)
+        waker = system.waker(self._caller) if is_main else None
+        self._signal, self._wake = (waker[0], waker[1]) if waker else (0, None)
         self._thread: threading.Thread | None = None
         self._handler: Any = None
 
