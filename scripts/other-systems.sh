@@ -3,6 +3,8 @@
 #
 #   scripts/other-systems.sh check   type-checks the command and the Python bindings for both
 #   scripts/other-systems.sh wine    builds them for Windows, and tests them under Wine; needs micromamba
+#
+# `wine PROGRAM` compares the games with those of a Linux command that is built already.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 windows=x86_64-pc-windows-msvc macos=aarch64-apple-darwin cross=$PWD/target/cross
@@ -72,13 +74,14 @@ under_wine() {
     [[ $status = 130 && $said = *Elo* ]] || { echo "error: Ctrl-C gave status $status: $said" >&2 && exit 1; }
 
     scripts/sample-games.sh "$cross/games-windows" $wine "$built/oteai.exe"
-    PATH=$own_path scripts/sample-games.sh "$cross/games-linux" cargo run --locked --quiet --
+    (($#)) || set -- cargo run --locked --quiet --
+    PATH=$own_path scripts/sample-games.sh "$cross/games-linux" "$@"
     diff "$cross"/games-{linux,windows}.txt
     echo "The $(wc -l <"$cross/games-linux.txt") sample games are the same on Linux and under Wine."
 }
 
 case ${1-} in
     check) check ;;
-    wine) under_wine ;;
+    wine) under_wine "${@:2}" ;;
     *) echo "usage: $0 check|wine" >&2 && exit 2 ;;
 esac
