@@ -27,8 +27,17 @@ else
 fi
 
 check() {
-    # Nothing is linked, so the few lines of C in a dependency need no compiler.
-    export "CC_${windows//-/_}=true" "AR_${windows//-/_}=true" "CC_${macos//-/_}=true" "AR_${macos//-/_}=true"
+    # Nothing is linked, so an empty archive can stand for the few lines of C in a dependency.
+    mkdir -p "$cross/bin"
+    cat >"$cross/bin/empty-archive" <<'END'
+#!/bin/sh
+for word; do case $word in *.a) : >"${word#-out:}" ;; esac; done
+END
+    chmod +x "$cross/bin/empty-archive"
+    PATH=$PATH:$cross/bin
+    for target in $windows $macos; do
+        export "CC_${target//-/_}=true" "AR_${target//-/_}=empty-archive"
+    done
     cargo clippy --locked --target-dir "$cross/check" --target $windows --target $macos \
         -p oteai-arena -p oteai-python -- -D warnings
 }

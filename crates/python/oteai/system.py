@@ -10,17 +10,25 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 # How long a file that is in use may hold up a renaming, and how long a program has to obey Ctrl-C.
 _PATIENCE = 2
+
+
+class Waker(NamedTuple):
+    """A signal that nothing else is likely to use, and a call that ends a thread's sleep with it."""
+
+    signal: int
+    send: Callable[[], None]
+
 
 if sys.platform == "win32":
     import msvcrt
 
     PROGRAM_ENDING = ".exe"
 
-    def waker(thread: int) -> tuple[int, Callable[[], None]] | None:
+    def waker(thread: int) -> Waker | None:
         """No signal can be sent to a thread."""
         return None
 
@@ -79,9 +87,8 @@ else:
 
     PROGRAM_ENDING = ""
 
-    def waker(thread: int) -> tuple[int, Callable[[], None]] | None:
-        """A signal that nothing else is likely to use, and a call that ends the thread's sleep with it."""
-        return signal.SIGURG, lambda: signal.pthread_kill(thread, signal.SIGURG)
+    def waker(thread: int) -> Waker | None:
+        return Waker(signal.SIGURG, lambda: signal.pthread_kill(thread, signal.SIGURG))
 
     def lock(file: IO[str], waits: bool) -> None:
         """Until the file is closed. Raises `BlockingIOError` if it is locked already."""

@@ -25,16 +25,15 @@ class Watchdog:
         self._ended, self._lock = threading.Event(), threading.Lock()
         self._caller = threading.get_ident()
         is_main = threading.current_thread() is threading.main_thread()
-        waker = system.waker(self._caller) if is_main else None
-        self._signal, self._wake = (waker[0], waker[1]) if waker else (0, None)
+        self._waker = system.waker(self._caller) if is_main else None
         self._thread: threading.Thread | None = None
         self._handler: Any = None
 
     def within(self, seconds: float, work: Callable[[], _T]) -> _T:
         """What `work` returns. Raises `Overdue` if that takes longer than `seconds`."""
         if self._thread is None:
-            if self._wake:
-                self._handler = signal.signal(self._signal, self._on_signal)
+            if self._waker:
+                self._handler = signal.signal(self._waker.signal, self._on_signal)
             self._thread = threading.Thread(target=self._watch, daemon=True)
             self._thread.start()
         deadline = time.monotonic() + seconds
@@ -43,7 +42,7 @@ class Watchdog:
             result = work()
         finally:
             self._deadline = None
-            if not self._wake:
+            if not self._waker:
                 with self._lock:
                     self._deadline = None
                     self._raise_in_caller(None)
@@ -55,8 +54,8 @@ class Watchdog:
         if self._thread is not None:
             self._ended.set()
             self._thread.join()
-            if self._wake:
-                signal.signal(self._signal, self._handler or signal.SIG_DFL)
+            if self._waker:
+                signal.signal(self._waker.signal, self._handler or signal.SIG_DFL)
 
     def _take_deadline(self) -> bool:
         """Whether the call is overdue. A call that swallows the exception gets another in a second."""
@@ -77,8 +76,8 @@ class Watchdog:
     def _watch(self) -> None:
         while not self._ended.wait(_BETWEEN_LOOKS):
             with self._lock:
-                if not self._wake:
+                if not self._waker:
                     if self._take_deadline():
                         self._raise_in_caller(Overdue)
                 elif self._deadline is not None and time.monotonic() > self._deadline:
-                    self._wake()
+                    self._waker.send()
