@@ -9,6 +9,7 @@
 | `players` | Python objects as players, and Python models in the search |
 | `boards`, `env` | many games stepped together, and one as a PettingZoo environment |
 | `network`, `sgf` | model files and game records |
+| `system` | what is done differently on Windows |
 | `train` | learning from data or from zero, and studies of ways to learn |
 """
 
