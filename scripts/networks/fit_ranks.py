@@ -32,7 +32,11 @@ POLICIES = [-7, 3, 12, 20, 27]
 LEAST_MOVES = 5
 RIDGE = 3e-3
 # The prior is the players' ranks, blurred by this many.
-BLUR = 4
+BLUR = 3
+# In the fit of the weights, a case of so many usual games counts half as much as an endless one.
+HALF = 3
+# The weight of the marks' own likelihood in the fit of the curves.
+LIKELY = 0.4
 
 
 class Sides(NamedTuple):
@@ -82,12 +86,14 @@ def between_knots(ranks: Floats) -> Floats:
 
 
 def weights_of(sides: Sides, ranks: Floats) -> Floats:
-    """Least squares, in which long games count for more."""
-    weight = np.sqrt(sides.moves / (sides.moves + sides.moves.mean()))
-    spread = sides.traits.std(0)
-    rows = sides.traits * weight[:, None]
-    penalty = np.diag(RIDGE * np.sum(weight**2) * spread**2)
-    return np.linalg.solve(rows.T @ rows + penalty, rows.T @ (ranks * weight))
+    """Least squares over the cases, in which those with more moves count for more."""
+    cases, both = cases_of(sides), np.column_stack([sides.traits, ranks])
+    moves = np.array([sides.moves[it].sum() for it in cases])
+    rows = np.array([np.average(both[it], 0, sides.moves[it]) for it in cases])
+    weight = moves / (moves + HALF * sides.moves.mean())
+    penalty = np.diag(RIDGE * weight.sum() * rows[:, :-1].var(0))
+    moments = (rows.T * weight) @ rows
+    return np.linalg.solve(moments[:-1, :-1] + penalty, moments[:-1, -1])
 
 
 def server_offsets(sides: Sides, marks: Floats, own: str) -> dict[str, tuple[float, float]]:
@@ -103,18 +109,36 @@ def server_offsets(sides: Sides, marks: Floats, own: str) -> dict[str, tuple[flo
     return {it: (found[at] / found[1], 2 * errors[at] / found[1]) for at, it in enumerate(others, 2)}
 
 
-def curves_of(sides: Sides, ranks: Floats, marks: Floats) -> dict[str, Floats]:
-    """By greatest likelihood: a mark is its rank's usual one, plus a player's style and a game's luck."""
-    shares, marks_, moves = (torch.tensor(it) for it in (between_knots(ranks), marks, sides.moves))
-    players = torch.tensor(np.unique(sides.player, return_inverse=True)[1])
-    first, rises = torch.tensor(0.0).double(), torch.zeros(len(KNOTS) - 1).double()
-    style, luck, half = torch.zeros(2).double(), torch.ones(2).double(), torch.tensor(3.0).double()
+def cases_of(sides: Sides) -> list[NDArray[np.int64]]:
+    """The rows of each player's first game, of its first three, and of each ten."""
+    games = collections.defaultdict(list)
+    for row, player in enumerate(sides.player):
+        games[player].append(row)
+    found = [rows[:count] for rows in games.values() for count in (1, 3) if len(rows) >= count]
+    tens = (rows[at : at + 10] for rows in games.values() for at in range(0, len(rows) - 6, 10))
+    return [np.array(it) for it in [*found, *tens]]
+
+
+def curves_of(sides: Sides, ranks: Floats, marks: Floats, prior: Floats) -> dict[str, Floats]:
+    """A mark is its rank's usual one, plus a player's style and a game's luck. The curves are those by
+    which the command would give the most chance to the true ranks of some cases."""
+    cases, grid = cases_of(sides), np.arange(KNOTS[0], KNOTS[-1] + 1)
+    rows = torch.tensor(np.concatenate(cases))
+    owners = torch.tensor(np.repeat(np.arange(len(cases)), [len(it) for it in cases]))
+    truths = torch.tensor([round(ranks[it].mean()) - KNOTS[0] for it in cases])
+    shares, moves, own = torch.tensor(between_knots(grid)), torch.tensor(sides.moves), torch.tensor(marks)
+    slope, start = np.polyfit(ranks, marks, 1)
+    first, rises = (
+        torch.tensor(start + slope * KNOTS[0]),
+        torch.full([len(KNOTS) - 1], np.log(slope)).double(),
+    )
+    style, luck, half = torch.zeros(2).double(), torch.zeros(2).double(), torch.tensor(3.0).double()
     free = [it.requires_grad_() for it in (first, rises, style, luck, half)]
-    way = torch.tensor((KNOTS - KNOTS[0]) / np.ptp(KNOTS))
+    way, steps = torch.tensor((KNOTS - KNOTS[0]) / np.ptp(KNOTS)), torch.tensor(np.diff(KNOTS))
 
     def curves() -> dict[str, torch.Tensor]:
         return {
-            "marks": torch.cat([first[None], first + (rises.exp() * torch.tensor(np.diff(KNOTS))).cumsum(0)]),
+            "marks": torch.cat([first[None], first + (rises.exp() * steps).cumsum(0)]),
             "style": torch.lerp(*style, way).exp(),
             "luck": torch.lerp(*luck, way).exp(),
             "half_a_game": half.exp(),
@@ -122,19 +146,22 @@ def curves_of(sides: Sides, ranks: Floats, marks: Floats) -> dict[str, Floats]:
 
     def loss() -> torch.Tensor:
         optimizer.zero_grad()
-        found = curves()
-        miss, style_ = marks_ - shares @ found["marks"], shares @ found["style"]
-        variance = (shares @ found["luck"]) ** 2 * (1 + found["half_a_game"] / moves)
-        zeros = torch.zeros(int(players.max()) + 1).double()
-        known, pull = (zeros.index_add(0, players, it / variance) for it in (style_**2, style_ * miss))
-        total = (miss**2 / variance + variance.log()).sum() + (
-            (1 + known).log() - pull**2 / (1 + known)
-        ).sum()
+        found, zeros = curves(), torch.zeros(len(cases)).double()
+        each = (moves / (moves + found["half_a_game"]))[rows]
+        worth, total = (zeros.index_add(0, owners, it)[:, None] for it in (each, each * own[rows]))
+        variance = (shares @ found["style"]) ** 2 + (shares @ found["luck"]) ** 2 / worth
+        fits = -0.5 * ((total / worth - shares @ found["marks"]) ** 2 / variance + variance.log())
+        logits = fits + shares @ torch.tensor(prior)
+        # The marks must be likely too, or the curves could drift to where no player is.
+        misfit = (
+            torch.nn.functional.cross_entropy(logits, truths)
+            - LIKELY * fits.gather(1, truths[:, None]).mean()
+        )
         # Few players are at the ends of the scale, so the curve is kept from bending sharply.
-        (total := (total + 10 * rises.diff().square().sum()) / len(miss)).backward()
-        return total
+        (misfit := misfit + 10 * rises.diff().square().sum() / len(cases)).backward()
+        return misfit
 
-    optimizer = torch.optim.LBFGS(free, max_iter=500, line_search_fn="strong_wolfe")
+    optimizer = torch.optim.LBFGS(free, max_iter=150, line_search_fn="strong_wolfe")
     optimizer.step(loss)
     return {name: it.detach().numpy() for name, it in curves().items()}
 
@@ -171,7 +198,7 @@ def fit(sides: Sides, size: int) -> dict[str, Floats]:
     for name, rows in [("kyu", sides.rank < 20), ("dan", sides.rank >= 20), ("all", sides.moves > 0)]:
         print(f"  moves matched, {name}: {np.average(matched, weights=sides.moves * rows):.1%}")
     rest = {"prior": prior_of(sides, ranks), "surprise": surprise_of(sides, marks)}
-    return {"weights": weights} | curves_of(sides, ranks, marks) | rest
+    return {"weights": weights} | curves_of(sides, ranks, marks, rest["prior"]) | rest
 
 
 def main() -> None:
