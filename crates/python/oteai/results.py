@@ -253,7 +253,7 @@ class AtOpposition(Points):
 
 
 class RankResult(Result):
-    """`rank` is None until the games bound it on both sides."""
+    """`rank` is among people, and `rung` among the rungs. Each is None unless it is bounded on both sides."""
 
     answer: str
     name: str
@@ -265,7 +265,9 @@ class RankResult(Result):
     rank: str | None
     rank_low: str | None
     rank_high: str | None
+    rung: str | None
     ranks_above_20k: float | None
+    among_rungs: float | None
     among_people: float | None
     scale_error: float | None
     ranks_per_stone: float
@@ -274,12 +276,47 @@ class RankResult(Result):
     ranks_above_20k_low: float | None
     ranks_above_20k_high: float | None
     ranks_above_20k_bound: str | None
+    among_rungs_low: float | None
+    among_rungs_high: float | None
+    among_rungs_bound: str | None
     among_people_low: float | None
     among_people_high: float | None
     among_people_bound: str | None
     levels: list[AtOpposition]
     curve: list[list[float]]
     notes: list[str]
+
+
+class Above20k(Record):
+    ranks_above_20k: float
+    ranks_above_20k_low: float | None
+    ranks_above_20k_high: float | None
+    ranks_above_20k_bound: str | None
+
+
+class PlacedPlayer(Above20k):
+    """`rank` is None for a player who is off the scale."""
+
+    name: str
+    size: int
+    server: str
+    games: int
+    moves: int
+    rank: str | None
+    rank_low: str | None
+    rank_high: str | None
+    program: bool
+
+
+class RecordRanks(Printable):
+    """Players' ranks among people, from their moves."""
+
+    answer: str
+    games: int
+    available: int
+    players: list[PlacedPlayer]
+    notes: list[str]
+    warnings: list[str]
 
 
 class Stones(Record):
