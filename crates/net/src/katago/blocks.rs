@@ -16,7 +16,7 @@ use super::norm::{Activation, Norm};
 use super::number::Number;
 use crate::Instructions;
 use crate::conv::Write;
-use crate::conv::kernels::floats::{Plain, Vector, in_vectors};
+use crate::conv::kernels::floats::{Vector, in_vectors};
 use crate::dense::Dense;
 
 /// Published networks nest once.
@@ -48,7 +48,7 @@ impl<N: Number> Room<N> {
 
     pub(super) fn normed(&mut self, norm: &Norm, input: &Map) -> Map {
         let mut output = self.take();
-        norm.apply(self.bench.instructions, input, &mut output);
+        norm.apply(self.bench.instructions, Some(input), &mut output);
         output
     }
 
@@ -60,10 +60,16 @@ impl<N: Number> Room<N> {
 
     /// A convolution and then a norm.
     pub(super) fn activated(&mut self, (conv, norm): &(Conv<N>, Norm), input: &Map) -> Map {
-        let middle = self.convolved(conv, input);
-        let output = self.normed(norm, &middle);
-        self.give(middle);
+        let mut output = self.convolved(conv, input);
+        norm.apply(self.bench.instructions, None, &mut output);
         output
+    }
+
+    /// As [`Map::pool`].
+    pub(super) fn pool(&self, map: &Map, third: impl Fn(f32, f32, f32) -> f32) -> Vec<f32> {
+        let mut pooled = Vec::new();
+        in_vectors!(self.bench.instructions, |simd| pooled = map.pool(simd, third));
+        pooled
     }
 
     /// Adds a convolution of `input` to the trunk.
@@ -120,21 +126,20 @@ impl<N: Number> Branch<N> {
         let (mut middle, mut pooled) = (room.convolved(&self.first, &input), Vec::new());
         if let Some((layer, dense)) = &self.pooling {
             let seen = room.activated(layer, &input);
-            pooled = seen.pool(|_, _, top| top);
+            pooled = room.pool(&seen, |_, _, top| top);
             let mut bias = vec![0.0; middle.channels];
             dense.add(&pooled, &mut bias);
             let bias = groups(&bias);
-            for row in middle.rows_mut() {
+            in_vectors!(room.bench.instructions, |simd| for row in middle.rows_mut() {
                 for (group, bias) in row.iter_mut().zip(&bias) {
-                    put(Vector(Plain, bias.0), Write::Add, group);
+                    put(Vector::load(simd, &bias.0), Write::Add, group);
                 }
-            }
+            });
             room.give(seen);
         }
         room.give(input);
-        let output = room.normed(&self.norm, &middle);
-        room.give(middle);
-        (output, pooled)
+        self.norm.apply(room.bench.instructions, None, &mut middle);
+        (middle, pooled)
     }
 }
 
@@ -201,9 +206,8 @@ impl<N: Number> Block<N> {
                 let mut inner = room.convolved(down, &input);
                 room.give(input);
                 blocks.iter().for_each(|block| block.add_to(&mut inner, room));
-                let middle = room.normed(norm, &inner);
-                room.give(inner);
-                (up, middle)
+                norm.apply(room.bench.instructions, None, &mut inner);
+                (up, inner)
             }
             Body::Attention(attention) => (&attention.output, attention.attend(input, room)),
             Body::FeedForward { first, gate, second } => {

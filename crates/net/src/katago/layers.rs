@@ -142,11 +142,11 @@ impl<N: Number> Layers<N> {
         let mut trunk = room.take();
         room.bench.instructions.run(Start(&self.stem, planes, globals, &mut trunk));
         self.blocks.iter().for_each(|block| block.add_to(&mut trunk, room));
-        let top = room.normed(&self.norm, &trunk);
-        room.give(trunk);
+        let mut top = trunk;
+        self.norm.apply(room.bench.instructions, None, &mut top);
 
         let seen = room.activated(&self.value, &top);
-        let hidden = self.hidden.of(&seen.pool(|mean, size, _| mean * (size * size - 0.1)));
+        let hidden = self.hidden.of(&room.pool(&seen, |mean, size, _| mean * (size * size - 0.1)));
         let (results, scores) = (self.results.of(&hidden), self.scores.of(&hidden));
         let owners = room.convolved(&self.ownership, &seen);
         let (middle, pooled) = self.policy.middle(top, room);
@@ -182,7 +182,7 @@ struct Stem {
 }
 
 /// The groups of outputs that are summed at once.
-const BATCH: usize = 2;
+const BATCH: usize = 4;
 
 impl Stem {
     fn read(file: &mut File, channels: usize) -> Result<Stem> {
@@ -226,7 +226,10 @@ impl Work for Start<'_> {
             for (point, output) in trunk.rows_mut().enumerate() {
                 let (row, col) = (point / side, point % side);
                 let (left, right) = (col.saturating_sub(reach), side.min(col + reach + 1));
-                let mut sums = [Vector::load(simd, &bias[0].0), Vector::load(simd, &bias[1].0)];
+                let mut sums = [Vector::all(simd, 0.0); BATCH];
+                for index in 0..BATCH {
+                    sums[index] = Vector::load(simd, &bias[index].0);
+                }
                 for from in row.saturating_sub(reach)..side.min(row + reach + 1) {
                     let first = ((from + reach - row) * stem.side + reach) * PLANES;
                     for bit in &bits[starts[from * side + left]..starts[from * side + right]] {

@@ -2,7 +2,7 @@
 
 use crate::conv::LANES;
 use crate::conv::kernels::Line;
-use crate::conv::kernels::floats::{Plain, Simd, Vector};
+use crate::conv::kernels::floats::{Simd, Vector};
 
 /// Sixteen channels.
 pub(super) type Group = Line<f32>;
@@ -35,12 +35,15 @@ pub(super) struct Map {
     pub(super) values: Vec<Group>,
     pub(super) points: usize,
     pub(super) channels: usize,
+    /// If a norm wrote it: the sum of each point's squares.
+    pub(super) squares: Vec<f32>,
 }
 
 impl Map {
     /// Leaves the values to be written.
     pub(super) fn reshape(&mut self, points: usize, channels: usize) {
         (self.points, self.channels) = (points, channels);
+        self.squares.clear();
         let (groups, zeros) = (self.groups(), Line([0.0; LANES]));
         self.values.resize(self.values.len().max((points + 1) * groups), zeros);
         self.values[points * groups..][..groups].fill(zeros);
@@ -79,13 +82,14 @@ impl Map {
 
     /// Each channel's mean, then each mean times a measure of the square's size, and then `third`
     /// of the mean, that measure and the maximum.
-    pub(super) fn pool(&self, third: impl Fn(f32, f32, f32) -> f32) -> Vec<f32> {
+    #[inline(always)]
+    pub(super) fn pool(&self, simd: impl Simd, third: impl Fn(f32, f32, f32) -> f32) -> Vec<f32> {
         let (channels, size) = (self.channels, ((self.points as f32).sqrt() - 14.0) * 0.1);
         let mut pooled = vec![0.0; 3 * channels];
         for index in 0..self.groups() {
-            let (mut sums, mut tops) = (Vector::all(Plain, 0.0), Vector::all(Plain, -1.0));
+            let (mut sums, mut tops) = (Vector::all(simd, 0.0), Vector::all(simd, -1.0));
             for row in self.rows() {
-                let values = Vector(Plain, row[index].0);
+                let values = Vector::load(simd, &row[index].0);
                 (sums, tops) = (sums + values, tops.larger(values));
             }
             let (sums, tops) = (sums.lanes(), tops.lanes());

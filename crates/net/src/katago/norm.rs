@@ -105,28 +105,48 @@ impl Norm {
         Ok(Norm::new(spread, [file.floats(channels)?, vec![0.0; channels]], Activation::Identity))
     }
 
-    pub(super) fn apply(&self, instructions: Instructions, input: &Map, output: &mut Map) {
-        output.reshape(input.points, input.channels);
-        in_vectors!(instructions, |simd| self.in_vectors(simd, input, output));
+    /// Writes `output` from `input`, or without one from itself.
+    pub(super) fn apply(&self, instructions: Instructions, input: Option<&Map>, output: &mut Map) {
+        let Map { points, channels, .. } = *input.unwrap_or(output);
+        output.reshape(points, channels);
+        // The commonest gets a loop of its own, with no branch in it.
+        in_vectors!(instructions, |simd| match self.activation {
+            Activation::Relu => self.in_vectors(simd, Activation::Relu, input, output),
+            other => self.in_vectors(simd, other, input, output),
+        });
     }
 
     #[inline(always)]
-    fn in_vectors(&self, simd: impl Simd, input: &Map, output: &mut Map) {
-        let shrink = |sum: f32, epsilon: f32| 1.0 / (sum / input.channels as f32 + epsilon).sqrt();
+    fn in_vectors(
+        &self,
+        simd: impl Simd,
+        activation: Activation,
+        input: Option<&Map>,
+        output: &mut Map,
+    ) {
+        let (points, channels, groups) = (output.points, output.channels as f32, output.groups());
+        let shrink = |sum: f32, epsilon: f32| 1.0 / (sum / channels + epsilon).sqrt();
         let mut factor = 1.0;
         if let Spread::AllPoints { epsilon } = self.spread {
-            let all = &input.values[..input.points * input.groups()];
-            factor = shrink(squares(simd, all) / input.points as f32, epsilon);
+            let all = &input.unwrap_or(output).values[..points * groups];
+            factor = shrink(squares(simd, all) / points as f32, epsilon);
         }
-        for (from, to) in input.rows().zip(output.rows_mut()) {
+        let (scales, shifts) = (&self.scales[..groups], &self.shifts[..groups]);
+        for point in 0..points {
+            let from = input.map(|input| &input.values[point * groups..][..groups]);
+            let to = &mut output.values[point * groups..][..groups];
             if let Spread::EachPoint { epsilon } = self.spread {
-                factor = shrink(squares(simd, from), epsilon);
+                factor = shrink(squares(simd, from.unwrap_or(to)), epsilon);
             }
-            let terms = self.scales.iter().zip(&self.shifts);
-            for ((from, to), (scales, shifts)) in from.iter().zip(to).zip(terms) {
-                let scaled = Vector::load(simd, &from.0) * factor * Vector::load(simd, &scales.0);
-                to.0 = self.activation.of(scaled + Vector::load(simd, &shifts.0)).lanes();
+            let mut sums = Vector::all(simd, 0.0);
+            for index in 0..groups {
+                let scaled = Vector::load(simd, &from.unwrap_or(to)[index].0)
+                    * factor
+                    * Vector::load(simd, &scales[index].0);
+                let value = activation.of(scaled + Vector::load(simd, &shifts[index].0));
+                (to[index].0, sums) = (value.lanes(), sums + value * value);
             }
+            output.squares.push(sums.total());
         }
     }
 }

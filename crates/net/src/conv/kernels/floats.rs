@@ -29,6 +29,8 @@ pub(crate) trait Simd: Copy {
     fn larger(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// Moves the lowest bits to the exponent.
     fn raise(self, a: Self::Vector) -> Self::Vector;
+    /// Adds the upper half of the lanes to the lower, until one is left.
+    fn total(self, a: Self::Vector) -> f32;
     /// `sum + a * b`
     fn plus(self, sum: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 }
@@ -85,16 +87,16 @@ impl<S: Simd> Vector<S> {
         Vector(self.0, self.0.larger(self.1, other.1))
     }
 
+    /// `self + other * factor`, rounded once.
+    #[inline(always)]
+    pub(crate) fn plus(self, other: Self, factor: f32) -> Self {
+        Vector(self.0, self.0.plus(self.1, other.1, self.0.all(factor)))
+    }
+
     /// The sum of the lanes, in one order whatever the instructions.
     #[inline(always)]
     pub(crate) fn total(self) -> f32 {
-        let mut lanes = self.lanes();
-        for half in [8, 4, 2, 1] {
-            for lane in 0..half {
-                lanes[lane] += lanes[lane + half];
-            }
-        }
-        lanes[0]
+        self.0.total(self.1)
     }
 
     /// e to this power, to six digits. Powers beyond 30 either way are taken as 30.
@@ -176,6 +178,13 @@ impl Simd for Plain {
         [value; LANES]
     }
 
+    #[inline(always)]
+    fn total(self, a: Lanes) -> f32 {
+        let four: [f32; 4] =
+            std::array::from_fn(|at| (a[at] + a[at + 8]) + (a[at + 4] + a[at + 12]));
+        (four[0] + four[2]) + (four[1] + four[3])
+    }
+
     lane_by_lane! {
         lanes(a) = a;
         add(a, b) = a + b;
@@ -231,6 +240,17 @@ macro_rules! simd {
             #[inline(always)]
             fn all(self, value: f32) -> Self::Vector {
                 [unsafe { $all(value) }; $parts]
+            }
+
+            #[inline(always)]
+            fn total(self, a: Self::Vector) -> f32 {
+                unsafe {
+                    let [low, high] = transmute::<Self::Vector, [__m256; 2]>(a);
+                    let [low, high] = transmute::<__m256, [__m128; 2]>(_mm256_add_ps(low, high));
+                    let four = _mm_add_ps(low, high);
+                    let two = _mm_add_ps(four, _mm_movehl_ps(four, four));
+                    _mm_cvtss_f32(_mm_add_ss(two, _mm_movehdup_ps(two)))
+                }
             }
 
             $(

@@ -37,6 +37,27 @@ pub(crate) struct Line<T>(pub(crate) [T; LANES]);
 pub(crate) type Pair = [i16; 2];
 /// The pairs of 16 channels.
 const PAIRS: usize = LANES / 2;
+/// The groups of 16 outputs that a matrix product makes at once.
+pub(crate) const ABREAST: usize = 2;
+/// Of a group's pairs, the first two may be crossed with those that are this far on.
+///
+/// Crossing (Winograd, 1968) trades a product for two sums: `ax + by = (a + y)(b + x) - ab - xy`. The inputs' `ab`
+/// serves every output, and the weights' `xy` every input. The result is exact, if the two sums fit 16 bits.
+const CROSSED: usize = PAIRS / 2;
+
+/// The line that follows a group's weights: their `xy` for each output, negated, as the two halves of an `i32`.
+pub(crate) fn cross_weights(weights: &[Line<Pair>]) -> Line<Pair> {
+    let mut sums = [0i32; LANES];
+    for pairs in weights.as_chunks::<PAIRS>().0 {
+        for (first, second) in pairs[..2].iter().zip(&pairs[CROSSED..]) {
+            for ((sum, x), y) in sums.iter_mut().zip(first.0).zip(second.0) {
+                let [low, high] = [0, 1].map(|at| i32::from(x[at]) * i32::from(y[at]));
+                *sum = sum.wrapping_sub(low).wrapping_sub(high);
+            }
+        }
+    }
+    Line(sums.map(|sum| [sum as i16, (sum >> 16) as i16]))
+}
 
 /// Adding this rounds to a whole number, a half to the even one, as x86 converts.
 const ROUND: f32 = (3 << 22) as f32;
@@ -85,33 +106,47 @@ pub(crate) trait Kernel: Copy {
         floats::Plain
     }
 
-    /// As [`nearest`].
+    /// The nearest whole numbers to these times `scale`, which must be in range.
     #[inline(always)]
-    fn round(self, values: Lanes) -> [i16; LANES] {
-        values.map(nearest)
+    fn round(self, values: Lanes, scale: f32) -> [i16; LANES] {
+        values.map(|value| nearest(value * scale))
     }
 
-    /// For each row of inputs and each output, the sum of their products. It must fit 32 bits.
-    /// `each` is called for every 16 channels.
+    /// Each row's `ab`, if it pays to [cross](CROSSED) pairs on this processor.
     #[inline(always)]
-    fn multiply_pairs<const ROWS: usize>(
+    fn cross_inputs<'a, const ROWS: usize>(
         self,
-        weights: &[[Line<Pair>; PAIRS]],
-        inputs: &[[[i16; LANES]; ROWS]],
+        _inputs: impl Iterator<Item = &'a [[i16; LANES]; ROWS]>,
+    ) -> Option<[i32; ROWS]> {
+        None
+    }
+
+    /// For each group of outputs and row of inputs, `put`s the sums of their products, which must fit 32 bits.
+    /// `each` is called for every 16 channels of a group.
+    #[inline(always)]
+    fn multiply_pairs<'a, const ROWS: usize>(
+        self,
+        weights: [&[Line<Pair>]; ABREAST],
+        inputs: impl Iterator<Item = &'a [[i16; LANES]; ROWS]> + Clone,
+        _crossed: Option<[i32; ROWS]>,
         _each: impl FnMut(),
-    ) -> [Lanes; ROWS] {
-        std::array::from_fn(|row| {
-            let mut sums = [0i32; LANES];
-            for (weights, inputs) in weights.iter().zip(inputs) {
-                for (weights, &[a, b]) in weights.iter().zip(inputs[row].as_chunks().0) {
-                    for (sum, [x, y]) in sums.iter_mut().zip(weights.0) {
-                        let (ax, by) = (i32::from(a) * i32::from(x), i32::from(b) * i32::from(y));
-                        *sum = sum.wrapping_add(ax).wrapping_add(by);
+        mut put: impl FnMut(usize, usize, Lanes),
+    ) {
+        for (group, weights) in weights.into_iter().enumerate() {
+            for row in 0..ROWS {
+                let mut sums = [0i32; LANES];
+                for (weights, inputs) in weights.as_chunks::<PAIRS>().0.iter().zip(inputs.clone()) {
+                    for (weights, &[a, b]) in weights.iter().zip(inputs[row].as_chunks().0) {
+                        for (sum, [x, y]) in sums.iter_mut().zip(weights.0) {
+                            let (ax, by) =
+                                (i32::from(a) * i32::from(x), i32::from(b) * i32::from(y));
+                            *sum = sum.wrapping_add(ax).wrapping_add(by);
+                        }
                     }
                 }
+                put(group, row, sums.map(|sum| sum as f32));
             }
-            sums.map(|sum| sum as f32)
-        })
+        }
     }
 
     /// Asks for a line that will soon be needed. Any address will do.

@@ -76,46 +76,47 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn round(self, values: Lanes) -> [i16; LANES] {
+    fn round(self, values: Lanes, scale: f32) -> [i16; LANES] {
         // SAFETY: `self` proves AVX2, and any bits are a valid array of numbers or vector.
         unsafe {
             let [low, high]: [__m256; 2] = transmute(values);
+            let scale = _mm256_set1_ps(scale);
+            let (low, high) = (_mm256_mul_ps(low, scale), _mm256_mul_ps(high, scale));
             let words = _mm256_packs_epi32(_mm256_cvtps_epi32(low), _mm256_cvtps_epi32(high));
             transmute::<__m256i, [i16; LANES]>(_mm256_permute4x64_epi64::<0b11_01_10_00>(words))
         }
     }
 
     #[inline(always)]
-    fn multiply_pairs<const ROWS: usize>(
+    fn multiply_pairs<'a, const ROWS: usize>(
         self,
-        weights: &[[Line<Pair>; PAIRS]],
-        inputs: &[[[i16; LANES]; ROWS]],
+        weights: [&[Line<Pair>]; ABREAST],
+        inputs: impl Iterator<Item = &'a [[i16; LANES]; ROWS]> + Clone,
+        _crossed: Option<[i32; ROWS]>,
         mut each: impl FnMut(),
-    ) -> [Lanes; ROWS] {
-        // SAFETY: as above.
-        unsafe {
-            let mut sums = [[_mm256_setzero_si256(); 2]; ROWS];
-            for (weights, inputs) in weights.iter().zip(inputs) {
-                each();
-                unrolled!(at in 0..PAIRS {
-                    let weights: [__m256i; 2] = transmute(weights[at % PAIRS]);
-                    for row in 0..ROWS {
-                        let pair = _mm256_set1_epi32(word(&inputs[row], at % PAIRS));
-                        for half in 0..2 {
-                            sums[row][half] = add_pairs(sums[row][half], pair, weights[half]);
+        mut put: impl FnMut(usize, usize, Lanes),
+    ) {
+        for (group, weights) in weights.into_iter().enumerate() {
+            // SAFETY: as above.
+            unsafe {
+                let mut sums = [[_mm256_setzero_si256(); 2]; ROWS];
+                for (weights, inputs) in weights.as_chunks::<PAIRS>().0.iter().zip(inputs.clone()) {
+                    each();
+                    unrolled!(at in 0..PAIRS {
+                        let weights: [__m256i; 2] = transmute(weights[at % PAIRS]);
+                        for row in 0..ROWS {
+                            let pair = _mm256_set1_epi32(word(&inputs[row], at % PAIRS));
+                            for half in 0..2 {
+                                sums[row][half] = add_pairs(sums[row][half], pair, weights[half]);
+                            }
                         }
-                    }
-                });
+                    });
+                }
+                for (row, [low, high]) in sums.into_iter().enumerate() {
+                    let floats = [_mm256_cvtepi32_ps(low), _mm256_cvtepi32_ps(high)];
+                    put(group, row, transmute::<[__m256; 2], Lanes>(floats));
+                }
             }
-            let mut lanes = [[0.0; LANES]; ROWS];
-            for row in 0..ROWS {
-                let [low, high] = sums[row];
-                lanes[row] = transmute::<[__m256; 2], Lanes>([
-                    _mm256_cvtepi32_ps(low),
-                    _mm256_cvtepi32_ps(high),
-                ]);
-            }
-            lanes
         }
     }
 
@@ -172,6 +173,23 @@ impl Kernel for Avx2 {
 #[derive(Clone, Copy)]
 struct Avx512;
 
+/// Given the intrinsic, the compiler splits it into a product and a sum.
+#[inline]
+#[target_feature(enable = "avx512f,avx512vnni")]
+fn add_wide_pairs(mut sums: __m512i, a: __m512i, b: __m512i) -> __m512i {
+    // SAFETY: it touches only these registers.
+    unsafe {
+        std::arch::asm!(
+            "vpdpwssd {sums}, {a}, {b}",
+            sums = inout(zmm_reg) sums,
+            a = in(zmm_reg) a,
+            b = in(zmm_reg) b,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    sums
+}
+
 impl Kernel for Avx512 {
     const ADDS_IN_32_BITS: bool = true;
 
@@ -181,41 +199,97 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn round(self, values: Lanes) -> [i16; LANES] {
+    fn round(self, values: Lanes, scale: f32) -> [i16; LANES] {
         // SAFETY: `self` proves AVX-512, and any bits are a valid array of numbers or vector.
         unsafe {
-            let whole = _mm512_cvtps_epi32(transmute::<Lanes, __m512>(values));
-            transmute::<__m256i, [i16; LANES]>(_mm512_cvtepi32_epi16(whole))
+            let scaled = _mm512_mul_ps(transmute::<Lanes, __m512>(values), _mm512_set1_ps(scale));
+            transmute::<__m256i, [i16; LANES]>(_mm512_cvtepi32_epi16(_mm512_cvtps_epi32(scaled)))
         }
     }
 
     #[inline(always)]
-    fn multiply_pairs<const ROWS: usize>(
+    fn cross_inputs<'a, const ROWS: usize>(
         self,
-        weights: &[[Line<Pair>; PAIRS]],
-        inputs: &[[[i16; LANES]; ROWS]],
+        inputs: impl Iterator<Item = &'a [[i16; LANES]; ROWS]>,
+    ) -> Option<[i32; ROWS]> {
+        // AMD's processors, which alone have SSE4a, can add in two units while two others multiply. Intel's cannot.
+        if !is_x86_feature_detected!("sse4a") {
+            return None;
+        }
+        // SAFETY: as above.
+        unsafe {
+            let mut sums = [_mm_setzero_si128(); ROWS];
+            for inputs in inputs {
+                for row in 0..ROWS {
+                    let [a, b]: [__m128i; 2] = transmute(inputs[row]);
+                    sums[row] = _mm_add_epi32(sums[row], _mm_madd_epi16(a, b));
+                }
+            }
+            let mut totals = [0; ROWS];
+            for row in 0..ROWS {
+                totals[row] =
+                    _mm_cvtsi128_si32(sums[row]).wrapping_add(_mm_extract_epi32::<1>(sums[row]));
+            }
+            Some(totals)
+        }
+    }
+
+    #[inline(always)]
+    fn multiply_pairs<'a, const ROWS: usize>(
+        self,
+        weights: [&[Line<Pair>]; ABREAST],
+        inputs: impl Iterator<Item = &'a [[i16; LANES]; ROWS]> + Clone,
+        crossed: Option<[i32; ROWS]>,
         mut each: impl FnMut(),
-    ) -> [Lanes; ROWS] {
+        mut put: impl FnMut(usize, usize, Lanes),
+    ) {
         // SAFETY: `self` proves AVX-512 with VNNI, and any bits are a valid array of numbers or vector.
         unsafe {
-            // Two sums for each row, as an instruction takes several cycles to finish.
-            let mut sums = [[_mm512_setzero_si512(); 2]; ROWS];
-            for (weights, inputs) in weights.iter().zip(inputs) {
-                each();
-                unrolled!(at in 0..PAIRS {
-                    let weights: __m512i = transmute(weights[at % PAIRS]);
-                    for row in 0..ROWS {
-                        let pair = _mm512_set1_epi32(word(&inputs[row], at % PAIRS));
-                        sums[row][at % 2] = _mm512_dpwssd_epi32(sums[row][at % 2], weights, pair);
+            // An instruction takes four cycles, and two can begin in each. So few rows need two sums each.
+            let ways = if ROWS * ABREAST < 8 { 2 } else { 1 };
+            let mut sums = [[[_mm512_setzero_si512(); 2]; ABREAST]; ROWS];
+            let (left, right) = (weights[0].as_chunks::<PAIRS>(), weights[1].as_chunks::<PAIRS>());
+            let steps = left.0.iter().zip(right.0).zip(inputs);
+            macro_rules! add {
+                ($step:ident, $($at:literal $(crossing $other:literal)?),+) => {{
+                    let ((left, right), inputs) = $step;
+                    each();
+                    each();
+                    $(for row in 0..ROWS {
+                        for (group, weights) in [left, right].into_iter().enumerate() {
+                            let a = _mm512_set1_epi32(word(&inputs[row], $at));
+                            let x = transmute::<Line<Pair>, __m512i>(weights[$at]);
+                            $(
+                                let a = _mm512_add_epi16(a, transmute::<Line<Pair>, __m512i>(weights[$other]));
+                                let x = _mm512_add_epi16(x, _mm512_set1_epi32(word(&inputs[row], $other)));
+                            )?
+                            let sum = &mut sums[row][group][$at % ways];
+                            *sum = add_wide_pairs(*sum, a, x);
+                        }
+                    })+
+                }};
+            }
+            if let Some(crossed) = crossed {
+                for row in 0..ROWS {
+                    for (group, xy) in [left.1[0], right.1[0]].into_iter().enumerate() {
+                        let xy = transmute::<Line<Pair>, __m512i>(xy);
+                        sums[row][group][0] = _mm512_sub_epi32(xy, _mm512_set1_epi32(crossed[row]));
                     }
-                });
+                }
+                for step in steps {
+                    add!(step, 0 crossing 4, 3, 2, 1 crossing 5, 6, 7);
+                }
+            } else {
+                for step in steps {
+                    add!(step, 0, 1, 2, 3, 4, 5, 6, 7);
+                }
             }
-            let mut lanes = [[0.0; LANES]; ROWS];
             for row in 0..ROWS {
-                let whole = _mm512_add_epi32(sums[row][0], sums[row][1]);
-                lanes[row] = transmute::<__m512, Lanes>(_mm512_cvtepi32_ps(whole));
+                for group in 0..ABREAST {
+                    let whole = _mm512_add_epi32(sums[row][group][0], sums[row][group][1]);
+                    put(group, row, transmute::<__m512, Lanes>(_mm512_cvtepi32_ps(whole)));
+                }
             }
-            lanes
         }
     }
 

@@ -11,6 +11,7 @@ use super::map::Map;
 use super::matrix::{Bench, Conv};
 use super::*;
 use crate::conv::Write;
+use crate::conv::kernels::floats::Plain;
 use plain::{Design, Writer};
 
 const BOTH: [Precision; 2] = [Precision::Float, Precision::Int16];
@@ -97,16 +98,18 @@ fn all_instructions_give_the_same_bits_every_time() {
 #[test]
 fn no_sum_of_integers_overflows() {
     let rows = [[1, 0, -1, 0, 1, 0], [0, -1, -1, 1, 1, 0], [0, 1, -1, -1, 1, 0], [1; 6]];
-    for (signs, side, channels) in
-        rows.into_iter().flat_map(|it| [(it, 1, 512), (it, 3, 512), (it, 3, 1)])
+    // The last has one input alone, which is crossed with the weight of another.
+    let shapes = [(1, 512, 512), (3, 512, 512), (3, 1, 1), (3, 16, 1)];
+    for (signs, (side, channels, used)) in
+        rows.into_iter().flat_map(|it| shapes.map(|shape| (it, shape)))
     {
         let mut input = Map::default();
         input.reshape(144, channels);
-        for (point, channel) in (0..144).flat_map(|point| (0..channels).map(move |it| (point, it)))
-        {
+        for (point, channel) in (0..144).flat_map(|point| (0..used).map(move |it| (point, it))) {
             let sign = |line: usize| signs.get(line.wrapping_sub(3)).copied().unwrap_or(0) as f32;
             input.set(point, channel, 1e6 * sign(point / 12) * sign(point % 12));
         }
+        input.squares = input.rows().map(|row| map::squares(Plain, row)).collect();
         fn result<N: number::Number>(input: &Map, side: usize) -> Vec<f32> {
             let (inputs, mut output) = (input.channels, Map::default());
             let weights =
@@ -116,7 +119,7 @@ fn no_sum_of_integers_overflows() {
             output.first_channel().collect()
         }
         for (found, wanted) in result::<i16>(&input, side).iter().zip(result::<f32>(&input, side)) {
-            assert!((found - wanted).abs() < 0.1 * 1e6 * channels as f32, "{found} for {wanted}");
+            assert!((found - wanted).abs() < 0.1 * 1e6 * used as f32, "{found} for {wanted}");
         }
     }
 }
