@@ -28,8 +28,14 @@ const NET_DEFAULTS: [(&str, &str); 9] = [
 ];
 
 /// Where `net` differs again with a network in KataGo's format, whose values deserve more trust.
-pub(crate) const KATAGO_DEFAULTS: [(&str, &str); 3] =
-    [("puct_c", "0.35"), ("first_play", "0.1"), ("margin_weight", "0.2")];
+pub(crate) const KATAGO_DEFAULTS: [(&str, &str); 6] = [
+    ("puct_c", "0.42"),
+    ("first_play", "0.1"),
+    ("margin_weight", "0.2"),
+    ("prior_power", "0.85"),
+    ("caution", "0.28"),
+    ("recount_root", "false"),
+];
 
 /// The table with one kind's defaults.
 pub(crate) fn table_of(kind: Kind) -> &'static [Param] {
@@ -151,6 +157,8 @@ parts! {
     resigning.resign_below: f32 = "0.08", Range::real(0.0, 0.5), of [Mcts, Net];
     /// Whether to keep the part of the tree that the game went into
     tree.reuse: bool = "true", Switch, of [Mcts, Net];
+    /// Whether a second look at a position that the kept tree has judged counts as one of the `visits`
+    budget.recount_root: bool = "true", Switch, of [Net];
     /// Whether to stop once the rest of the budget cannot change the move, or the game is as good as won
     budget.stop_early: bool = "true", Switch, of [Mcts, Net];
     /// With `stop_early`, it stops once the best move's lead in visits, times this, exceeds the rest of the budget

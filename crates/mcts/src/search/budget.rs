@@ -96,10 +96,10 @@ impl<'a> Budget<'a> {
         }
     }
 
-    /// Counts evaluations of the root itself.
-    pub(super) fn charge(&mut self, evaluations: u32) {
-        self.charged = evaluations;
-        *self.started.get_mut() = evaluations;
+    /// Counts the evaluation of the root itself, unless it `is_paid` for. One visit is always the bare policy.
+    pub(super) fn charge_root(&mut self, is_paid: bool) {
+        self.charged = u32::from(!is_paid || self.playouts == 1);
+        *self.started.get_mut() = self.charged;
     }
 
     /// The visits that the root's moves are expected to get in all.

@@ -252,7 +252,11 @@ impl TreeSearch {
         let mut root = Node::new(&first.moves, estimate).weighing(weight);
         // A tree that grew under other bans answers another question.
         let is_free = request.bans.is_empty();
-        if let Some(old) = self.kept.take().filter(|_| is_free).and_then(|kept| kept.follow(game)) {
+        let old = self.kept.take().filter(|_| is_free).and_then(|kept| kept.follow(game));
+        if own.is_some() {
+            budget.charge_root(old.is_some() && !config.parts.budget().recount_root);
+        }
+        if let Some(old) = old {
             root.inherit(old);
         }
         selection.begin(&root, &mut dice);
@@ -262,7 +266,6 @@ impl TreeSearch {
         let temperature = if is_early { variety.move_temperature } else { 0.0 };
         // A drawn move depends on all the visits, not only on which move has most.
         budget.stop_early &= !task.needs.whole_budget && temperature == 0.0;
-        budget.charge(u32::from(own.is_some()));
         let shared = Shared {
             task,
             selection: &**selection,

@@ -49,7 +49,7 @@ impl Root<'_> {
     }
 
     fn value(&self, index: usize) -> f32 {
-        self.0.root.edges[index].value().unwrap_or(self.0.root.value())
+        self.0.root.edges[index].weighed_value().unwrap_or(self.0.root.value())
     }
 
     /// A move's win rate by these outcomes, or the best guess at it if there are none.

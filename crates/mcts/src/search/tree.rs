@@ -165,6 +165,12 @@ impl Edge {
     /// Its mean reward, once it has been tried.
     #[inline]
     pub fn value(&self) -> Option<f32> {
+        let visits = self.visits();
+        (visits > 0).then(|| self.rewards() / visits as f32)
+    }
+
+    /// The same, by the visits' weights.
+    pub(super) fn weighed_value(&self) -> Option<f32> {
         let (weight, rewards) = self.weighed();
         (weight > 0.0).then(|| rewards / weight)
     }
@@ -183,7 +189,7 @@ impl Edge {
 
     /// Its value, less `caution` for one visit and half that for four.
     pub(super) fn lower_bound(&self, caution: f32) -> f32 {
-        self.value().map_or(f32::MIN, |value| value - caution / self.weighed().0.sqrt())
+        self.weighed_value().map_or(f32::MIN, |value| value - caution / self.weighed().0.sqrt())
     }
 
     /// The number and the summed rewards of the playouts in which this side was first to play the

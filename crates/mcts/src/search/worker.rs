@@ -299,8 +299,10 @@ impl Worker {
                 Some(rewards[color_at(path.len()).index()]),
             );
         }
-        let is_weighed = shared.root.weighed().is_some();
-        let weight = shared.task.weight(&self.evaluation).unwrap_or(MOST_WEIGHT);
+        let weight = shared
+            .root
+            .weighed()
+            .map(|_| shared.task.weight(&self.evaluation).unwrap_or(MOST_WEIGHT));
         for (depth, &(node, index)) in path.iter().enumerate().rev() {
             let (edge, color) = (&node.edges[index], color_at(depth));
             let (reward, entry) =
@@ -308,7 +310,7 @@ impl Worker {
             edge.rewards.add(reward, shared.access);
             edge.add_outcome(outcomes[color.index()], shared.access);
             node.results.add(entry);
-            if is_weighed {
+            if let Some(weight) = weight {
                 node.add_weighed(weight, reward, shared.access);
             }
             let siblings = shared.selection.amaf_moves(node).min(node.edges.len());

@@ -184,12 +184,27 @@ fn a_search_depends_on_the_errors_but_not_on_the_cache_or_the_kernel() {
 }
 
 #[test]
+fn a_kept_root_costs_no_visit_but_one_visit_is_the_bare_policy() {
+    let game = Game::new(Size::new(5).unwrap(), Rules::Chinese, Komi::ZERO);
+    let leaves = |visits, recount| {
+        let settings = [("visits", visits), ("stop_early", "false"), ("recount_root", recount)];
+        let mut bot = Bot::new(player(&settings), 1);
+        [(); 2].map(|()| {
+            bot.search(&game, &Request::default()).moves.iter().map(|it| it.visits).sum::<u64>()
+        })
+    };
+    assert_eq!(leaves("16", "false"), [15, 15 + 16]);
+    assert_eq!(leaves("16", "true"), [15, 15 + 15]);
+    assert_eq!(leaves("1", "false"), [0, 0]);
+}
+
+#[test]
 fn its_defaults_replace_only_what_was_not_set() {
     let mut config = Config::new(Kind::Net);
     config.set("first_play", "0.13").unwrap();
     let values = |config: &Config| ["puct_c", "first_play"].map(|name| config.get(name).unwrap());
     config = config.with_network(Network::read(RANDOM).unwrap());
-    assert_eq!(values(&config), ["0.35", "0.13"]);
+    assert_eq!(values(&config), ["0.42", "0.13"]);
     assert_eq!(values(&config.with_network(Network::built_in().clone())), ["0.8", "0.13"]);
 }
 
