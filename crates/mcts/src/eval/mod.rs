@@ -110,6 +110,14 @@ pub(crate) fn look(evaluator: &mut dyn Evaluator, game: &Game, seed: u64) -> Eva
     evaluation
 }
 
+/// Its views of the game in every way that the board can be turned.
+pub(crate) fn look_all_ways(
+    evaluator: &mut dyn Evaluator,
+    game: &Game,
+) -> impl ExactSizeIterator<Item = Evaluation> {
+    (0..8u32).map(|way| look(evaluator, game, u64::from(way) << 32))
+}
+
 impl<'a> Leaf<'a> {
     /// A game as it stands, for its ownership.
     pub(crate) fn of(game: &'a Game, position: &'a mut Position, seed: u64) -> Leaf<'a> {

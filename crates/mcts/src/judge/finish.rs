@@ -1,8 +1,9 @@
 //! The last moves of a game, which records often leave out: neutral points, and the defences that they force.
 
-use oteai_core::{Game, Komi, Move};
+use oteai_core::{Game, Move};
 
-use crate::eval::look;
+use crate::eval::look_all_ways;
+use crate::ownership::network::raise_komi;
 use crate::{Action, Bot, Config, Kind, Network, Request};
 
 /// It plays for every point, as a record's margin counts them all.
@@ -23,12 +24,13 @@ pub fn finish(network: &Network, game: &Game) -> Game {
     }
     let mut evaluator = config.evaluator(game.size());
     let mut lead = |game: &Game| {
-        (0..8).map(|way| look(&mut *evaluator, game, way << 32).score).sum::<f32>() / 8.0
+        let views = look_all_ways(&mut *evaluator, game);
+        let ways = views.len() as f32;
+        views.map(|view| view.score).sum::<f32>() / ways
     };
     // A side that is far ahead gives points away, so the komi makes the game close.
-    let (mut close, limit) = (game.clone(), 2 * game.size().points() as i32);
-    let komi = game.komi().half_points() + 2 * lead(game).round() as i32;
-    close.set_komi(Komi::from_half_points(komi.clamp(-limit, limit)));
+    let mut close = game.clone();
+    raise_komi(&mut close, 2 * lead(game).round() as i32);
     let (expected, mut nearest) = (lead(&close), (f32::INFINITY, close.clone()));
     for visits in VISITS {
         config.set("visits", &visits.to_string()).expect("the network's search has it");

@@ -4,9 +4,7 @@ use oteai_core::{Board, Color, Game, Komi, Rules};
 
 use super::shares::Shares;
 use super::{Ownership, verdict};
-use crate::eval::{Evaluator, look};
-
-const SYMMETRIES: u64 = 8;
+use crate::eval::{Evaluator, look, look_all_ways};
 
 /// The mean of the network's views of the stones, with either side to move.
 pub(crate) fn judge(game: &Game, network: &mut dyn Evaluator) -> Ownership {
@@ -34,12 +32,15 @@ pub(crate) fn close_game(
     let mut game = Game::from_position(*board, first, rules, Komi::ZERO);
     for _ in 0..2 {
         let lead = 2.0 * look(network, &game, 0).score;
-        let limit = 2 * board.size().points() as i32;
-        game.set_komi(Komi::from_half_points(
-            (game.komi().half_points() + lead as i32).clamp(-limit, limit),
-        ));
+        raise_komi(&mut game, lead as i32);
     }
     game
+}
+
+/// By these half points, as far as the board has points.
+pub(crate) fn raise_komi(game: &mut Game, half_points: i32) {
+    let (komi, limit) = (game.komi().half_points() + half_points, 2 * game.size().points() as i32);
+    game.set_komi(Komi::from_half_points(komi.clamp(-limit, limit)));
 }
 
 /// With Black to move, and with White.
@@ -47,11 +48,10 @@ pub(crate) fn views(board: &Board, network: &mut dyn Evaluator) -> [Shares; 2] {
     Color::BOTH.map(|first| {
         let game = close_game(board, first, Rules::Chinese, network);
         let mut mean = vec![0.0; board.size().points()];
-        for way in 0..SYMMETRIES {
-            let shares = look(network, &game, way << 32).ownership;
-            mean.iter_mut()
-                .zip(shares)
-                .for_each(|(mean, share)| *mean += share / SYMMETRIES as f32);
+        let views = look_all_ways(network, &game);
+        let ways = views.len() as f32;
+        for view in views {
+            mean.iter_mut().zip(view.ownership).for_each(|(mean, share)| *mean += share / ways);
         }
         Shares::listed(board.size(), &mean)
     })
