@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use oteai_core::{Bitset, Color, Game, Move, Score, score};
-use oteai_mcts::{Judge, finish};
+use oteai_mcts::{Judge, Network, finish};
 use serde_json::{Number, json};
 
 use super::output;
@@ -44,12 +44,15 @@ pub(super) fn run(args: Args) -> Result<()> {
         (position.game.moves().len(), Some(args.judge).filter(|_| !args.finish));
     let network = network(args.model.as_deref(), judge)?;
     if args.finish {
-        position.game = finish(&network, &position.game);
+        position.game =
+            finish(network.as_ref().unwrap_or_else(|| Network::built_in()), &position.game);
     }
     let (game, added) = (&position.game, &position.game.moves()[recorded..]);
     let score = match &args.dead {
         Some(list) => score::count(game, chains(list, &position).map_err(|e| e.at("--dead"))?),
-        None => args.judge.count_with(&network, game),
+        None => {
+            network.map_or_else(|| args.judge.count(game), |it| args.judge.count_with(&it, game))
+        }
     };
     position.warnings.iter().chain(&doubts(&position, &score)).for_each(warn);
     if args.json {

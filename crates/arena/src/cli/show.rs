@@ -50,8 +50,11 @@ pub(super) fn run(args: Args) -> Result<()> {
     // The network knows more of what is still in play, but alone it misjudges the last life and death.
     let is_over = game.is_over() || position.info.result.is_some_and(|it| it.margin().is_some());
     let usual = if is_over || game.moves().is_empty() { Judge::Search } else { Judge::Network };
-    let network = || network(args.model.as_deref(), args.judge);
-    let estimate = || network().map(|it| args.judge.unwrap_or(usual).estimate_with(&it, game));
+    let judge = args.judge.unwrap_or(usual);
+    let estimate = || {
+        network(args.model.as_deref(), args.judge)
+            .map(|it| it.map_or_else(|| judge.estimate(game), |it| judge.estimate_with(&it, game)))
+    };
     let ownership = args.ownership.then(estimate).transpose()?;
     if args.json {
         return output::print_json(&json!(Shown::of(&position, ownership.as_ref())));

@@ -8,12 +8,16 @@ use std::str::FromStr;
 use super::packing::Compression;
 use crate::{Error, Result};
 
-/// The file's contents, unpacked if it was compressed. It may be a pipe.
-fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+/// The bytes that tell what a file is, even if it is packed.
+const START: u64 = 1 << 16;
+
+/// A file's contents, unpacked if it was compressed and its first bytes are not to be `kept`. It may be a pipe.
+fn open(path: &Path, is_kept: fn(&[u8]) -> bool) -> io::Result<Box<dyn Read>> {
     let (mut file, mut start) = (File::open(path)?, Vec::new());
-    file.by_ref().take(6).read_to_end(&mut start)?;
-    let whole = Cursor::new(start.clone()).chain(file);
-    Ok(match Compression::of(&start) {
+    file.by_ref().take(START).read_to_end(&mut start)?;
+    let compression = Compression::of(&start).filter(|_| !is_kept(&start));
+    let whole = Cursor::new(start).chain(file);
+    Ok(match compression {
         Some(compression) => compression.undo(whole),
         None => Box::new(whole),
     })
@@ -21,6 +25,21 @@ fn open(path: &Path) -> io::Result<Box<dyn Read>> {
 
 /// The whole file, unless it holds more than `limit` bytes.
 pub(crate) fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
+    read_with(path, limit, |_| false)
+}
+
+/// The same for a model. One in KataGo's format stays packed, as its reader unpacks a piece at a time.
+pub(crate) fn read_model(path: &Path) -> Result<Vec<u8>> {
+    read_with(path, oteai_mcts::Network::MAX_BYTES, |start| {
+        // A safetensors file has a length of eight bytes, and then JSON.
+        let mut first = [0; 9];
+        let is_ours =
+            Compression::Gzip.undo(start).read_exact(&mut first).is_ok() && first[7..] == *b"\0{";
+        matches!(Compression::of(start), Some(Compression::Gzip)) && !is_ours
+    })
+}
+
+fn read_with(path: &Path, limit: usize, is_kept: fn(&[u8]) -> bool) -> Result<Vec<u8>> {
     let unreadable = |cause| Error::reading(path, cause);
     let too_large =
         || Error::input(format!("the file is larger than {} MiB", limit >> 20)).at(path.display());
@@ -28,7 +47,7 @@ pub(crate) fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
         return Err(too_large());
     }
     let mut bytes = Vec::new();
-    open(path)
+    open(path, is_kept)
         .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
         .map_err(unreadable)?;
     if bytes.len() > limit { Err(too_large()) } else { Ok(bytes) }

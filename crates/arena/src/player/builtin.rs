@@ -30,13 +30,22 @@ impl Builtin {
     }
 
     pub(super) fn with_values(mut self, values: &[(String, String)], base: &Path) -> Result<Self> {
+        let mut values = Vec::from_iter(values);
+        values.sort_by_key(|(key, _)| !self.comes_first(key));
         values.iter().try_for_each(|(key, value)| self.set(key, value, base)).map(|()| self)
+    }
+
+    /// A model is read in its precision, and would be read again if that changed.
+    fn comes_first(&self, key: &str) -> bool {
+        self.config.param(key).is_ok_and(|param| param.name == "precision")
     }
 
     /// Reads every key of a table but `others`.
     pub(super) fn read(mut self, table: &mut Section, others: &[&str]) -> Result<Self> {
         let stored = table.text(CHECKSUM)?;
-        for key in table.keys().into_iter().filter(|&key| {
+        let mut keys = table.keys();
+        keys.sort_by_key(|key| !self.comes_first(key));
+        for key in keys.into_iter().filter(|&key| {
             !key.eq_ignore_ascii_case("kind") && key != CHECKSUM && !others.contains(&key)
         }) {
             let value = table.text(key)?.unwrap_or_default();
@@ -82,17 +91,16 @@ impl Builtin {
             return Ok(());
         };
         // The message names the file, so that the place can be the line that asks for it.
-        let read = |limit| files::read(&path, limit).map_err(Error::input);
         let unusable = |cause: &dyn Display| Error::input(format!("{}: {cause}", path.display()));
         if self.config.kind() == Kind::Net {
-            let bytes = read(Network::MAX_BYTES)?;
+            let bytes = files::read_model(&path).map_err(Error::input)?;
             self.config = self
                 .config
                 .clone()
                 .with_network(Network::read_as(&bytes, precision).map_err(|it| unusable(&it))?);
             self.checksum = Some(sha256(&bytes));
         } else {
-            let bytes = read(MAX_WEIGHTS_BYTES)?;
+            let bytes = files::read(&path, MAX_WEIGHTS_BYTES).map_err(Error::input)?;
             let weights = oteai_core::Encoding::text(&bytes).parse::<Weights>();
             self.config.set_weights(Arc::new(weights.map_err(|it| unusable(&it))?));
             self.checksum = Some(format!("{:012x}", checksum(&String::from_utf8_lossy(&bytes))));

@@ -1,6 +1,8 @@
 //! A network in KataGo's format works wherever `net` does.
 
-use crate::common::{Sandbox, games, repository, rows};
+use std::io::Write;
+
+use crate::common::{OTEAI, Sandbox, games, repository, rows};
 
 const NET: &str = "net:model=random.bin.gz,visits=3";
 
@@ -51,14 +53,44 @@ fn every_command_takes_it() {
 }
 
 #[test]
+fn it_plays_over_gtp() {
+    let sandbox = sandbox();
+    let engine = format!(
+        "[players.engine]\nkind = 'gtp'\ncommand = '\"{}\" gtp {NET}'",
+        OTEAI.replace('\\', "/")
+    );
+    sandbox.write(
+        "gtp.toml",
+        format!("size = 5\ngames = 2\n{engine}\n[players.random]\nkind = 'random'"),
+    );
+    sandbox.ok("run gtp.toml --out run");
+    let rows = rows(&sandbox, "run");
+    assert!(
+        rows.len() == 2 && rows.iter().all(|row| ["score", "resign"].contains(&&*row["reason"]))
+    );
+}
+
+#[test]
+fn a_packed_model_of_our_own_is_not_taken_for_one() {
+    let sandbox = sandbox();
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packed.write_all(oteai_mcts::Network::built_in_file()).unwrap();
+    sandbox.write("ours.safetensors.gz", packed.finish().unwrap());
+    let shown = |flags| sandbox.json(&format!("show game.sgf --ownership {flags}"));
+    assert_eq!(shown("--model ours.safetensors.gz"), shown(""));
+}
+
+#[test]
 fn what_it_cannot_do_is_refused() {
     let sandbox = sandbox();
-    sandbox.refused("match net:model=cut.bin.gz random", &["cut.bin.gz", "incomplete"]);
+    sandbox
+        .refused("match net:model=cut.bin.gz random", &["cut.bin.gz", "damaged or cut short at `"]);
     sandbox.refused(
         "match net:precision=float random",
         &["`precision=float` is for a network in KataGo's format"],
     );
-    sandbox.refused("score game.sgf --model cut.bin.gz", &["cut.bin.gz", "incomplete"]);
+    sandbox
+        .refused("score game.sgf --model cut.bin.gz", &["cut.bin.gz", "damaged or cut short at `"]);
     sandbox.write("old.txt", "g103 5 22 14 trunk\n");
     sandbox.refused("match net:model=old.txt random", &["old.txt", "version 5 of KataGo's format"]);
     sandbox.refused("score game.sgf --judge playouts --model random.bin.gz", &["asks no network"]);

@@ -27,12 +27,15 @@ pub enum Judge {
 impl Judge {
     /// As [`estimate`].
     pub fn estimate(self, game: &Game) -> Ownership {
-        self.estimate_with(Network::built_in(), game)
+        match self {
+            Judge::Playouts => estimate(game),
+            _ => self.estimate_with(Network::built_in(), game),
+        }
     }
 
     /// As [`count`](crate::ownership::count).
     pub fn count(self, game: &Game) -> Score {
-        self.count_with(Network::built_in(), game)
+        count_by(game, |game| self.estimate(game))
     }
 
     /// The same as [`estimate`](Self::estimate), with another network in place of the built-in one.

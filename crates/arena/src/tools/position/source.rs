@@ -38,16 +38,14 @@ pub(crate) fn judge(text: &str) -> Result<Judge, &'static str> {
     text.parse().or(Err("it is `search`, `network` or `playouts`"))
 }
 
-/// Reads `--model`.
-pub(crate) fn network(model: Option<&Path>, judge: Option<Judge>) -> Result<Network> {
-    match model {
-        None => Ok(Network::built_in().clone()),
-        Some(_) if judge == Some(Judge::Playouts) => {
-            Err(Error::input("`--judge playouts` asks no network").at("--model"))
-        }
-        Some(path) => Network::read(&files::read(path, Network::MAX_BYTES)?)
-            .map_err(|cause| Error::input(format!("{}: {cause}", path.display()))),
+/// Reads `--model`. Without one, the judge has the built-in network.
+pub(crate) fn network(model: Option<&Path>, judge: Option<Judge>) -> Result<Option<Network>> {
+    let Some(path) = model else { return Ok(None) };
+    if judge == Some(Judge::Playouts) {
+        return Err(Error::input("`--judge playouts` asks no network").at("--model"));
     }
+    let network = Network::read(&files::read_model(path)?);
+    network.map(Some).map_err(|cause| Error::input(format!("{}: {cause}", path.display())))
 }
 
 pub(crate) struct Position {

@@ -101,6 +101,21 @@ fn watching_enters_each_whole_file_once() {
     assert_eq!([0, 1, 2].map(|at| found["versions"][at]["name"].clone()), ["a 1", "c", "b"]);
 }
 
+#[test]
+fn watching_enters_a_network_of_katagos_once_it_is_whole() {
+    let sandbox = Sandbox::new();
+    let network = std::fs::read(repository("crates/net/fixtures/random.bin.gz")).unwrap();
+    sandbox.write("nets/a.bin.gz", &network);
+    sandbox.write("nets/b.bin.gz", &network[..3000]);
+    let command = "league pool --reference heuristic --size 5 --games 4 --watch 'nets/*.bin.gz' --as 'net:model={},visits=1'";
+    let run = Background::start(&sandbox, command);
+    wait_until("the whole one is placed", || stored(&sandbox, "pool") == 4);
+    sandbox.write("nets/b.bin.gz", &network);
+    wait_until("the mended one is placed", || stored(&sandbox, "pool") == 8);
+    assert_eq!(run.stop(Signal::TERM).status, Some(130));
+    assert_eq!(versions(&sandbox), ["a.bin", "b.bin"]);
+}
+
 fn versions(sandbox: &Sandbox) -> Vec<String> {
     let table: toml::Table = sandbox.read("pool/experiment.toml").parse().unwrap();
     table["players"].as_table().unwrap().keys().skip(1).cloned().collect()
