@@ -245,7 +245,7 @@ macro_rules! simd {
             #[inline(always)]
             fn total(self, a: Self::Vector) -> f32 {
                 unsafe {
-                    let [low, high] = transmute::<Self::Vector, [__m256; 2]>(a);
+                    let [low, high] = transmute::<Lanes, [__m256; 2]>(self.lanes(a));
                     let [low, high] = transmute::<__m256, [__m128; 2]>(_mm256_add_ps(low, high));
                     let four = _mm_add_ps(low, high);
                     let two = _mm_add_ps(four, _mm_movehl_ps(four, four));

@@ -284,9 +284,9 @@ impl Kernel for Avx512 {
                     add!(step, 0, 1, 2, 3, 4, 5, 6, 7);
                 }
             }
-            for row in 0..ROWS {
-                for group in 0..ABREAST {
-                    let whole = _mm512_add_epi32(sums[row][group][0], sums[row][group][1]);
+            for (row, sums) in sums.iter().enumerate() {
+                for (group, &[even, odd]) in sums.iter().enumerate() {
+                    let whole = _mm512_add_epi32(even, odd);
                     put(group, row, transmute::<__m512, Lanes>(_mm512_cvtepi32_ps(whole)));
                 }
             }
