@@ -5,12 +5,13 @@
 //! - `notebook`, `positions`: the searches of a self-play game, and the training data that they become.
 //! - `referee`: plays it.
 //! - `incidents`: forfeits and repeats among games. `review`: what a judge made of their moves.
-//! - `suite`: how a player did on single positions.
+//! - `suite`: how a player did on single positions. `ranking`: what players' moves tell of their ranks.
 
 mod contract;
 pub(crate) mod incidents;
 pub(crate) mod notebook;
 pub(crate) mod positions;
+pub(crate) mod ranking;
 pub(crate) mod record;
 pub(crate) mod referee;
 pub(crate) mod review;

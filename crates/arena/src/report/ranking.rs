@@ -9,7 +9,7 @@ use super::json::ranking::RecordRanks;
 use super::rank::sentence;
 use crate::common::columns::{header, paragraphs, table};
 use crate::common::terminal::counted;
-use crate::tools::ranking::{Placed, Ranks};
+use crate::game::ranking::{Placed, Ranks};
 
 /// The table has the players with the most games.
 const MOST_ROWS: usize = 50;

@@ -8,13 +8,13 @@ use std::sync::{atomic::AtomicBool, mpsc};
 use indicatif::ProgressBar;
 use oteai_core::{Color, Size};
 use oteai_mcts::people::{Style, styles};
-use oteai_stats::Estimate;
 use oteai_stats::records::{Evidence, LEAST_MOVES, Scale};
 
 use super::sample::{Drawn, Wanted};
 use super::teacher::side_by_side;
 use crate::common::columns::listed;
 use crate::common::corpus::RecordFlags;
+use crate::game::ranking::{Placed, Ranks};
 use crate::store::Folder;
 use crate::{Error, Result};
 
@@ -31,29 +31,6 @@ pub(crate) struct Ranking {
     pub(crate) are_programs: bool,
     pub(crate) terms: RecordFlags,
     pub(crate) threads: usize,
-}
-
-/// One player on one board.
-pub(crate) struct Placed {
-    pub(crate) name: String,
-    pub(crate) size: Size,
-    pub(crate) server: &'static str,
-    pub(crate) games: usize,
-    pub(crate) moves: u64,
-    /// Above 20 kyu.
-    pub(crate) rank: Estimate,
-    /// Whether the interval is a program's.
-    pub(crate) is_program: bool,
-}
-
-/// What the records tell.
-pub(crate) struct Ranks {
-    /// The larger board first, and then the stronger player.
-    pub(crate) players: Vec<Placed>,
-    /// The games that were read, and those that there were to draw from.
-    pub(crate) games: u64,
-    pub(crate) available: u64,
-    pub(crate) warnings: Vec<String>,
 }
 
 /// With whether it is of a run.
@@ -81,7 +58,7 @@ impl Ranking {
             let error = Error::input(format!("there is no game{whose} to find a rank from"));
             let needs =
                 format!("a game must be on 9x9 or 19x19, with {LEAST_MOVES} moves of the player");
-            return Err(warnings.into_iter().fold(error, Error::hint).hint(needs));
+            return Err(error.hint([warnings, vec![needs]].concat().join("\n  ")));
         }
         Ok(Ranks { players, games: games.len() as u64, available, warnings })
     }

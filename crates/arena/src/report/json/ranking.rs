@@ -3,7 +3,7 @@
 use oteai_stats::ranks;
 
 use super::figures::Above20k;
-use crate::tools::ranking::{Placed, Ranks};
+use crate::game::ranking::{Placed, Ranks};
 
 objects! {
     /// Players' ranks among people, from their moves.
