@@ -68,7 +68,7 @@ impl<N: Number> Room<N> {
     /// As [`Map::pool`].
     pub(super) fn pool(&self, map: &Map, third: impl Fn(f32, f32, f32) -> f32) -> Vec<f32> {
         let mut pooled = Vec::new();
-        in_vectors!(self.bench.instructions, |simd| pooled = map.pool(simd, third));
+        in_vectors!(self.bench.instructions, |simd| pooled.extend(map.pool(simd, third)));
         pooled
     }
 

@@ -20,6 +20,9 @@ pub const LEAST_MOVES: u32 = 5;
 const KNOTS: [f64; 7] = [-10.0, -2.0, 6.0, 12.0, 18.0, 23.0, 28.0];
 /// The ranks are tried in steps of this.
 const STEP: f64 = 0.05;
+/// People stray from their ranks more often than a normal curve says. So a 95% interval takes in this
+/// share of that curve's chances.
+const TAKEN_IN: f64 = 0.98;
 /// A program's moves mislead by this many ranks more than a person's, as a standard deviation.
 pub const PROGRAM_STYLE: f64 = 4.5;
 /// So many standard deviations from people's surprise make a player unlike them.
@@ -109,7 +112,7 @@ impl Evidence {
         miss.abs() > UNLIKE * of_player.hypot(of_move / moves.sqrt())
     }
 
-    /// The mean of the ranks that are possible, and the shortest interval that holds 95% of them. There is
+    /// The mean of the ranks that are possible, and the shortest 95% interval. There is
     /// none without a move. A program gets a wider one, and no prior.
     pub fn rank(&self, is_program: bool) -> Option<Estimate> {
         let (scale, [lowest, .., highest]) = (self.scale, KNOTS);
@@ -136,7 +139,7 @@ impl Evidence {
         chances.sort_by(|a, b| b.1.total_cmp(&a.1));
         let (mut held, mut low, mut high) = (0.0, value, value);
         for (rank, chance) in chances {
-            if held < 0.95 * total {
+            if held < TAKEN_IN * total {
                 (held, low, high) = (held + chance, low.min(rank), high.max(rank));
             }
         }

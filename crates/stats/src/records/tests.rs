@@ -1,5 +1,5 @@
 use super::*;
-use crate::simulation::{assert_covers, share};
+use crate::simulation::share;
 
 /// Traits whose mark is this. The first trait is always 1, and so its weight is not 0.
 fn marked(scale: &Scale, mark: f64) -> [f64; TRAITS] {
@@ -13,7 +13,7 @@ fn of_games(scale: &'static Scale, games: u32, mark: f64) -> Evidence {
 }
 
 #[test]
-fn the_interval_holds_the_rank_of_a_player_who_strays_as_people_do() {
+fn the_interval_holds_the_rank_of_a_player_who_strays_by_a_normal_curve() {
     for (scale, games, moves) in [(&fitted::LARGE, 1, 90), (&fitted::SMALL, 10, 20)] {
         let covered = share(2000, |dice| {
             let rank = loop {
@@ -31,7 +31,7 @@ fn the_interval_holds_the_rank_of_a_player_who_strays_as_people_do() {
                 .for_each(|_| evidence.add(moves, &marked(scale, own + luck * normal()), 0.0));
             evidence.rank(false).unwrap().allows(rank)
         });
-        assert_covers(covered, scale.server);
+        assert!((covered - TAKEN_IN).abs() < 0.01, "{}: {covered}", scale.server);
     }
 }
 
