@@ -102,7 +102,8 @@ fn cut_down(words: &[String]) -> Vec<String> {
     let has = |flag: &str| words.iter().any(|word| word == flag);
     match words[0].as_str() {
         "review" => with_flags(words, "--with net:visits=2 --games 2"),
-        "rank" => with_flags(words, QUICK_RANK),
+        "rank" if !has("--records") => with_flags(words, QUICK_RANK),
+        "rank" => words.to_vec(),
         "run" if words[1].contains("rank") => with_flags(words, QUICK_RANK),
         "bench" => with_flags(words, "--seconds 0.02"),
         command if PLAYING.contains(&command) => {
