@@ -66,8 +66,9 @@ class _MeanAndTop(torch.autograd.Function):
 def pool(image: Tensor) -> Tensor:
     """Each channel's mean, its mean times a measure of the board's size, and its maximum."""
     if image.is_cuda:
+        # A mean in 16 bits would lose what tells one position from another.
         mean, top = image.mean((2, 3), dtype=torch.float32), image.flatten(2).max(2).values
-    elif image.requires_grad and image.is_cpu:
+    elif image.requires_grad and layout(image.device) == torch.channels_last:
         mean, top = _MeanAndTop.apply(image)  # type: ignore[no-untyped-call]
     else:
         mean, top = image.mean((2, 3)), functional.max_pool2d(image, image.shape[-1]).flatten(1)
