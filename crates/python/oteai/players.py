@@ -40,7 +40,7 @@ class Search:
         if "model" in params:
             raise ValueError("a Search has its evaluator in place of a `model`")
         batch = params.get("batch", _BATCH)
-        if not isinstance(batch, SupportsIndex) or not 1 <= int(batch) <= 65_536:
+        if not str(batch).isdecimal() or not 1 <= int(batch) <= 65_536:
             raise ValueError(f"`batch` must be a whole number from 1 to 65536, and not {batch!r}")
         self.evaluator, self.params, self.batch = evaluator, params, int(batch)
 
