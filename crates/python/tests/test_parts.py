@@ -66,6 +66,21 @@ def test_each_example_is_short_and_learns(name, monkeypatch):
     assert name != "planes" or stored["model"]["stem.weight"].shape[1] == 5
 
 
+def test_the_search_of_a_module_takes_its_batch_as_text():
+    sizes = []
+
+    class Counting(Net):
+        def forward(self, planes, globals):
+            sizes.extend([len(planes)] * (not self.training))
+            return super().forward(planes, globals)
+
+    given = TINY | dict(games=16, generations=1, model=Counting)
+    oteai.train.zero(**given, out="usual")
+    usual, sizes[:] = max(sizes), []
+    oteai.train.zero(**given, out="small", search="batch=10")
+    assert max(sizes) == 10 < usual
+
+
 def test_the_manuals_network_trains(monkeypatch, capsys):
     page, zero = (ROOT / "docs/own-method.md").read_text(), oteai.train.zero
     monkeypatch.setattr(oteai.train, "zero", lambda **given: zero(**TINY | given | {"hours": 0}))
