@@ -1,6 +1,6 @@
 //! A rank run, in words and in a table.
 
-use oteai_core::{Rank, Size};
+use oteai_core::{Rank, RankName, Size};
 use oteai_mcts::Rung;
 use oteai_stats::anchors::{ANCHOR_COUNT, Line};
 use oteai_stats::{Estimate, ranks, rounded};
@@ -20,9 +20,13 @@ fn exists(steps: i32) -> bool {
         || Rank::WEAKEST.stronger_by(steps).is_some()
 }
 
-/// `7 kyu` for `7k`.
-fn in_full(height: f64) -> String {
-    format!("{:#}", oteai_core::RankName(height.round() as i32))
+/// Nobody is ranked above 9 dan.
+fn of_people(height: f64) -> RankName {
+    RankName((height.round() as i32).min(Rank::STRONGEST.steps_above(Rank::WEAKEST)))
+}
+
+pub(super) fn name_among_people(height: f64) -> String {
+    of_people(height).to_string()
 }
 
 /// What is known of a player's rank among people.
@@ -30,14 +34,14 @@ pub(super) fn sentence(name: &str, rank: Option<Estimate>, size: Size, games: u6
     let (board, games) = (format!("on {0}x{0}", size.get()), counted(games, "game"));
     match rank.map(|it| (it.value, it.floor(), it.ceiling())) {
         Some((height, Some(low), Some(high))) => {
-            let [low, high] = [low, high].map(ranks::name);
-            format!("{name} is {} {board} (95%: {low} to {high}; {games}).", in_full(height))
+            let [low, high] = [low, high].map(of_people);
+            format!("{name} is {:#} {board} (95%: {low} to {high}; {games}).", of_people(height))
         }
         Some((_, Some(low), None)) => {
-            format!("{name} is {} or stronger {board} (95%; {games}).", in_full(low))
+            format!("{name} is {:#} or stronger {board} (95%; {games}).", of_people(low))
         }
         Some((_, None, Some(high))) => {
-            format!("{name} is {} or weaker {board} (95%; {games}).", in_full(high))
+            format!("{name} is {:#} or weaker {board} (95%; {games}).", of_people(high))
         }
         _ => format!("The rank of {name} {board} is not known yet ({games})."),
     }
@@ -115,11 +119,6 @@ pub(super) fn summary(found: &Ranked) -> Summary {
     Summary { answer: lines.join("\n"), details, notes, ..Summary::default() }
 }
 
-/// Nobody is ranked above 9 dan.
-fn name_among_people(height: f64) -> String {
-    ranks::name(height.min(Rank::STRONGEST.steps_above(Rank::WEAKEST).into()))
-}
-
 fn people_remark(found: &Ranked) -> Option<String> {
     Some(match among_people(found)? {
         (Estimate { bound: None, .. }, error) => format!(
@@ -149,4 +148,15 @@ fn notes(found: &Ranked) -> Vec<String> {
     ));
     notes.extend(shortfalls(&found.extent));
     notes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_rank_among_people_is_named_above_9_dan() {
+        let said = sentence("a", Some(Estimate::around(22.0, 9.0)), Size::new(19).unwrap(), 60);
+        assert_eq!(said, "a is 3 dan on 19x19 (95%: 7k to 9d; 60 games).");
+    }
 }

@@ -2,11 +2,9 @@
 
 use std::cmp::Reverse;
 
-use oteai_stats::ranks;
-
 use super::Summary;
 use super::json::ranking::RecordRanks;
-use super::rank::sentence;
+use super::rank::{name_among_people, sentence};
 use crate::common::columns::{header, paragraphs, table};
 use crate::common::terminal::counted;
 use crate::game::ranking::{Placed, Ranks};
@@ -16,11 +14,12 @@ const MOST_ROWS: usize = 50;
 
 fn row(player: &Placed) -> Vec<String> {
     let Placed { name, size, games, rank, is_program, .. } = player;
-    let [value, interval] = match (rank.floor().map(ranks::name), rank.ceiling().map(ranks::name)) {
-        (Some(low), Some(high)) => [ranks::name(rank.value), format!("{low} to {high}")],
-        (Some(low), None) => [String::new(), format!("{low} or stronger")],
-        (None, high) => [String::new(), format!("{} or weaker", high.unwrap_or_default())],
-    };
+    let [value, interval] =
+        match (rank.floor().map(name_among_people), rank.ceiling().map(name_among_people)) {
+            (Some(low), Some(high)) => [name_among_people(rank.value), format!("{low} to {high}")],
+            (Some(low), None) => [String::new(), format!("{low} or stronger")],
+            (None, high) => [String::new(), format!("{} or weaker", high.unwrap_or_default())],
+        };
     let (board, mark) = (format!("{0}x{0}", size.get()), if *is_program { "*" } else { "" });
     vec![name.clone(), board, games.to_string(), value, interval + mark]
 }

@@ -56,7 +56,8 @@ impl<G, T: Clone> Draw<G, T> {
 }
 
 impl<G: Ord> Wanted<'_, G> {
-    /// The sample in a random order, and the number of games that it was drawn from.
+    /// The sample in a random order, and the number of games that it was drawn from, less those
+    /// that then proved to be of no use.
     pub(crate) fn draw(&self, path: &Path, corpus: &mut Corpus) -> Result<(Vec<Drawn>, u64)> {
         if Folder::is_one(path) { self.of_run(path, corpus) } else { self.of_files(path, corpus) }
     }
@@ -94,7 +95,7 @@ impl<G: Ord> Wanted<'_, G> {
             .referee()
             .inspect_err(|_| warn("the opening book has gone, so its moves count as the players'"))
             .ok();
-        let (seen, rows) = (draw.seen, Vec::from_iter(draw.games()));
+        let (mut seen, rows) = (draw.seen, Vec::from_iter(draw.games()));
         let texts = folder.sgf(&Vec::from_iter(rows.iter().map(|it| it.0)))?;
         let mut drawn = Vec::new();
         for (id, row) in rows {
@@ -105,7 +106,10 @@ impl<G: Ord> Wanted<'_, G> {
             let names = [row.black, row.white];
             match record.and_then(|record| self.checked(Drawn { id, names, record, given })) {
                 Ok(game) => drawn.push(game),
-                Err(cause) => corpus.skip(&format!("{}, game {id}", path.display()), cause),
+                Err(cause) => {
+                    corpus.skip(&format!("{}, game {id}", path.display()), cause);
+                    seen -= 1;
+                }
             }
         }
         Ok((drawn, seen))
@@ -137,12 +141,15 @@ impl<G: Ord> Wanted<'_, G> {
             }
             Ok(())
         })?;
-        let (seen, mut drawn) = (draw.seen, Vec::new());
+        let (mut seen, mut drawn) = (draw.seen, Vec::new());
         for (id, (place, names, record)) in draw.games() {
             corpus.doubt(&place, &record);
             match self.checked(Drawn { id, names, record, given: 0 }) {
                 Ok(game) => drawn.push(game),
-                Err(cause) => corpus.skip(&place, cause),
+                Err(cause) => {
+                    corpus.skip(&place, cause);
+                    seen -= 1;
+                }
             }
         }
         Ok((drawn, seen))

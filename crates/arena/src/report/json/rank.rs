@@ -20,9 +20,9 @@ objects! {
         resigned: u64 = found.resigned,
         size: usize = found.extent.scale.size.get(),
         komi: f64 = found.extent.scale.fair.points(),
-        rank: Option<String> = bounded.map(|(it, _)| ranks::name(it.value)),
-        rank_low: Option<String> = people.and_then(|it| it.floor()).map(ranks::name),
-        rank_high: Option<String> = people.and_then(|it| it.ceiling()).map(ranks::name),
+        rank: Option<String> = bounded.map(|(it, _)| rank::name_among_people(it.value)),
+        rank_low: Option<String> = people.and_then(|it| it.floor()).map(rank::name_among_people),
+        rank_high: Option<String> = people.and_then(|it| it.ceiling()).map(rank::name_among_people),
         rung: Option<String> = rank::measured(found).map(|it| ranks::name(it.value)),
         // These three are there even when the figures below, which have them too, are not.
         ranks_above_20k: Option<f64> = people.map(|it| rounded(it.value, 2)),

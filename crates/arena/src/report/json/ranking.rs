@@ -1,9 +1,8 @@
 //! Ranks from records.
 
-use oteai_stats::ranks;
-
 use super::figures::Above20k;
 use crate::game::ranking::{Placed, Ranks};
+use crate::report::rank::name_among_people;
 
 objects! {
     /// Players' ranks among people, from their moves.
@@ -23,9 +22,9 @@ objects! {
         server: &'static str = player.server,
         games: usize = player.games,
         moves: u64 = player.moves,
-        rank: Option<String> = rank.bound.is_none().then(|| ranks::name(rank.value)),
-        rank_low: Option<String> = rank.floor().map(ranks::name),
-        rank_high: Option<String> = rank.ceiling().map(ranks::name),
+        rank: Option<String> = rank.bound.is_none().then(|| name_among_people(rank.value)),
+        rank_low: Option<String> = rank.floor().map(name_among_people),
+        rank_high: Option<String> = rank.ceiling().map(name_among_people),
         #[serde(flatten)] height: Above20k = Above20k::of(rank, 2),
         program: bool = player.is_program,
     }

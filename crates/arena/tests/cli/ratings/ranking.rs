@@ -65,6 +65,7 @@ fn games_that_tell_nothing_are_left_out_with_the_cause() {
     assert_eq!(column(&found, "name"), ["strong", "weak"]);
     let warnings = found["warnings"].to_string();
     assert!(warnings.contains("13x13") && warnings.contains("occupied"), "{warnings}");
+    assert!(!found["notes"].to_string().contains("--games"), "{found}");
     for (words, parts) in [
         ("others.sgf", &["no game", "13x13", "5 moves"][..]),
         ("run --player nobody", &["`nobody`"]),
