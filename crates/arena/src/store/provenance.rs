@@ -70,15 +70,16 @@ impl Origin {
     pub(crate) fn of(spec: &PlayerSpec, size: Size) -> Origin {
         let built_in = spec.recipe().config().and_then(|it| match it.kind() {
             Kind::Heuristic | Kind::Mcts if it.weights_file().is_none() => {
-                Some(Weights::built_in_text(size).as_bytes())
+                let weights = Weights::built_in_text(size).as_bytes();
+                Some(sha256([weights, it.priors_file(size).unwrap_or_default()].concat()))
             }
-            Kind::Net if it.model_file().is_none() => Some(Network::built_in_file()),
+            Kind::Net if it.model_file().is_none() => Some(sha256(Network::built_in_file())),
             _ => None,
         });
         // A program may be ours to run but not to read.
         let checksum = |(word, path)| Some((word, sha256_of_file(path).ok()?));
         Origin {
-            built_in_weights: built_in.map(sha256),
+            built_in_weights: built_in,
             files: spec.recipe().files().into_iter().filter_map(checksum).collect(),
             parts: spec.recipe().parts().cloned().unwrap_or_default(),
             ..Origin::default()

@@ -48,4 +48,11 @@ pub(super) fn player(table: &mut Table, format: i64) {
             table.insert("points_first".to_owned(), 0.into());
         }
     }
+    // An agent that is built on `mcts` has its parameters too.
+    let text = |key: &str| table.get(key).and_then(Value::as_str);
+    let is_mcts = text("kind") == Some("mcts") || table.contains_key("prior_bias");
+    // One with a rank has those priors anyway, and keeps its rank only while it names nothing else.
+    if is_mcts && text("rank").is_none_or(|it| it == "none") {
+        table.entry("priors").or_insert("weights".into());
+    }
 }

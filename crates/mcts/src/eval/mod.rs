@@ -1,6 +1,6 @@
 //! Judging the leaves of the tree, which is the job of an [`Evaluator`].
 //!
-//! `playouts` has two built-in evaluators. `model` has the one for a `network`, with a `cache` before it,
+//! `playouts` has two built-in evaluators, and `priors` their priors. `model` has the one for a `network`, with a `cache` before it,
 //! and `mixed` a mean of both kinds. `inputs` is what our networks see, `katago` has the same for KataGo's, and
 //! `points` turns leads into results.
 
@@ -12,6 +12,7 @@ mod model;
 mod network;
 mod playouts;
 mod points;
+mod priors;
 #[cfg(test)]
 mod tests;
 
@@ -23,8 +24,9 @@ pub use katago::{KataGoInputs, KataGoModel};
 pub(crate) use mixed::Mixed;
 pub use model::{Model, Prediction};
 pub use network::{Network, NetworkError};
-pub(crate) use playouts::{Light, Priors, Rollouts};
+pub(crate) use playouts::{Light, Rollouts};
 pub(crate) use points::{area_komi, outcome, toward};
+pub(crate) use priors::Priors;
 
 use crate::playout::{Playout, PlayoutPolicy, play_out};
 use crate::position::{Position, Spot};

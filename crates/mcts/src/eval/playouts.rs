@@ -1,34 +1,14 @@
-//! Playouts as evaluators: a playout gives the value, and the move weights give the priors.
+//! Playouts as evaluators: a playout gives the value, and the priors come apart from it.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use oteai_core::Size;
 
-use super::{Evaluation, Evaluator, Leaf};
-use crate::features::Weights;
+use super::{Evaluation, Evaluator, Leaf, Priors};
 use crate::params::Kernel;
 use crate::playout::PlayoutPolicy;
 use crate::playout::light::{self, Playouts};
 use crate::position::{Position, Spot};
-
-pub(crate) struct Priors {
-    /// In place of the built-in ones.
-    weights: Option<Arc<Weights>>,
-    moves: Vec<(Spot, f32)>,
-}
-
-impl Priors {
-    pub(crate) fn new(weights: Option<Arc<Weights>>) -> Priors {
-        Priors { weights, moves: Vec::new() }
-    }
-
-    fn of(&mut self, position: &Position) -> &[(Spot, f32)] {
-        let weights = self.weights.as_deref().unwrap_or_else(|| Weights::built_in(position.size()));
-        weights.rate_moves(position, &mut self.moves);
-        &self.moves
-    }
-}
 
 /// One playout at a time, by a policy.
 pub(crate) struct Rollouts<P> {

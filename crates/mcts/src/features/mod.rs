@@ -14,3 +14,4 @@ mod weights;
 pub use file::WeightsError;
 pub(crate) use tables::Tables;
 pub use weights::Weights;
+pub(crate) use weights::built_in_set;

@@ -22,7 +22,8 @@ pub struct Weights {
 static BUILT_IN: [&str; 2] =
     [include_str!("../../small.weights"), include_str!("../../large.weights")];
 
-fn built_in_set(size: Size) -> usize {
+/// Small boards have weights and a network for priors of their own.
+pub(crate) fn built_in_set(size: Size) -> usize {
     usize::from(size.get() > 10)
 }
 

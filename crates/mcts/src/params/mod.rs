@@ -16,7 +16,7 @@ pub use ladder::Rung;
 pub use table::table;
 pub(crate) use table::*;
 pub(crate) use value::Auto;
-pub use value::{Kernel, Kind, ParamError, Policy, Precision, Select, Value};
+pub use value::{Kernel, Kind, ParamError, Policy, Precision, PriorSource, Select, Value};
 
 /// One parameter of a player.
 #[derive(Clone, Copy, Debug)]

@@ -6,7 +6,9 @@ use super::Kind::{self, Heuristic, Mcts, Net, Rank};
 use super::Range::{self, Choice, File, Switch};
 use super::parts::parts;
 use super::rungs::{self, Budgeted};
-use super::{Auto, Kernel, Param, Parameters, Policy, Precision, Rung, Select, ladder};
+use super::{
+    Auto, Kernel, Param, Parameters, Policy, Precision, PriorSource, Rung, Select, ladder,
+};
 
 /// Every parameter of the built-in players. Some have another default in `net`:
 /// [`Config::params`](crate::Config::params) gives one player's.
@@ -142,6 +144,8 @@ parts! {
     machine.memory: u32 = "512", Range::int(1, 1_048_576), of [Mcts, Net];
     /// Uniform playouts in vector lanes, or playouts that know tactics and shape
     playouts.policy: Policy = "pattern", Choice(Policy::NAMES), of [Mcts];
+    /// What says which moves are likely: a small network, or the move weights; auto is the network, but not with `weights`, `rank` or light playouts
+    playouts.priors: PriorSource = "auto", Choice(PriorSource::NAMES), of [Mcts];
     /// The instruction set of light playouts or the network; it changes their speed, never their result
     machine.kernel: Kernel = "auto", Choice(Kernel::NAMES), of [Mcts, Net, Rank];
     /// The most light playouts under way at once, which keep the lanes full; hundreds are faster, but blunt a search
@@ -201,6 +205,8 @@ parts! {
     rave.exploration: f32 = "0.1757", Range::real(0.0, 10.0), of [Mcts];
     /// A bonus for likely moves that fades as they are visited
     rave.prior_bias: f32 = "0.313", Range::real(0.0, 10.0), of [Mcts];
+    /// The network's priors are the better ones, so in those two terms they count this many times
+    rave.prior_boost: f32 = "2.2", Range::real(0.0, 100.0), of [Mcts];
     /// The exponent of the priors: 0 makes them flat
     tree.prior_power: f32 = "1.395", Range::real(0.0, 3.0), of [Mcts, Net];
     /// The visits at which a move's own results weigh as much as its RAVE results; 0 turns RAVE off

@@ -137,6 +137,19 @@ pub enum Policy {
     Pattern,
 }
 
+/// What gives a search by playouts its priors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, VariantArray, VariantNames)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum PriorSource {
+    /// The network, unless the player has weights of its own, a rank or light playouts.
+    Auto,
+    /// A small built-in network.
+    Network,
+    /// The move [`Weights`](crate::Weights).
+    Weights,
+}
+
 /// The instruction set that plays light playouts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, VariantArray, VariantNames)]
 #[strum(serialize_all = "lowercase")]
@@ -209,4 +222,4 @@ macro_rules! choices {
     )+};
 }
 
-choices!(Kind: "built-in player", Policy: "policy", Kernel: "kernel", Precision: "precision", Select: "selection rule");
+choices!(Kind: "built-in player", Policy: "policy", PriorSource: "source of priors", Kernel: "kernel", Precision: "precision", Select: "selection rule");

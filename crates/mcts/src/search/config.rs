@@ -11,7 +11,7 @@ use oteai_core::Size;
 use super::{Selection, most_playouts, select};
 use crate::eval::{Evaluator, Light, Mixed, Model, Network, Priors, Rollouts};
 use crate::features::Weights;
-use crate::params::{self, Kind, Param, ParamError, Parts, Policy, Precision, Rung};
+use crate::params::{self, Kind, Param, ParamError, Parts, Policy, Precision, PriorSource, Rung};
 use crate::playout::{PatternPolicy, PlayoutPolicy};
 
 /// What a [`Bot`](crate::Bot) is made from.
@@ -141,7 +141,7 @@ impl Config {
         make: impl Fn(&Config, Size) -> P + Send + Sync + 'static,
     ) -> Config {
         let maker = Maker::new(move |config, size| {
-            Box::new(Rollouts::new(config.priors(), make(config, size))) as _
+            Box::new(Rollouts::new(config.priors(size), make(config, size))) as _
         });
         Config { evaluator: Some(OwnEvaluator::Playouts(maker)), ..self }
     }
@@ -149,7 +149,7 @@ impl Config {
     pub(crate) fn selection(&self, size: Size) -> Box<dyn Selection> {
         match &self.selection {
             Some(Maker(make)) => make.0(self, size),
-            None => select::built_in(&self.parts),
+            None => select::built_in(&self.parts, self.has_network_priors()),
         }
     }
 
@@ -176,9 +176,9 @@ impl Config {
                 make.0.0(self, size)
             }
             _ if self.is_light() => {
-                Box::new(Light::new(self.priors(), self.parts.machine().kernel, size))
+                Box::new(Light::new(self.priors(size), self.parts.machine().kernel, size))
             }
-            _ => Box::new(Rollouts::new(self.priors(), PatternPolicy::new(self, size))),
+            _ => Box::new(Rollouts::new(self.priors(size), PatternPolicy::new(self, size))),
         }
     }
 
@@ -193,6 +193,7 @@ impl Config {
             _ if self.network().is_some() => self.network() == other.network(),
             _ => {
                 (self.is_light() && other.is_light())
+                    && self.has_network_priors() == other.has_network_priors()
                     && std::ptr::eq(self.weights(size), other.weights(size))
             }
         };
@@ -297,8 +298,28 @@ impl Config {
         self.weights = Some(weights);
     }
 
-    fn priors(&self) -> Priors {
-        Priors::new(self.weights.clone())
+    /// Whether it searches by playouts, and a network gives the priors.
+    fn has_network_priors(&self) -> bool {
+        let by_playouts = self.kind == Kind::Mcts
+            && matches!(self.evaluator, None | Some(OwnEvaluator::Playouts(_)));
+        let has_weights = self.weights.is_some() || self.weights_file().is_some();
+        by_playouts
+            && match self.parts.playouts().priors {
+                PriorSource::Auto => !has_weights && !self.keeps_a_rank() && !self.is_light(),
+                source => source == PriorSource::Network,
+            }
+    }
+
+    /// The model file of the network that gives it priors on this board, if it searches by playouts and one does.
+    pub fn priors_file(&self, size: Size) -> Option<&'static [u8]> {
+        self.has_network_priors().then(|| Priors::file(size))
+    }
+
+    fn priors(&self, size: Size) -> Priors {
+        match self.has_network_priors() {
+            true => Priors::of_network(size, self.parts.machine().kernel),
+            false => Priors::of_weights(self.weights.clone()),
+        }
     }
 
     pub(crate) fn weights(&self, size: Size) -> &Weights {
@@ -346,6 +367,19 @@ mod tests {
         assert!(params::table().iter().all(|param| !holds(Kind::Random, param.name)));
         assert!(holds(Kind::Heuristic, "temperature") && !holds(Kind::Heuristic, "puct_c"));
         assert!(holds(Kind::Net, "puct_c") && !holds(Kind::Net, "nakade"));
+    }
+
+    #[test]
+    fn the_network_gives_the_priors_unless_the_player_rests_on_the_weights() {
+        let has_network = |values: &[(&str, &str)]| {
+            let mut config = Config::new(Kind::Mcts);
+            values.iter().for_each(|(name, value)| config.set(name, value).unwrap());
+            config.has_network_priors()
+        };
+        assert!(has_network(&[]) && !has_network(&[("priors", "weights")]));
+        for value in [("rank", "9k"), ("weights", "my.weights"), ("policy", "light")] {
+            assert!(!has_network(&[value]) && has_network(&[value, ("priors", "network")]));
+        }
     }
 
     #[test]

@@ -143,7 +143,8 @@ fn the_handicap_caption_follows_the_rules_and_the_margins_say_what_they_lack() {
     // A stone is worth 10 points, and two without komi are worth one and a half, less White's points.
     for (rules, place) in [("japanese", "1.5."), ("aga", "1.4, as"), ("chinese", "1.3, as")] {
         let terms = format!("--size 7 --komi 5 --rules {rules} --games 30 --out {rules}");
-        sandbox.ok(&format!("handicap a=mcts:playouts=40 b=mcts:playouts=40,rave=0 {terms}"));
+        let player = "mcts:playouts=40,priors=weights";
+        sandbox.ok(&format!("handicap a={player} b={player},rave=0 {terms}"));
         let page = sandbox.read(&format!("{rules}/report.html"));
         assert!(page.contains(&format!("Two stones with komi 0 are at {place}")), "{rules}");
     }

@@ -106,6 +106,11 @@ fn assert_opens_whole(kind: &str, (sandbox, mut printed): (Sandbox, Value)) {
             printed[format!("rank{end}")] = json!(name);
         }
     }
+    if kind == "spsa" {
+        // The same player must now name its priors.
+        let spec = printed["spec"].as_str().unwrap();
+        printed["spec"] = json!(spec.replace(",exploration", ",priors=weights,exploration"));
+    }
     let before = sandbox.read("old/games.csv");
     sandbox.ok("rate old");
     sandbox.ok("report old");
@@ -288,7 +293,7 @@ fn a_ranked_player_of_format_1_keeps_its_playouts() {
     sandbox.ok("run old.toml --out old");
     sandbox.refused("match a=mcts:rank=18k b=random --out old", &["playouts was 16"]);
     sandbox.ok("run old --games 4");
-    sandbox.ok("match a=mcts:playouts=16 b=random --games 4 --out same");
+    sandbox.ok("match a=mcts:playouts=16,priors=weights b=random --games 4 --out same");
     sandbox.ok("match a=mcts:rank=18k b=random --games 4 --out new");
     assert_eq!(games(&sandbox, "old"), games(&sandbox, "same"));
     assert_ne!(games(&sandbox, "old"), games(&sandbox, "new"));

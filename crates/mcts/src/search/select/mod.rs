@@ -79,9 +79,9 @@ impl Default for Needs {
 /// The moves that the built-in rules with priors keep. They all but never reach the rest.
 pub(super) const LIKELY_MOVES: usize = 40;
 
-pub(crate) fn built_in(parts: &Parts) -> Box<dyn Selection> {
+pub(crate) fn built_in(parts: &Parts, has_network_priors: bool) -> Box<dyn Selection> {
     match parts.tree().select {
-        Select::Rave => Box::new(rave::Rave(parts.rave().clone())),
+        Select::Rave => Box::new(rave::Rave::new(parts.rave(), has_network_priors)),
         Select::Uct => Box::new(uct::Uct(parts.uct().clone())),
         Select::Puct => Box::new(puct::Puct(parts.puct().clone())),
         Select::Gumbel => Box::new(gumbel::Gumbel::new(parts.gumbel().clone())),

@@ -6,7 +6,8 @@
 //! ```
 //!
 //! `N` and `n` are the visits of the position and the move. The value mixes the move's own results
-//! with those of the playouts that played its point later.
+//! with those of the playouts that played its point later. A network's priors are multiplied by
+//! `prior_boost`.
 
 use super::{LIKELY_MOVES, Needs, Node, Selection};
 use crate::params::RaveParams;
@@ -17,9 +18,16 @@ const FIRST_WIDTH: usize = 3;
 const AHEAD: usize = 4;
 const LANES: usize = 8;
 
-pub(super) struct Rave(pub(super) RaveParams);
+pub(super) struct Rave(RaveParams);
 
 impl Rave {
+    pub(super) fn new(params: &RaveParams, has_network_priors: bool) -> Rave {
+        let boost = if has_network_priors { params.prior_boost } else { 1.0 };
+        let (exploration, prior_bias) =
+            (params.exploration * boost, params.prior_bias * boost.sqrt());
+        Rave(RaveParams { exploration, prior_bias, ..params.clone() })
+    }
+
     /// Progressive widening: the number of moves that a node considers.
     #[inline(always)]
     fn width(&self, node: &Node) -> usize {

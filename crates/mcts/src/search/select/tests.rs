@@ -11,7 +11,7 @@ fn rule(settings: &str) -> Box<dyn Selection> {
     for (name, value) in settings.split(',').map(|pair| pair.split_once('=').unwrap()) {
         values.set(name, value).unwrap();
     }
-    built_in(&values)
+    built_in(&values, false)
 }
 
 fn visit(node: &Node, index: usize, reward: f32) {
