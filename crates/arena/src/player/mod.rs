@@ -21,5 +21,6 @@ pub(crate) mod student;
 
 pub use agent::Agent;
 pub(crate) use recipe::{Launch, Setting};
+pub(crate) use spec::EARLIER_PRIORS;
 pub use spec::PlayerSpec;
 pub(crate) use spec::check_name;

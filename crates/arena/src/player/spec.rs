@@ -14,6 +14,9 @@ use crate::game::Player;
 use crate::{Error, Result};
 
 const MAX_NAME_CHARS: usize = 1000;
+/// Those of a search that was stored before a network could give them. The boost has no effect on
+/// them, but tells it from a player that was asked for them, and so must be asked again.
+pub(crate) const EARLIER_PRIORS: [(&str, &str); 2] = [("priors", "weights"), ("prior_boost", "1")];
 
 /// A player's name and settings: `KIND`, `KIND:key=value,key=value` or `NAME=SPEC`.
 ///
@@ -73,8 +76,19 @@ impl PlayerSpec {
 
     /// The player that continues `stored`, if that is not this one as it stands.
     pub(crate) fn inherit(&self, stored: &Self) -> Option<Self> {
-        let Recipe::Agent(own) = self.recipe() else { return None };
-        Some(Self::new(&self.name, Recipe::Agent(own.inherit(stored.recipe())?)))
+        let heir = match self.recipe() {
+            Recipe::Agent(own) => own.inherit(stored.recipe()).map(Recipe::Agent),
+            _ => None,
+        };
+        let has = |spec: &Self, (key, value): (&str, &str)| {
+            spec.recipe().setting(key).is_ok_and(|it| it.value == value)
+        };
+        let keeps_its_priors =
+            EARLIER_PRIORS.iter().all(|&it| has(stored, it)) && !has(self, ("priors", "network"));
+        let values = EARLIER_PRIORS.map(|(key, value)| (key.to_owned(), value.to_owned()));
+        let own = heir.as_ref().unwrap_or(self.recipe());
+        let with_priors = keeps_its_priors.then(|| own.with_values(&values, Path::new(".")).ok());
+        with_priors.flatten().or(heir).map(|recipe| Self::new(&self.name, recipe))
     }
 
     pub(crate) fn refuse_placeholders(&self) -> Result<()> {

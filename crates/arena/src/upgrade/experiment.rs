@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::Result;
 use crate::common::settings::{Draft, Table, Value};
 use crate::experiment::FORMAT;
+use crate::player::EARLIER_PRIORS;
 
 /// The playouts that `mcts:rank=` first stood for, from 18 kyu up to 3 kyu.
 const FIRST_PLAYOUTS: [u32; 16] =
@@ -52,7 +53,7 @@ pub(super) fn player(table: &mut Table, format: i64) {
     let text = |key: &str| table.get(key).and_then(Value::as_str);
     let is_mcts = text("kind") == Some("mcts") || table.contains_key("prior_bias");
     // One with a rank has those priors anyway, and keeps its rank only while it names nothing else.
-    if is_mcts && text("rank").is_none_or(|it| it == "none") {
-        table.entry("priors").or_insert("weights".into());
+    if is_mcts && text("priors").is_none() && text("rank").is_none_or(|it| it == "none") {
+        table.extend(EARLIER_PRIORS.map(|(key, value)| (key.to_owned(), value.into())));
     }
 }

@@ -1,6 +1,8 @@
 //! Keys that the tools' files have gained, with the values that held before.
 
-use serde_json::Value;
+use serde_json::{Value, json};
+
+use crate::player::PlayerSpec;
 
 fn supply(object: &mut Value, key: &str, value: Value) {
     object.as_object_mut().map(|object| object.entry(key).or_insert(value));
@@ -19,6 +21,16 @@ pub(crate) fn conversion(sources: &mut Value) {
         && let Ok(mut table) = serde_json::from_value(teacher.clone())
     {
         super::experiment::player(&mut table, 2);
-        *teacher = serde_json::json!(table);
+        let mut upgraded = json!(table);
+        // Teachers are compared key by key, so it needs those that have been added since.
+        if let Some(Ok(plain)) = teacher["kind"].as_str().map(str::parse::<PlayerSpec>) {
+            for (key, default) in json!(plain.recipe()).as_object().into_iter().flatten() {
+                let is_new = teacher.get(key).is_none();
+                if upgraded.get(key).is_none() || (is_new && key == "prior_boost") {
+                    upgraded[key] = default.clone();
+                }
+            }
+        }
+        *teacher = upgraded;
     }
 }

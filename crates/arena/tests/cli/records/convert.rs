@@ -67,6 +67,24 @@ fn a_conversion_of_an_earlier_release_goes_on_as_it_began() {
 }
 
 #[test]
+fn a_teacher_of_an_earlier_release_lacks_the_newer_parameters_and_goes_on() {
+    for (teacher, newer) in [
+        ("net:visits=1", &["precision", "uncertainty", "recount_root"][..]),
+        ("mcts:playouts=8,priors=weights", &["priors", "prior_boost"]),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("games.sgf", game("cc"));
+        sandbox.ok(&format!("convert games.sgf --teacher {teacher} --out data"));
+        let mut sources: serde_json::Value = sandbox.read("data/sources.json").parse().unwrap();
+        let player = sources["teacher"]["player"].as_object_mut().unwrap();
+        newer.iter().for_each(|&key| _ = player.remove(key).unwrap());
+        sandbox.write("data/sources.json", sources.to_string());
+        sandbox.refused("convert games.sgf --teacher mcts:playouts=8 --out data", &["teacher"]);
+        sandbox.ok(&format!("convert games.sgf --teacher {teacher} --out data"));
+    }
+}
+
+#[test]
 fn other_peoples_files_are_not_written_over() {
     let sandbox = Sandbox::new();
     sandbox.write("games.sgf", game("cc") + &game("bb"));

@@ -109,7 +109,8 @@ fn assert_opens_whole(kind: &str, (sandbox, mut printed): (Sandbox, Value)) {
     if kind == "spsa" {
         // The same player must now name its priors.
         let spec = printed["spec"].as_str().unwrap();
-        printed["spec"] = json!(spec.replace(",exploration", ",priors=weights,exploration"));
+        printed["spec"] =
+            json!(spec.replace(",exploration", ",priors=weights,exploration") + ",prior_boost=1");
     }
     let before = sandbox.read("old/games.csv");
     sandbox.ok("rate old");
@@ -297,4 +298,24 @@ fn a_ranked_player_of_format_1_keeps_its_playouts() {
     sandbox.ok("match a=mcts:rank=18k b=random --games 4 --out new");
     assert_eq!(games(&sandbox, "old"), games(&sandbox, "same"));
     assert_ne!(games(&sandbox, "old"), games(&sandbox, "new"));
+}
+
+#[test]
+fn the_command_that_began_a_run_of_0_3_keeps_its_priors_but_a_later_one_must_name_them() {
+    let sandbox = Sandbox::new();
+    let players = "[players.a]\nkind = \"mcts\"\nplayouts = 8\n[players.b]\nkind = \"random\"";
+    sandbox.write("old.toml", format!("format = 2\nversion = \"0.3.0\"\ngames = 2\n{players}"));
+    sandbox.ok("run old.toml --out old");
+    sandbox.ok("match a=mcts:playouts=8 b=random --games 4 --out old");
+    sandbox.ok("match a=mcts:playouts=8,priors=weights b=random --games 6 --out old");
+    sandbox.refused("match a=mcts:playouts=8,priors=network b=random --out old", &["priors was"]);
+    sandbox.ok("match a=mcts:playouts=8,priors=weights b=random --games 6 --out same");
+    assert_eq!(games(&sandbox, "old"), games(&sandbox, "same"));
+    sandbox.refused("match a=mcts:playouts=8 b=random --out same", &["priors was"]);
+
+    // The trainer names its references at every call.
+    sandbox.write("old.toml", sandbox.read("old.toml") + "\n[league]\nreferences = [\"a\"]");
+    sandbox.ok("run old.toml --out league");
+    sandbox.ok("league league c=heuristic --reference a=mcts:playouts=8");
+    assert!(sandbox.read("league/experiment.toml").contains("priors = \"weights\""));
 }
