@@ -24,12 +24,26 @@ impl Dense {
     /// Adds the layer's result to the first of `sums`.
     #[inline(always)]
     pub(crate) fn add(&self, inputs: &[f32], sums: &mut [f32]) {
-        // Input by input, so that vectors change no sum's order.
-        for (&input, weights) in inputs.iter().zip(self.weights.chunks_exact(self.outputs)) {
-            for (sum, weight) in sums.iter_mut().zip(weights) {
-                *sum += input * weight;
+        // Input by input, so that vectors change no sum's order. Whole vectors of sums stay in registers.
+        let (vectors, rest) = sums[..self.outputs].as_chunks_mut::<LANES>();
+        for (at, sums) in vectors.iter_mut().enumerate() {
+            self.add_to(inputs, at * LANES, sums);
+        }
+        for (at, sum) in (vectors.len() * LANES..).zip(rest) {
+            self.add_to(inputs, at, std::array::from_mut(sum));
+        }
+    }
+
+    #[inline(always)]
+    fn add_to<const N: usize>(&self, inputs: &[f32], first: usize, sums: &mut [f32; N]) {
+        let mut kept = *sums;
+        for (at, &input) in inputs.iter().enumerate() {
+            let weights = &self.weights[at * self.outputs + first..][..N];
+            for lane in 0..N {
+                kept[lane] += input * weights[lane];
             }
         }
+        *sums = kept;
     }
 }
 
@@ -41,14 +55,7 @@ pub(crate) fn pool(image: &Image, channels: usize, pooled: &mut Vec<f32>) {
     let (share, size) =
         (STEP / (image.side * image.side) as f32, (image.side as f32 - 14.0) / 10.0);
     for first in (0..channels).step_by(LANES) {
-        let (mut sums, mut tops) = ([0u32; LANES], [0u8; LANES]);
-        for point in image.points() {
-            let values: &[u8; LANES] = point[first..].first_chunk().expect("channels are padded");
-            for lane in 0..LANES {
-                sums[lane] += u32::from(values[lane]);
-                tops[lane] = tops[lane].max(values[lane]);
-            }
-        }
+        let (sums, tops) = image.sums_and_tops(first);
         for (lane, channel) in (first..channels.min(first + LANES)).enumerate() {
             let mean = sums[lane] as f32 * share;
             pooled[channel] = mean;

@@ -213,8 +213,8 @@ impl Work for Pass<'_> {
         network.head.apply(kernel, trunk, sums, Write::Replace, head);
 
         for (weights, values) in network.points.iter().zip(&mut output.points) {
-            for (channels, value) in head.points().zip(values) {
-                *value = dot(channels, weights);
+            for (point, value) in values.iter_mut().enumerate() {
+                *value = kernel.dot(head.point(point).as_chunks().0, weights.as_chunks().0);
             }
         }
         pool(head, network.shape.head, pooled);
@@ -224,17 +224,4 @@ impl Work for Pass<'_> {
         output.whole.clone_from(&network.whole.1);
         network.whole.0.add(sums, &mut output.whole);
     }
-}
-
-/// In eight separate sums, so that vectors keep the order.
-#[inline(always)]
-fn dot(bytes: &[u8], weights: &[f32]) -> f32 {
-    let mut sums = [0.0; 8];
-    for (bytes, weights) in bytes.as_chunks::<8>().0.iter().zip(weights.as_chunks::<8>().0) {
-        for lane in 0..8 {
-            sums[lane] += f32::from(bytes[lane]) * weights[lane];
-        }
-    }
-    let [a, b, c, d, e, f, g, h] = sums;
-    ((a + e) + (c + g)) + ((b + f) + (d + h))
 }

@@ -45,13 +45,32 @@ impl Image {
         let place = |point: usize| (point / side + 1) * (side + 2) + point % side + 1;
         let places =
             (0..points.next_multiple_of(TILE)).map(|it| place(it.min(points - 1))).collect();
-        Image { bytes: vec![0; (side + 3) * (side + 2) * channels], side, channels, places }
+        Image { bytes: vec![0; (Image::spare(side) + 1) * channels], side, channels, places }
     }
 
+    /// The channels of a point, by its number.
     #[inline(always)]
-    pub(crate) fn points(&self) -> impl Iterator<Item = &[u8]> {
-        let places = &self.places[..self.side * self.side];
-        places.iter().map(|place| &self.bytes[place * self.channels..][..self.channels])
+    pub(crate) fn point(&self, point: usize) -> &[u8] {
+        &self.bytes[self.places[point] * self.channels..][..self.channels]
+    }
+
+    /// The sum and the largest of 16 channels, from the `first`.
+    #[inline(always)]
+    pub(crate) fn sums_and_tops(&self, first: usize) -> ([u32; LANES], [u8; LANES]) {
+        let (mut sums, mut tops) = ([0; LANES], [0; LANES]);
+        for place in &self.places[..self.side * self.side] {
+            let values = &self.bytes[place * self.channels + first..][..LANES];
+            for lane in 0..LANES {
+                sums[lane] += u32::from(values[lane]);
+                tops[lane] = tops[lane].max(values[lane]);
+            }
+        }
+        (sums, tops)
+    }
+
+    /// A place that nothing reads.
+    fn spare(side: usize) -> usize {
+        (side + 3) * (side + 2)
     }
 
     /// Groups of 16 channels at a place, from the `first`.
@@ -167,7 +186,10 @@ impl<const SIDE: usize, const QUADS: usize> Conv<SIDE, QUADS> {
                         &input.bytes[(places[point] - corner) * input.channels..][..length];
                 }
                 let mut sums = [[0; LANES]; TILE];
-                for row in 0..SIDE {
+                // The frame adds nothing.
+                let above = usize::from((tile + 1) * TILE <= input.side);
+                let below = usize::from(tile * TILE + input.side >= points);
+                for row in SIDE / 2 * above..SIDE - SIDE / 2 * below {
                     for along in 0..runs_a_row {
                         let start = row * row_bytes + along * 4 * QUADS;
                         kernel.add_run(

@@ -14,7 +14,8 @@ use super::kernels::Sums;
 use super::{Conv3, Image, Kernel, LANES, QUADS_IN_A_RUN as QUADS, Quad, TILE, Write};
 
 /// What is added to the inputs of p, q, r and s, to keep them from going below zero.
-const LIFTS: [u8; 4] = [128, 0, 128, 128];
+const LIFTS: [u8; 4] = [LIFT, 0, LIFT, LIFT];
+const LIFT: u8 = 128;
 
 /// A layer, with its weights in this form too if the processor can use them.
 pub(crate) struct Paired {
@@ -155,14 +156,9 @@ impl Paired {
                 let own =
                     sums(kernel, (groups, 3 * half), &rows.bytes[3 * half * row_bytes..], starts);
                 for (at, point) in tile.iter().enumerate() {
-                    let row = 2 * point.pair + half;
-                    if row == side || point.is_filler {
-                        continue;
-                    }
-                    let place = (row + 1) * (side + 2) + point.col + 1;
-                    let bytes = output.groups::<GROUPS>(place, first);
+                    let bytes = output.groups::<GROUPS>(point.places[half], first);
                     for (group, units) in units.iter().enumerate() {
-                        let sums = join(&q[group][at], &r[group][at], half == 1, &own[group][at]);
+                        let sums = kernel.join([&q[group][at], &r[group][at], &own[group][at]], half == 1);
                         kernel.activate(&sums, units, write, &mut bytes[group]);
                     }
                 }
@@ -170,15 +166,6 @@ impl Paired {
         }
         GROUPS
     }
-}
-
-#[inline(always)]
-fn join(q: &[i32; LANES], r: &[i32; LANES], is_lower: bool, own: &[i32; LANES]) -> [i32; LANES] {
-    let (mut sums, flip) = (*own, -i32::from(is_lower));
-    for lane in 0..LANES {
-        sums[lane] += (q[lane] + ((r[lane] ^ flip) - flip)) >> 1;
-    }
-    sums
 }
 
 /// The inputs of p, q, r and s for each pair of rows of a square.
@@ -192,8 +179,8 @@ pub(crate) struct Rows {
 struct Point {
     pair: usize,
     col: usize,
-    /// It repeats the last, to fill a tile.
-    is_filler: bool,
+    /// Where the upper and lower results go. Those that only fill a tile go to the spare place.
+    places: [usize; 2],
 }
 
 impl Rows {
@@ -201,7 +188,12 @@ impl Rows {
         let count = side.div_ceil(2) * side;
         let point = |at: usize| {
             let real = at.min(count - 1);
-            Point { pair: real / side, col: real % side, is_filler: at != real }
+            let (pair, col) = (real / side, real % side);
+            let place = |row: usize| match at == real && row < side {
+                true => (row + 1) * (side + 2) + col + 1,
+                false => Image::spare(side),
+            };
+            Point { pair, col, places: [2 * pair, 2 * pair + 1].map(place) }
         };
         Rows {
             bytes: Vec::new(),
@@ -217,18 +209,26 @@ impl Rows {
         if self.bytes.len() < 4 * pairs * length {
             self.bytes.resize(4 * pairs * length, 0);
         }
-        for (at, bytes) in self.bytes.chunks_exact_mut(length).take(4 * pairs).enumerate() {
-            let (term, row) =
-                (at % 4, |row: usize| &input.bytes[(at / 4 * 2 + row) * length..][..length]);
-            let [first, second] = [[0, 2], [1, 2], [2, 1], [3, 1]][term];
-            let inputs = bytes.iter_mut().zip(row(first).iter().zip(row(second)));
-            if LIFTS[term] == 0 {
-                inputs.for_each(|(byte, (a, b))| *byte = a.wrapping_add(*b));
-            } else {
-                inputs.for_each(|(byte, (a, b))| {
-                    *byte = a.wrapping_sub(*b).wrapping_add(LIFTS[term])
-                });
+        for pair in 0..pairs {
+            let range = |rows: usize| rows * length..(rows + 4) * length;
+            let from = input.bytes[range(2 * pair)].as_chunks::<LANES>().0;
+            let to = self.bytes[range(4 * pair)].as_chunks_mut::<LANES>().0;
+            let step = length / LANES;
+            for at in 0..step {
+                let [a, b, c, d] = [from[at], from[step + at], from[2 * step + at], from[3 * step + at]];
+                to[at] = lifted(a, c);
+                to[step + at] = std::array::from_fn(|lane| b[lane].wrapping_add(c[lane]));
+                to[2 * step + at] = lifted(c, b);
+                to[3 * step + at] = lifted(d, b);
             }
         }
     }
+}
+
+#[inline(always)]
+fn lifted(mut first: [u8; LANES], second: [u8; LANES]) -> [u8; LANES] {
+    for lane in 0..LANES {
+        first[lane] = first[lane].wrapping_sub(second[lane]).wrapping_add(LIFT);
+    }
+    first
 }

@@ -101,6 +101,26 @@ pub(crate) trait Kernel: Copy {
         }
     }
 
+    /// `own + (q + r) / 2` for the upper row of a [pair](super::winograd), and `own + (q - r) / 2` for the lower.
+    #[inline(always)]
+    fn join(self, [q, r, own]: [&[i32; LANES]; 3], is_lower: bool) -> [i32; LANES] {
+        let both = |lane: usize| if is_lower { q[lane] - r[lane] } else { q[lane] + r[lane] };
+        std::array::from_fn(|lane| own[lane] + (both(lane) >> 1))
+    }
+
+    /// In eight separate sums, so that vectors keep the order.
+    #[inline(always)]
+    fn dot(self, bytes: &[[u8; 8]], weights: &[[f32; 8]]) -> f32 {
+        let mut sums = [0.0; 8];
+        for (bytes, weights) in bytes.iter().zip(weights) {
+            for lane in 0..8 {
+                sums[lane] += f32::from(bytes[lane]) * weights[lane];
+            }
+        }
+        let [a, b, c, d, e, f, g, h] = sums;
+        ((a + e) + (c + g)) + ((b + f) + (d + h))
+    }
+
     #[inline(always)]
     fn floats(self) -> impl floats::Simd {
         floats::Plain

@@ -69,7 +69,46 @@ fn add_pairs(mut sums: __m256i, a: __m256i, b: __m256i) -> __m256i {
     sums
 }
 
+/// The same for one point's four bytes and 16 outputs, in 16 bits. It needs only two registers of its own.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn add_bytes([mut low, mut high]: [__m256i; 2], four: __m256i, weights: [__m256i; 2]) -> [__m256i; 2] {
+    // SAFETY: it touches only these registers.
+    unsafe {
+        std::arch::asm!(
+            "vpmaddubsw {products}, {four}, {x}",
+            "vpmaddubsw {four}, {four}, {y}",
+            "vpaddw {low}, {low}, {products}",
+            "vpaddw {high}, {high}, {four}",
+            low = inout(ymm_reg) low,
+            high = inout(ymm_reg) high,
+            four = inout(ymm_reg) four => _,
+            x = in(ymm_reg) weights[0],
+            y = in(ymm_reg) weights[1],
+            products = out(ymm_reg) _,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    [low, high]
+}
+
 impl Kernel for Avx2 {
+    #[inline(always)]
+    fn dot(self, bytes: &[[u8; 8]], weights: &[[f32; 8]]) -> f32 {
+        // SAFETY: `self` proves AVX2, and any bits are a valid array of numbers or vector.
+        unsafe {
+            let mut sums = _mm256_setzero_ps();
+            for (&bytes, &weights) in bytes.iter().zip(weights) {
+                let whole = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes(bytes)));
+                let weights: __m256 = transmute(weights);
+                sums = _mm256_add_ps(sums, _mm256_mul_ps(_mm256_cvtepi32_ps(whole), weights));
+            }
+            let four = _mm_add_ps(_mm256_castps256_ps128(sums), _mm256_extractf128_ps::<1>(sums));
+            let two = _mm_add_ps(four, _mm_movehl_ps(four, four));
+            _mm_cvtss_f32(_mm_add_ss(two, _mm_movehdup_ps(two)))
+        }
+    }
+
     #[inline(always)]
     fn floats(self) -> impl floats::Simd {
         floats::Avx2(())
@@ -129,10 +168,10 @@ impl Kernel for Avx2 {
                 let weights: [__m256i; 2] = transmute(run[at]);
                 for point in 0..TILE {
                     let four = _mm256_set1_epi32(i32::from_le_bytes(inputs[point][at]));
-                    for half in 0..2 {
-                        let products = _mm256_maddubs_epi16(four, weights[half]);
-                        pairs[point][half] = _mm256_add_epi16(pairs[point][half], products);
-                    }
+                    pairs[point] = match at {
+                        0 => weights.map(|it| _mm256_maddubs_epi16(four, it)),
+                        _ => add_bytes(pairs[point], four, weights),
+                    };
                 }
             });
             for point in 0..TILE {
@@ -192,6 +231,21 @@ fn add_wide_pairs(mut sums: __m512i, a: __m512i, b: __m512i) -> __m512i {
 
 impl Kernel for Avx512 {
     const ADDS_IN_32_BITS: bool = true;
+
+    #[inline(always)]
+    fn dot(self, bytes: &[[u8; 8]], weights: &[[f32; 8]]) -> f32 {
+        Avx2.dot(bytes, weights)
+    }
+
+    #[inline(always)]
+    fn join(self, [q, r, own]: [&[i32; LANES]; 3], is_lower: bool) -> [i32; LANES] {
+        // SAFETY: `self` proves AVX-512, and any bits are a valid array of integers or vector.
+        unsafe {
+            let [q, r, own]: [__m512i; 3] = transmute([*q, *r, *own]);
+            let both = if is_lower { _mm512_sub_epi32(q, r) } else { _mm512_add_epi32(q, r) };
+            transmute::<__m512i, [i32; LANES]>(_mm512_add_epi32(own, _mm512_srai_epi32::<1>(both)))
+        }
+    }
 
     #[inline(always)]
     fn floats(self) -> impl floats::Simd {
