@@ -1,7 +1,12 @@
-//! Many games, stepped together, as reinforcement learning wants them. Each is an `observed` game if
-//! a network's inputs are wanted, or else the far smaller `stones`, on the sets of `points`.
+//! Many games, stepped together, as reinforcement learning wants them.
+//!
+//! A game is `stones` with their `history`, on the sets of `points`. If a network's inputs are wanted, a small board
+//! adds its `planes` and reads each `ladder` on those sets. A large one is `observed` through a search's position.
 
+mod history;
+mod ladder;
 mod observed;
+mod planes;
 mod points;
 mod stones;
 #[cfg(test)]
@@ -9,8 +14,10 @@ mod tests;
 
 use oteai_core::{Bitset, Game, IllegalMove, Komi, Move, Rules, Size, score};
 
+use crate::kernel::fastest;
 use crate::{Inputs, ownership};
 use observed::Observed;
+use planes::Marked;
 use points::Packed;
 use stones::Stones;
 
@@ -19,7 +26,7 @@ use stones::Stones;
 pub enum Planes {
     /// Four planes: own stones, enemy stones, empty points, and whether the mover is Black.
     Stones,
-    /// A network's [`Inputs`], which take far longer to work out.
+    /// A network's [`Inputs`], which take several times as long.
     Network,
 }
 
@@ -92,11 +99,8 @@ trait Stepped: Clone + Send + Sync {
     fn play(&mut self, mv: Move) -> bool;
     fn game(&self, empty: &Game) -> Game;
     /// Enough of the game to count it.
-    fn end(&self, empty: &Game) -> Game {
-        self.game(empty)
-    }
-    /// Fills in the planes and the legal moves, and any globals in `inputs`.
-    fn observe(&self, empty: &Game, inputs: &mut Inputs, planes: &mut [u8], legal: &mut [bool]);
+    fn end(&self, empty: &Game) -> Game;
+    fn observe(&mut self, empty: &Game, planes: &mut [u8], globals: &mut [f32], legal: &mut [bool]);
 }
 
 /// The games, of whichever kind.
@@ -116,31 +120,44 @@ impl<T: Stepped> Games for Vec<T> {
     fn step(&mut self, moves: Option<&[Move]>, empty: &Game, ending: (usize, bool)) -> Step {
         let (count, points, (move_limit, remove_dead)) =
             (self.len(), empty.size().points(), ending);
-        let ((planes, globals), mut inputs) = (T::PLANES.counts(), Inputs::default());
+        let (planes, globals) = T::PLANES.counts();
         let mut step = Step {
             planes: vec![0; count * planes * points],
-            globals: Vec::with_capacity(count * globals),
+            globals: vec![0.0; count * globals],
             legal: vec![false; count * (points + 1)],
-            to_play: Vec::with_capacity(count),
+            to_play: vec![0; count],
             reward: vec![0.0; count],
             done: vec![false; count],
         };
         let mover = |game: &T| if game.moves().is_multiple_of(2) { 1i8 } else { -1 };
         let shown = step.planes.chunks_mut(planes * points).zip(step.legal.chunks_mut(points + 1));
-        for (at, (game, (planes, legal))) in self.iter_mut().zip(shown).enumerate() {
-            let is_done = moves.is_some_and(|it| game.play(it[at]) || game.moves() >= move_limit);
-            if is_done {
-                let lead = f64::from(-mover(game)) * margin(&game.end(empty), remove_dead);
-                (step.done[at], step.reward[at]) =
-                    (true, f32::from(lead > 0.0) - f32::from(lead < 0.0));
-            }
-            if is_done || moves.is_none() {
-                game.restart(empty);
-            }
-            game.observe(empty, &mut inputs, planes, legal);
-            step.globals.extend(&inputs.globals[..globals]);
-            step.to_play.push(mover(game));
-        }
+        let games = self.iter_mut().zip(shown).enumerate();
+        fastest(
+            #[inline(always)]
+            || {
+                for (at, (game, (planes, legal))) in games {
+                    let mut is_done = false;
+                    if let Some(moves) = moves {
+                        is_done = game.play(moves[at]) || game.moves() >= move_limit;
+                    }
+                    if is_done {
+                        let lead = f64::from(-mover(game)) * margin(&game.end(empty), remove_dead);
+                        (step.done[at], step.reward[at]) =
+                            (true, f32::from(lead > 0.0) - f32::from(lead < 0.0));
+                    }
+                    if is_done || moves.is_none() {
+                        game.restart(empty);
+                    }
+                    game.observe(
+                        empty,
+                        planes,
+                        &mut step.globals[at * globals..][..globals],
+                        legal,
+                    );
+                    step.to_play[at] = mover(game);
+                }
+            },
+        );
         step
     }
 
@@ -148,8 +165,13 @@ impl<T: Stepped> Games for Vec<T> {
         let own = &mut self[index];
         own.restart(empty);
         game.moves().iter().for_each(|&(_, mv)| _ = own.play(mv));
-        let mut planes = vec![0; T::PLANES.counts().0 * game.size().points()];
-        own.observe(empty, &mut Inputs::default(), &mut planes, legal);
+        let (planes, globals) = T::PLANES.counts();
+        own.observe(
+            empty,
+            &mut vec![0; planes * game.size().points()],
+            &mut vec![0.0; globals],
+            legal,
+        );
     }
 }
 
@@ -164,10 +186,13 @@ impl Boards {
         let empty = Game::new(size, rules, komi);
         macro_rules! packed_on {
             ($($side:literal)+) => {
-                match size.get() {
-                    _ if planes == Planes::Network => Box::new(vec![Observed::new(empty.clone()); count]) as Box<dyn Games>,
-                    $($side => Box::new(vec![Stones::<Packed<$side>>::new(&empty); count]),)+
-                    _ => Box::new(vec![Stones::<Bitset>::new(&empty); count]),
+                match (size.get(), planes) {
+                    $(
+                        ($side, Planes::Stones) => Box::new(vec![Stones::<Packed<$side>>::new(&empty); count]) as Box<dyn Games>,
+                        ($side, Planes::Network) => Box::new(vec![Marked::<$side>::new(&empty); count]),
+                    )+
+                    (_, Planes::Stones) => Box::new(vec![Stones::<Bitset>::new(&empty); count]),
+                    (_, Planes::Network) => Box::new(vec![Observed::new(empty.clone()); count]),
                 }
             };
         }
@@ -217,17 +242,18 @@ impl Boards {
         if actions.len() != legal.len() {
             return Err(format!("there are {} boards, but {} actions", legal.len(), actions.len()));
         }
-        let checked = |(at, (&action, legal)): (usize, (&i64, &[bool]))| {
-            let index = usize::try_from(action).unwrap_or(usize::MAX);
-            if legal.get(index) == Some(&true) {
-                return Ok(moves[index]);
-            }
-            let game = self.game(at);
-            let refusal = moves.get(index).and_then(|&mv| game.check(game.to_play(), mv).err());
-            let why = refusal
-                .map_or(format!("actions run from 0 to {}", size.points()), |why| why.to_string());
-            Err(format!("action {action} is illegal on board {at}, so no move was played: {why}"))
+        let is_legal = |action: i64, legal: &[bool]| {
+            usize::try_from(action).is_ok_and(|at| legal.get(at) == Some(&true))
         };
-        actions.iter().zip(legal).enumerate().map(checked).collect()
+        let refused = actions.iter().zip(legal).position(|(&it, legal)| !is_legal(it, legal));
+        let Some(at) = refused else {
+            return Ok(actions.iter().map(|&action| moves[action as usize]).collect());
+        };
+        let (game, action) = (self.game(at), actions[at]);
+        let mv = usize::try_from(action).ok().and_then(|index| moves.get(index));
+        let refusal = mv.and_then(|&mv| game.check(game.to_play(), mv).err());
+        let why = refusal
+            .map_or(format!("actions run from 0 to {}", size.points()), |why| why.to_string());
+        Err(format!("action {action} is illegal on board {at}, so no move was played: {why}"))
     }
 }

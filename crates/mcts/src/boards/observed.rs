@@ -1,4 +1,4 @@
-//! A game that keeps its network inputs within cheap reach.
+//! A game on a large board that shows a network's inputs after every move.
 
 use oteai_core::{Game, Move};
 
@@ -6,17 +6,17 @@ use super::{Planes, Stepped};
 use crate::Inputs;
 use crate::position::{Position, Spot};
 
-/// A game that is looked at after every move, as in reinforcement learning. It gives what
-/// [`Inputs::of`] and [`Game::legal_points`] would, several times as fast.
+/// It gives what [`Inputs::of`] and [`Game::legal_points`] would, several times as fast.
 #[derive(Clone)]
 pub(super) struct Observed {
     game: Game,
     position: Position,
+    inputs: Inputs,
 }
 
 impl Observed {
     pub(super) fn new(game: Game) -> Observed {
-        Observed { position: Position::from_game(&game), game }
+        Observed { position: Position::from_game(&game), game, inputs: Inputs::default() }
     }
 }
 
@@ -32,6 +32,10 @@ impl Stepped for Observed {
     }
 
     fn game(&self, _: &Game) -> Game {
+        self.game.clone()
+    }
+
+    fn end(&self, _: &Game) -> Game {
         self.game.clone()
     }
 
@@ -51,11 +55,12 @@ impl Stepped for Observed {
         self.game.is_over()
     }
 
-    fn observe(&self, _: &Game, inputs: &mut Inputs, planes: &mut [u8], legal: &mut [bool]) {
-        let Observed { game, position } = self;
+    fn observe(&mut self, _: &Game, planes: &mut [u8], globals: &mut [f32], legal: &mut [bool]) {
+        let Observed { game, position, inputs } = self;
         let (size, mover) = (game.size(), game.to_play());
         inputs.set_game(game, position);
         inputs.unpack(planes);
+        globals.copy_from_slice(&inputs.globals);
         legal
             .iter_mut()
             .zip(&inputs.planes)

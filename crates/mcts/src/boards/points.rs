@@ -34,6 +34,7 @@ pub(super) trait Points:
     /// The points beside any of these, on or off the board.
     fn beside(self) -> Self;
     fn lowest(self) -> Self;
+    fn only_if(self, condition: bool) -> Self;
     /// Writes a value for each point of the board, row by row from the top.
     fn write<T: Copy>(self, side: usize, table: &Spread<T>, out: &mut [T]);
     fn count(self) -> u16;
@@ -53,6 +54,31 @@ pub(super) trait Points:
     #[inline(always)]
     fn is_one(self) -> bool {
         self.any() && self == self.lowest()
+    }
+
+    /// The chains of `stones` that have any of these points, and the points beside them.
+    #[inline(always)]
+    fn flood(self, stones: Self) -> (Self, Self) {
+        let mut chain = self & stones;
+        loop {
+            let beside = chain.beside();
+            let grown = chain | (beside & stones);
+            if grown == chain {
+                return (chain, beside);
+            }
+            chain = grown;
+        }
+    }
+
+    /// The chains among `stones` that touch `seeds`, and their liberties, one chain at a time.
+    #[inline(always)]
+    fn chains(mut seeds: Self, stones: Self, empty: Self, mut each: impl FnMut(Self, Self)) {
+        seeds = seeds & stones;
+        while seeds.any() {
+            let (chain, beside) = seeds.lowest().flood(stones);
+            each(chain, beside & empty);
+            seeds = seeds.less(chain);
+        }
     }
 }
 
@@ -75,6 +101,54 @@ macro_rules! operators {
 
 operators!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 
+impl<const SIDE: usize> Packed<SIDE> {
+    /// The points to the left of these, to the right, above and below, on or off the board.
+    #[inline(always)]
+    pub(super) fn shifted(self) -> [Self; 4] {
+        let (bits, left) = (self.0, const { ((1u128 << (SIDE * SIDE)) - 1) / ((1 << SIDE) - 1) });
+        [
+            Packed((bits & !left) >> 1),
+            Packed((bits << 1) & !left),
+            Packed(bits >> SIDE),
+            Packed(bits << SIDE),
+        ]
+    }
+
+    /// The points that are in two or more of these sets.
+    #[inline(always)]
+    pub(super) fn twice([a, b, c, d]: [Self; 4]) -> Self {
+        (a & b) | (c & d) | ((a | b) & (c | d))
+    }
+
+    /// The points beside two or more of these.
+    #[inline(always)]
+    pub(super) fn beside_twice(self) -> Self {
+        Self::twice(self.shifted())
+    }
+
+    /// The liberties of a stone here among its `friends`: all of them, or at least `enough`.
+    #[inline(always)]
+    pub(super) fn liberties(mut self, friends: Self, empty: Self, enough: u16) -> Self {
+        loop {
+            let beside = self.beside();
+            let (grown, liberties) = (self | (beside & friends), beside & empty);
+            if (grown == self) | (liberties.count() >= enough) {
+                return liberties;
+            }
+            self = grown;
+        }
+    }
+
+    /// Of a set of two, first the one in the lower row, or else the one to the left.
+    #[inline(always)]
+    pub(super) fn in_order(self) -> [Self; 2] {
+        let (first, row) = (self.lowest(), |bit: u32| bit / SIDE as u32);
+        let is_one_row = row(self.0.trailing_zeros()) == row(self.0.ilog2());
+        let first = if is_one_row { first } else { self ^ first };
+        [first, self ^ first]
+    }
+}
+
 impl<const SIDE: usize> Points for Packed<SIDE> {
     fn of(point: Point) -> Self {
         Packed(1 << ((SIDE - 1 - point.row()) * SIDE + point.col()))
@@ -82,8 +156,13 @@ impl<const SIDE: usize> Points for Packed<SIDE> {
 
     #[inline(always)]
     fn beside(self) -> Self {
-        let (bits, left) = (self.0, const { ((1u128 << (SIDE * SIDE)) - 1) / ((1 << SIDE) - 1) });
-        Packed((bits << 1) & !left | (bits & !left) >> 1 | bits << SIDE | bits >> SIDE)
+        let [a, b, c, d] = self.shifted();
+        a | b | c | d
+    }
+
+    #[inline(always)]
+    fn only_if(self, condition: bool) -> Self {
+        std::hint::select_unpredictable(condition, self, Packed(0))
     }
 
     #[inline(always)]
@@ -119,8 +198,20 @@ impl Points for Bitset {
         self.adjacent()
     }
 
+    #[inline(always)]
+    fn flood(self, stones: Bitset) -> (Bitset, Bitset) {
+        let chain = Bitset::flood(&self, stones);
+        (chain, chain.adjacent())
+    }
+
+    #[inline(always)]
     fn lowest(self) -> Bitset {
         self.first().map_or(Bitset::EMPTY, Bitset::from)
+    }
+
+    #[inline(always)]
+    fn only_if(self, condition: bool) -> Bitset {
+        if condition { self } else { Bitset::EMPTY }
     }
 
     #[inline(always)]
@@ -131,6 +222,7 @@ impl Points for Bitset {
         }
     }
 
+    #[inline(always)]
     fn count(self) -> u16 {
         self.len() as u16
     }

@@ -5,67 +5,22 @@
 
 use oteai_core::{Board, Color, Game, KoRule, Move};
 
+use super::history::{Census, History};
 use super::points::{AS_BOOLS, AS_BYTES, Points};
 use super::{Planes, Stepped};
-use crate::Inputs;
 
 /// The stones of the side to move, and then the other's.
 type Sides<P> = [P; 2];
 
 #[derive(Clone)]
 pub(super) struct Stones<P> {
-    area: P,
-    sides: Sides<P>,
-    in_atari: P,
+    pub(super) area: P,
+    pub(super) sides: Sides<P>,
+    pub(super) in_atari: P,
     census: Census,
     /// The stones before the last move. Earlier ones are seldom needed, and would not stay in the cache.
     before: Sides<P>,
-    /// Each move, and the position before it.
     moves: History,
-}
-
-const RECENT: usize = 16;
-
-/// A list whose end is held in place. Thousands of lists on the heap would miss the cache at every step.
-#[derive(Clone)]
-struct History {
-    len: usize,
-    recent: [(Census, Move); RECENT],
-    /// Up to the last multiple of `RECENT`.
-    older: Vec<(Census, Move)>,
-}
-
-impl Default for History {
-    fn default() -> Self {
-        History { len: 0, recent: [(Census::default(), Move::Pass); RECENT], older: Vec::new() }
-    }
-}
-
-impl History {
-    #[inline(always)]
-    fn push(&mut self, entry: (Census, Move)) {
-        (self.recent[self.len % RECENT], self.len) = (entry, self.len + 1);
-        if self.len.is_multiple_of(RECENT) {
-            self.older.extend(&self.recent);
-        }
-    }
-
-    #[inline(always)]
-    fn get(&self, at: usize) -> &(Census, Move) {
-        if self.len - at <= RECENT { &self.recent[at % RECENT] } else { &self.older[at] }
-    }
-
-    fn moves(&self) -> impl DoubleEndedIterator<Item = Move> {
-        (0..self.len).map(|at| self.get(at).1)
-    }
-}
-
-/// For the side to move and the other: its stones, the most that it has had, and their fold.
-#[derive(Clone, Copy, Default)]
-struct Census {
-    count: [u16; 2],
-    most: [u16; 2],
-    fold: [u16; 2],
 }
 
 impl<P: Points> Stones<P> {
@@ -75,23 +30,21 @@ impl<P: Points> Stones<P> {
         Stones { area, sides, in_atari, census, before, moves }
     }
 
-    /// The chains among `stones` that touch `seeds`, and their liberties, one chain at a time.
     #[inline(always)]
-    fn chains(mut seeds: P, stones: P, empty: P, mut each: impl FnMut(P, P)) {
-        seeds = seeds & stones;
-        while seeds.any() {
-            let mut chain = seeds.lowest();
-            let beside = loop {
-                let beside = chain.beside();
-                let grown = chain | (beside & stones);
-                if grown == chain {
-                    break beside;
-                }
-                chain = grown;
-            };
-            each(chain, beside & empty);
-            seeds = seeds.less(chain);
-        }
+    pub(super) fn to_play(&self) -> Color {
+        Color::BOTH[self.moves.len() % 2]
+    }
+
+    #[inline(always)]
+    pub(super) fn empty(&self) -> P {
+        self.area.less(self.sides[0] | self.sides[1])
+    }
+
+    /// The points where a move is no suicide.
+    #[inline(always)]
+    pub(super) fn breathing(&self) -> P {
+        let ([own, enemy], empty) = (self.sides, self.empty());
+        empty & (empty | own.less(self.in_atari) | (enemy & self.in_atari)).beside()
     }
 
     /// The stones after a move, as the next side sees them, and those of them in atari.
@@ -100,9 +53,9 @@ impl<P: Points> Stones<P> {
         let ([own, enemy], mut in_atari) = (self.sides, self.in_atari);
         let (own, mut taken) = (own | stone, P::default());
         let mut review = |seeds: P, stones: P, others: P, taken: &mut P| {
-            Self::chains(seeds, stones, self.area.less(stones | others), |chain, liberties| {
-                in_atari = if liberties.is_one() { in_atari | chain } else { in_atari.less(chain) };
-                *taken = if liberties.any() { *taken } else { *taken | chain };
+            P::chains(seeds, stones, self.area.less(stones | others), |chain, liberties| {
+                in_atari = in_atari.less(chain) | chain.only_if(liberties.is_one());
+                *taken = *taken | chain.only_if(!liberties.any());
             });
         };
         review(stone.beside(), enemy, own, &mut taken);
@@ -128,7 +81,7 @@ impl<P: Points> Stones<P> {
         while captures.any() && self.after(captures.lowest()).0[0].fold() != fold {
             captures = captures ^ captures.lowest();
         }
-        captures.any() || fold == self.census.fold[1]
+        captures.any() || fold == self.census.fold[self.to_play().opponent().index()]
     }
 
     /// The stones after this many moves.
@@ -144,13 +97,17 @@ impl<P: Points> Stones<P> {
         past.sides
     }
 
+    #[inline(always)]
+    pub(super) fn write_legal(&self, game: &Game, legal: &mut [bool]) {
+        self.legal(game).write(game.size().get(), &AS_BOOLS, legal);
+        legal[game.size().points()] = true;
+    }
+
+    #[inline(always)]
     fn legal(&self, game: &Game) -> P {
-        let ([own, enemy], rules) = (self.sides, game.rules());
-        let empty = self.area.less(own | enemy);
-        let breathing =
-            empty & (empty | own.less(self.in_atari) | (enemy & self.in_atari)).beside();
+        let (own, breathing, rules) = (self.sides[0], self.breathing(), game.rules());
         let mut legal = breathing;
-        let (now, ko) = (self.moves.len, rules.ko());
+        let (now, mover, ko) = (self.moves.len(), self.to_play().index(), rules.ko());
         // Whether a move now may not bring back the stones from before an earlier one.
         let is_barred = |then: usize| match ko {
             KoRule::Simple => then + 1 == now,
@@ -163,32 +120,24 @@ impl<P: Points> Stones<P> {
             if (now - then) % 2 == 1 { [a, b] } else { [b, a] }
         };
         // Short of a suicide, only a position with one more own stone can come back.
-        let (wanted, own_side) = (self.census.count[0] + 1, |then: usize| (now - then) % 2);
-        let censuses = (0..now).rev().map(|then| (then, &self.moves.get(then).0));
-        for (then, census) in censuses.take_while(|&(then, it)| it.most[own_side(then)] >= wanted) {
-            let is_near = (census.fold[own_side(then)] ^ self.census.fold[0]).is_power_of_two();
-            if is_near & (census.count[own_side(then)] == wanted)
-                && is_barred(then)
-                && self.may_leave(census.fold[1 - own_side(then)], legal)
-            {
+        self.moves.with_one_more(mover, self.census, |then| {
+            if is_barred(then) && self.may_leave(self.moves.folds(then)[1 - mover], legal) {
                 let stones = stones_at(then);
                 let stone = stones[1] ^ own;
                 if stone.is_one() && (stone & legal).any() && self.after(stone).0 == stones {
                     legal = legal ^ stone;
                 }
             }
-        }
+        });
         let mut suicides = if rules.allows_suicide() {
-            empty.less(breathing) & own.beside()
+            self.empty().less(breathing) & own.beside()
         } else {
             P::default()
         };
         while suicides.any() {
             let (stone, after) = (suicides.lowest(), self.after(suicides.lowest()).0);
-            let folds = [after[0].fold(), after[1].fold()];
-            let is_like = |then: usize| {
-                [1, 0].map(|side| self.moves.get(then).0.fold[own_side(then) ^ side]) == folds
-            };
+            let folds = [after[1 - mover].fold(), after[mover].fold()];
+            let is_like = |then: usize| self.moves.folds(then) == folds;
             if !(0..now).any(|then| is_like(then) && is_barred(then) && stones_at(then) == after) {
                 legal = legal | stone;
             }
@@ -203,22 +152,23 @@ impl<P: Points> Stepped for Stones<P> {
 
     fn restart(&mut self, _: &Game) {
         (self.sides, self.in_atari, self.census) = Default::default();
-        self.moves.len = 0;
-        self.moves.older.clear();
+        self.moves.clear();
     }
 
     fn moves(&self) -> usize {
-        self.moves.len
+        self.moves.len()
     }
 
+    #[inline(always)]
     fn play(&mut self, mv: Move) -> bool {
         self.before = self.sides;
         let is_second_pass = mv == Move::Pass && self.moves.moves().next_back() == Some(mv);
-        self.moves.push((self.census, mv));
+        self.moves.push(self.census, mv);
         self.advance(mv);
-        let (count, most) = ([self.sides[0].count(), self.sides[1].count()], self.census.most);
-        let fold = [self.sides[0].fold(), self.sides[1].fold()];
-        self.census = Census { count, fold, most: [most[1].max(count[0]), most[0].max(count[1])] };
+        let mover = self.to_play().index();
+        let (black, white) = (self.sides[mover], self.sides[1 - mover]);
+        self.census =
+            Census { count: [black.count(), white.count()], fold: [black.fold(), white.fold()] };
         is_second_pass
     }
 
@@ -234,7 +184,7 @@ impl<P: Points> Stepped for Stones<P> {
         if empty.rules().counts_territory() {
             return self.game(empty);
         }
-        let (mut board, mover) = (Board::new(empty.size()), Color::BOTH[self.moves.len % 2]);
+        let (mut board, mover) = (Board::new(empty.size()), self.to_play());
         for (color, stones) in [mover, mover.opponent()].into_iter().zip(self.sides) {
             let held = empty.size().area().iter().filter(|&point| (stones & P::of(point)).any());
             held.for_each(|point| board.set(point, Some(color)));
@@ -242,15 +192,13 @@ impl<P: Points> Stepped for Stones<P> {
         Game::from_position(board, mover, empty.rules(), empty.komi())
     }
 
-    fn observe(&self, empty: &Game, _: &mut Inputs, planes: &mut [u8], legal: &mut [bool]) {
-        let (side, points, [own, enemy]) = (empty.size().get(), empty.size().points(), self.sides);
-        for (plane, set) in
-            planes.chunks_exact_mut(points).zip([own, enemy, self.area.less(own | enemy)])
-        {
-            set.write(side, &AS_BYTES, plane);
+    #[inline(always)]
+    fn observe(&mut self, empty: &Game, planes: &mut [u8], _: &mut [f32], legal: &mut [bool]) {
+        let is_black = self.area.only_if(self.to_play() == Color::Black);
+        let sets = [self.sides[0], self.sides[1], self.empty(), is_black];
+        for (bytes, set) in planes.chunks_exact_mut(empty.size().points()).zip(sets) {
+            set.write(empty.size().get(), &AS_BYTES, bytes);
         }
-        planes[3 * points..].fill(u8::from(self.moves.len.is_multiple_of(2)));
-        self.legal(empty).write(side, &AS_BOOLS, legal);
-        legal[points] = true;
+        self.write_legal(empty, legal);
     }
 }

@@ -2,26 +2,32 @@ use super::*;
 use crate::random::Random;
 
 #[test]
-fn planes_and_legal_moves_agree_with_the_rules_all_through_random_games() {
+fn planes_and_legal_moves_agree_with_the_rules_and_the_search_all_through_random_games() {
     let mut random = Random::new(5);
+    let sizes = [2, 3, 4, 5, 9, 11, 12, 19];
     for (lines, rules) in
-        [2, 3, 4, 5, 9].into_iter().flat_map(|lines| Rules::all().map(move |rules| (lines, rules)))
+        sizes.into_iter().flat_map(|it| Rules::all().map(move |rules| (it, rules)))
     {
         let size = Size::new(lines).unwrap();
-        let empty = Game::new(size, rules, "7".parse().unwrap());
-        let (mut observed, mut stones) =
-            (Observed::new(empty.clone()), Stones::<Bitset>::new(&empty));
-        let (mut inputs, mut legal) = (Inputs::default(), vec![false; size.points() + 1]);
-        for _ in 0..300 {
-            let (mut bytes, mut also_legal) = (vec![9; 16 * size.points()], legal.clone());
-            stones.observe(&empty, &mut inputs, &mut bytes[..4 * size.points()], &mut also_legal);
-            observed.observe(&empty, &mut inputs, &mut bytes, &mut legal);
-            let game = &observed.game(&empty);
+        let [mut observed, mut stones] = [Planes::Network, Planes::Stones].map(|planes| {
+            let mut boards = Boards::new(1, size, rules, "7".parse().unwrap(), planes);
+            boards.move_limit = 4 * size.points();
+            boards
+        });
+        let (mut step, mut also) = (observed.reset(), stones.reset());
+        for _ in 0..1000 {
+            let (game, Step { planes: bytes, globals, legal, .. }) = (&observed.game(0), &step);
+            let (inputs, mut wanted) = (Inputs::of(game), vec![9; bytes.len()]);
+            inputs.unpack(&mut wanted);
+            let planes = bytes.chunks(size.points()).zip(wanted.chunks(size.points()));
+            for (number, (plane, wanted)) in planes.enumerate() {
+                assert_eq!(plane, wanted, "plane {number}, {rules} {:?}", game.moves());
+            }
+            assert_eq!((&globals[..], legal), (&inputs.globals[..], &also.legal));
+            assert_eq!((&step.done, &step.reward), (&also.done, &also.reward));
             assert_eq!(
-                (&inputs, &legal),
-                (&Inputs::of(game), &also_legal),
-                "{rules} {:?}",
-                game.moves()
+                bytes[size.points()..][..2 * size.points()],
+                also.planes[..2 * size.points()]
             );
             let board = game.board();
             for point in size.area() {
@@ -55,9 +61,8 @@ fn planes_and_legal_moves_agree_with_the_rules_all_through_random_games() {
                 }
             }
             let choices: Vec<usize> = (0..legal.len()).filter(|&at| legal[at]).collect();
-            let mv =
-                Inputs::move_at(size, choices[random.bits() as usize % choices.len()]).unwrap();
-            assert_eq!(observed.play(mv), stones.play(mv));
+            let action = [choices[random.bits() as usize % choices.len()] as i64];
+            (step, also) = (observed.step(&action).unwrap(), stones.step(&action).unwrap());
         }
     }
 }

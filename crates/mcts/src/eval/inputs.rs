@@ -122,17 +122,28 @@ impl Inputs {
             #[inline(always)]
             || self.set_planes(position),
         );
-        let toward_mover = toward(position.to_play(), -1.0);
-        self.globals = [
+        self.globals = Inputs::globals(position.size(), position.to_play(), komi, rules, passed);
+    }
+
+    #[inline]
+    pub(crate) fn globals(
+        size: Size,
+        mover: Color,
+        komi: f32,
+        rules: Rules,
+        passed: bool,
+    ) -> [f32; Inputs::GLOBALS] {
+        let toward_mover = toward(mover, -1.0);
+        [
             (toward_mover * komi / 20.0).clamp(-10.0, 10.0),
-            komi_parity(toward_mover * komi, position.size()),
+            komi_parity(toward_mover * komi, size),
             f32::from(passed),
             f32::from(rules.counts_territory()),
             f32::from(!rules.removes_dead_stones()),
             f32::from(rules.allows_suicide()),
             f32::from(rules.forbids_repetition()),
-            position.size().get() as f32 / 19.0,
-        ];
+            size.get() as f32 / 19.0,
+        ]
     }
 
     #[inline(always)]

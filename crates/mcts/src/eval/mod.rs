@@ -25,7 +25,7 @@ pub(crate) use mixed::Mixed;
 pub use model::{Model, Prediction};
 pub use network::{Network, NetworkError};
 pub(crate) use playouts::{Light, Rollouts};
-pub(crate) use points::{area_komi, outcome, toward};
+pub(crate) use points::{area_komi, area_komi_after, outcome, toward};
 pub(crate) use priors::Priors;
 
 use crate::playout::{Playout, PlayoutPolicy, play_out};

@@ -8,7 +8,7 @@ use super::{Position, Spot};
 use crate::kernel;
 
 /// Moves read before the prey is given the benefit of the doubt.
-const BUDGET: u32 = 60;
+pub(crate) const LADDER_MOVES: u32 = 60;
 
 struct Reader<'a> {
     position: &'a Position,
@@ -38,7 +38,7 @@ impl Position {
 
 impl Reader<'_> {
     fn new(position: &Position, prey: Color) -> Reader<'_> {
-        Reader { position, prey, budget: BUDGET, filled: Set::EMPTY, hunters: Set::EMPTY }
+        Reader { position, prey, budget: LADDER_MOVES, filled: Set::EMPTY, hunters: Set::EMPTY }
     }
 
     #[inline(always)]

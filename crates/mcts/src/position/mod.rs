@@ -21,6 +21,7 @@ use oteai_core::{Bitset, Board, Color, Game, Size};
 
 use chains::{Chain, Chains, Id};
 use empties::Empties;
+pub(crate) use ladder::LADDER_MOVES;
 use set::Set;
 pub use spot::Spot;
 pub(crate) use spot::{Cell, Grid, Spots};
