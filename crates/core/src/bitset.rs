@@ -97,31 +97,45 @@ impl Bitset {
     pub fn adjacent(&self) -> Bitset {
         let mut padded = [0; ROWS + 2];
         padded[1..=ROWS].copy_from_slice(&self.0);
-        Bitset(std::array::from_fn(|row| {
-            (padded[row] | padded[row + 1] << 1 | padded[row + 1] >> 1 | padded[row + 2]) & ROW_MASK
-        }))
+        let mut rows = [0; ROWS];
+        for row in 0..ROWS {
+            rows[row] =
+                (padded[row] | padded[row + 1] << 1 | padded[row + 1] >> 1 | padded[row + 2])
+                    & ROW_MASK;
+        }
+        Bitset(rows)
     }
 
     /// The points of `within` that can be reached from this set's points in it, without leaving it.
     pub fn flood(&self, within: Bitset) -> Bitset {
-        let mut reached = *self & within;
-        let top = within.0.iter().rposition(|&row| row != 0).unwrap_or(0);
-        while !(reached.adjacent() & within).is_subset(reached) {
-            // A sweep each way carries the flood along whole columns at once.
-            let mut carried = 0;
-            for row in (0..top + 1).chain((0..top).rev()) {
-                carried = fill_row((reached.0[row] | carried) & within.0[row], within.0[row]);
-                reached.0[row] = carried;
+        let seeds = *self & within;
+        let rows = (0..ROWS).fold(0, |rows, row| rows | u32::from(seeds.0[row] != 0) << row);
+        seeds.flood_from(rows, &within)
+    }
+
+    /// `rows` has a bit for each row from which the flood has yet to spread. So a small chain costs little.
+    #[inline(always)]
+    fn flood_from(mut self, mut rows: u32, within: &Bitset) -> Bitset {
+        while rows != 0 {
+            let row = (rows.trailing_zeros() as usize).min(ROWS - 1);
+            rows &= rows - 1;
+            let filled = fill_row(self.0[row], within.0[row]);
+            self.0[row] = filled;
+            for next in [row.saturating_sub(1), (row + 1).min(ROWS - 1)] {
+                let new = filled & within.0[next] & !self.0[next];
+                self.0[next] |= new;
+                rows |= u32::from(new != 0) << next;
             }
         }
-        reached
+        self
     }
 
     /// The set's connected parts, in the order of their first points.
     pub fn components(&self) -> impl Iterator<Item = Bitset> + use<> {
         let mut rest = *self;
         std::iter::from_fn(move || {
-            let part = Bitset::from(rest.first()?).flood(rest);
+            let first = rest.first()?;
+            let part = Bitset::from(first).flood_from(1 << first.row(), &rest);
             rest -= part;
             Some(part)
         })
@@ -133,13 +147,12 @@ impl Bitset {
 fn fill_row(seeds: u32, within: u32) -> u32 {
     // Adding a seed to its run carries to the run's end, so one addition fills upward.
     let mut filled = seeds | (within & !(within + seeds));
-    loop {
-        let next = filled | (filled >> 1 & within);
-        if next == filled {
-            return filled;
-        }
-        filled = next;
+    let mut runs = within;
+    for distance in [1, 2, 4, 8, 16] {
+        filled |= filled >> distance & runs;
+        runs &= runs >> distance;
     }
+    filled
 }
 
 /// The points of a [`Bitset`], in order.
@@ -200,14 +213,18 @@ impl fmt::Debug for Bitset {
 }
 
 macro_rules! set_operator {
-    ($op:ident $method:ident, $assign_op:ident $assign:ident, $rows:expr) => {
+    ($op:ident $method:ident, $assign_op:ident $assign:ident, |$a:ident, $b:ident| $rows:expr) => {
         impl ops::$op for Bitset {
             type Output = Bitset;
 
-            #[inline]
-            fn $method(self, other: Bitset) -> Bitset {
-                let combine: fn(u32, u32) -> u32 = $rows;
-                Bitset(std::array::from_fn(|row| combine(self.0[row], other.0[row])))
+            #[inline(always)]
+            fn $method(mut self, other: Bitset) -> Bitset {
+                // The compiler does not always inline `array::from_fn`.
+                for row in 0..ROWS {
+                    let ($a, $b) = (self.0[row], other.0[row]);
+                    self.0[row] = $rows;
+                }
+                self
             }
         }
 

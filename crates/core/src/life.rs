@@ -59,10 +59,14 @@ fn alive(board: &Board, color: Color, empty: Bitset) -> (Bitset, Vec<Region>) {
         .components()
         .map(|points| Region { points, empty: points & empty, wall: points.adjacent() & own })
         .collect();
+    // Most chains touch no region that could be vital.
+    let beside = own.adjacent();
+    let small = regions.iter().filter(|region| region.empty.is_subset(beside));
+    let mut stones = small.fold(Bitset::EMPTY, |walls, region| walls | region.wall).flood(own);
     let mut chains: Vec<(Bitset, Bitset)> =
-        own.components().map(|chain| (chain, chain.adjacent())).collect();
-    let mut stones = own;
+        stones.components().map(|chain| (chain, chain.adjacent())).collect();
     loop {
+        regions.retain(|region| region.wall.is_subset(stones));
         let before = chains.len();
         chains.retain(|&(chain, beside)| {
             let is_vital = |r: &&Region| r.empty.is_subset(beside) && r.wall.intersects(chain);
@@ -75,7 +79,6 @@ fn alive(board: &Board, color: Color, empty: Bitset) -> (Bitset, Vec<Region>) {
         if chains.len() == before {
             break;
         }
-        regions.retain(|region| region.wall.is_subset(stones));
     }
     (stones, regions)
 }

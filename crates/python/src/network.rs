@@ -28,8 +28,11 @@ impl Network {
         let size = game.game.size();
         let Some(model) = self.0.katago(size, Kernel::Auto) else { return game.inputs(py, None) };
         let KataGoInputs { planes, globals, .. } = model.inputs(&game.game);
-        let plane = |bit: usize| planes.iter().map(move |bits| (bits >> bit & 1) as u8);
-        let planes = PyArray1::from_iter(py, (0..KataGoInputs::PLANES).flat_map(plane));
+        let mut bytes = Vec::with_capacity(KataGoInputs::PLANES * planes.len());
+        for plane in 0..KataGoInputs::PLANES {
+            bytes.extend(planes.iter().map(|bits| (bits >> plane & 1) as u8));
+        }
+        let planes = PyArray1::from_vec(py, bytes);
         let shape = [KataGoInputs::PLANES, size.get(), size.get()];
         Ok((planes.reshape(shape)?, PyArray1::from_slice(py, &globals)))
     }

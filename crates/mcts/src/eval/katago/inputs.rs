@@ -94,8 +94,8 @@ impl KataGoInputs {
                 }
             }
         }
-        let mut legal = Bitset::EMPTY;
-        for point in board.empty() {
+        let mut legal = (board.empty() & board.empty().adjacent()) - game.vacated(mover);
+        for point in board.empty() - legal {
             match game.check(mover, point) {
                 Ok(()) => legal.insert(point),
                 // The suicide of one stone repeats the position too, but is no ko.
