@@ -7,15 +7,18 @@ It is PUCT with a new tree for every position. Games that the file has already a
 
 import argparse
 import functools
+import gc
 import json
 import math
 import os
 import runpy
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from teacher import BATCH, LOGIT_STEP, Ask, serve
+from teacher import BATCH, LOGIT_STEP, Ask, Labels, serve
 
 import oteai
 
@@ -89,10 +92,23 @@ def search(games: list[oteai.Game], visits: int, ask: Ask) -> list[tuple[int | N
     return [found(it) for it in roots]
 
 
+def remembering(ask: Ask) -> Ask:
+    """For the positions of one game, whose trees overlap."""
+    known: dict[int, tuple[Any, ...]] = {}
+
+    def recall(games: Sequence[oteai.Game]) -> Labels:
+        keys = [hash(tuple(it.moves)) for it in games]
+        if new := {key: game for key, game in zip(keys, games, strict=True) if key not in known}:
+            known.update(zip(new, zip(*ask([*new.values()]), strict=True), strict=True))
+        return Labels(*map(np.stack, zip(*(known[it] for it in keys), strict=True)))
+
+    return recall
+
+
 def answer(name: str, text: str, args: argparse.Namespace, ask: Ask) -> None:
     """A move loses the fall in its player's lead, or nothing if it is the search's own."""
     (game,) = oteai.parse_sgf(text)
-    played, games = game.moves, [game.copy()]
+    played, games, ask = game.moves, [game.copy()], remembering(ask)
     for _ in played:
         game.undo()
         games.insert(0, game.copy())
@@ -115,6 +131,8 @@ def main() -> None:
     parser.add_argument("--processes", type=int, default=(os.cpu_count() or 1) * 5 // 4)
     args = parser.parse_args()
     warnings.simplefilter("ignore")
+    # The trees are large, and have no cycles.
+    gc.disable()
     bench = runpy.run_path(str(Path(__file__).parents[2] / "benches/review.py"))
     done = {json.loads(it)["game"] for it in args.out.read_text().splitlines()} if args.out.exists() else ()
     games = {bench["name"](it): it for kind in bench["chosen"](args.shared).values() for it in kind}

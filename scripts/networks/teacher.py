@@ -1,4 +1,4 @@
-"""A g170 network of KataGo's in PyTorch, so that a GPU can judge the positions of many processes."""
+"""A g170 network of KataGo's that judges the positions of many processes: on a GPU, or else by Oteai."""
 
 import gzip
 import io
@@ -145,6 +145,19 @@ class Teacher:
         return policy, win - loss, lead, self.ownership(seen)[:, 0].float().tanh()
 
 
+def _in_bytes(planes: Tensor, policy: Tensor, value: Tensor, score: Tensor, owners: Tensor) -> list[Tensor]:
+    policy[:, :-1] -= 1e4 * (planes[:, 1] | planes[:, 2] | planes[:, 6]).flatten(1)
+    below = ((policy.amax(1, keepdim=True) - policy) / LOGIT_STEP).round().clamp(max=255)
+    return [below.to(torch.uint8), value, score, (127 * owners.flatten(1)).round().to(torch.int8)]
+
+
+def _ask_oteai(network: oteai.Network, games: Sequence[oteai.Game]) -> Labels:
+    """On a processor, Oteai is several times as fast as PyTorch."""
+    planes, globals = map(np.stack, zip(*map(network.inputs, games), strict=True))
+    said = _in_bytes(*map(torch.from_numpy, [planes, *network(planes, globals)]))
+    return Labels(*(it.numpy() for it in said))
+
+
 class _Desk:
     """Labels batches on one size of board."""
 
@@ -158,10 +171,7 @@ class _Desk:
         shifts = torch.arange(7, -1, -1, dtype=torch.uint8, device=DEVICE)
         planes = ((self.bits[:, :, None] >> shifts) & 1).flatten(1)[:, : PLANES * self.side**2]
         planes = planes.view(BATCH, PLANES, self.side, self.side)
-        policy, value, score, ownership = self.teacher(planes, self.globals)
-        policy[:, :-1] -= 1e4 * (planes[:, 1] | planes[:, 2] | planes[:, 6]).flatten(1)
-        below = ((policy.amax(1, keepdim=True) - policy) / LOGIT_STEP).round().clamp(max=255)
-        self.said = [below.to(torch.uint8), value, score, (127 * ownership.flatten(1)).round().to(torch.int8)]
+        self.said = _in_bytes(planes, *self.teacher(planes, self.globals))
 
     def start(self, bits: Any, globals: Any) -> list[Tensor]:
         for to, array in [(self.bits, bits), (self.globals, globals)]:
@@ -178,6 +188,8 @@ def serve(path: Path, tasks: Sequence[Callable[[Ask], None]], processes: int) ->
 
     def work(pipe: multiprocessing.connection.Connection) -> None:
         def ask(games: Sequence[oteai.Game]) -> Labels:
+            if DEVICE.type != "cuda":
+                return _ask_oteai(network, games)
             side = games[0].size
             planes = np.zeros((BATCH, PLANES, side, side), np.uint8)
             globals = np.zeros((BATCH, GLOBALS), np.float32)
