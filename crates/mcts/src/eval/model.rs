@@ -9,7 +9,8 @@ use oteai_core::{Point, Size};
 use super::cache::{Cache, Key, Slot};
 use super::{Evaluation, Evaluator, Inputs, Leaf, Network, toward};
 use crate::params::Parts;
-use crate::position::Spot;
+use crate::position::{Position, Spot};
+use crate::random::Random;
 
 /// Judges positions by their [`Inputs`]. Give one to [`Config::with_model`](crate::Config::with_model).
 ///
@@ -94,6 +95,7 @@ pub(super) struct Modelled<P: Predictor> {
     cache: Option<(Arc<Cache<P::Inputs>>, usize)>,
     /// For each way to turn the board that is in use, where it takes each point.
     turns: Vec<Vec<u16>>,
+    is_same_turn: bool,
     leaves: VecDeque<Waiting>,
     /// Of the leaves that the cache lacked: the model's answers, and then those it has yet to see.
     answered: VecDeque<Arc<Prediction>>,
@@ -137,6 +139,7 @@ impl<P: Predictor> Modelled<P> {
             model,
             cache: (params.cache > 0).then(|| (cache.get(), (params.cache as usize) << 20)),
             turns: (0..if params.symmetry { 8 } else { 1 }).map(turn).collect(),
+            is_same_turn: params.same_turn,
             leaves: VecDeque::new(),
             answered: VecDeque::new(),
             asked: Vec::new(),
@@ -172,7 +175,9 @@ impl<P: Predictor> Evaluator for Modelled<P> {
         if leaf.passes() == 2 && !leaf.judges_the_end {
             return self.leaves.push_back(Waiting::Counted(count(&leaf, komi_after_passes(&leaf))));
         }
-        let (position, way) = (leaf.position(), (leaf.seed() >> 32) as usize % self.turns.len());
+        let position = leaf.position();
+        let seed = if self.is_same_turn { seed_of(position) } else { leaf.seed() };
+        let way = (seed >> 32) as usize % self.turns.len();
         let mut moves = Vec::with_capacity(position.empties().len() + 1);
         let key = (leaf.player, self.model.show(&leaf, &self.turns[way], &mut moves));
         let cached = self.cache.as_ref().and_then(|(cache, _)| {
@@ -220,6 +225,13 @@ impl<P: Predictor> Evaluator for Modelled<P> {
     fn capacity(&self) -> usize {
         self.model.batch() + self.model.batch() / 4
     }
+}
+
+/// Positions with the same inputs have the same seed.
+fn seed_of(position: &Position) -> u64 {
+    let index = |spot: Spot| Inputs::index(position.size(), spot.to_move());
+    let moves = index(position.last()) << 10 | index(position.before_last());
+    Random::new((moves << 10 | position.empties().len()) as u64).bits()
 }
 
 /// Under territory rules each stone costs a point, and the leaf's komi assumes that nobody passes.

@@ -130,6 +130,8 @@ parts! {
     network.playout_share: f32 = "0", Range::CHANCE, of [Net];
     /// Whether the network sees each position turned or mirrored at random, which also varies its games
     network.symmetry: bool = "true", Switch, of [Net];
+    /// Whether a position is always turned the same way, so that the cache answers more; it then varies no games, and suits self-play
+    network.same_turn: bool = "false", Switch, of [Net];
     /// The positions that one search has waiting for the network at once; more fill a batch, but blunt a search
     network.leaves: u32 = "1", Range::int(1, 4096), of [Net];
     /// Megabytes for the network's recent answers, which its threads and games share; it changes their speed, never their result

@@ -186,7 +186,7 @@ impl Config {
     pub(crate) fn shares_evaluator(&self, other: &Config, size: Size) -> bool {
         let terms = |config: &Config| {
             let (network, kernel) = (config.parts.network(), config.parts.machine().kernel);
-            (kernel, network.symmetry, network.playout_share, network.cache)
+            (kernel, network.symmetry, network.same_turn, network.playout_share, network.cache)
         };
         let is_alike = match (&self.evaluator, &other.evaluator) {
             (Some(OwnEvaluator::Whole(a)), Some(OwnEvaluator::Whole(b))) => Arc::ptr_eq(&a.0, &b.0),

@@ -158,7 +158,8 @@ impl Paired {
                 for (at, point) in tile.iter().enumerate() {
                     let bytes = output.groups::<GROUPS>(point.places[half], first);
                     for (group, units) in units.iter().enumerate() {
-                        let sums = kernel.join([&q[group][at], &r[group][at], &own[group][at]], half == 1);
+                        let sums =
+                            kernel.join([&q[group][at], &r[group][at], &own[group][at]], half == 1);
                         kernel.activate(&sums, units, write, &mut bytes[group]);
                     }
                 }
@@ -215,7 +216,8 @@ impl Rows {
             let to = self.bytes[range(4 * pair)].as_chunks_mut::<LANES>().0;
             let step = length / LANES;
             for at in 0..step {
-                let [a, b, c, d] = [from[at], from[step + at], from[2 * step + at], from[3 * step + at]];
+                let [a, b, c, d] =
+                    [from[at], from[step + at], from[2 * step + at], from[3 * step + at]];
                 to[at] = lifted(a, c);
                 to[step + at] = std::array::from_fn(|lane| b[lane].wrapping_add(c[lane]));
                 to[2 * step + at] = lifted(c, b);

@@ -26,6 +26,7 @@ Reader = Callable[[Any, Path], Any]
 Given = dict[str, Any]
 # Black's lead in area by long analysis. The smaller boards are solved, and `Game` knows their komi.
 FAIR_KOMI = {6: 4.0, 7: 9.0, 8: 10.0}
+GUMBEL, SEARCH = "select=gumbel,gumbel_scale=3,", "margin_weight=0.3,same_turn=true"
 LIMITS = ("hours", "generations", "evaluations")
 
 
@@ -181,9 +182,9 @@ ZERO: Table = LEARNING | {
     "search": Setting(
         _search("--visits"),
         # Self-play explores by Gumbel's noise if it is told of that rule, which an agent may not have.
-        lambda args: "margin_weight=0.3" if args.agent else "select=gumbel,gumbel_scale=3,margin_weight=0.3",
+        lambda args: SEARCH if args.agent else GUMBEL + SEARCH,
         "self-play's other parameters of `net`; only those that you name change",
-        "select=gumbel,gumbel_scale=3,margin_weight=0.3",
+        GUMBEL + SEARCH,
         amend=_amended,
     ),
     "reuse": Setting(within(float, 0.01, 1000), 2.0, "how often a position is learned from, on average"),

@@ -72,7 +72,11 @@ fn add_pairs(mut sums: __m256i, a: __m256i, b: __m256i) -> __m256i {
 /// The same for one point's four bytes and 16 outputs, in 16 bits. It needs only two registers of its own.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn add_bytes([mut low, mut high]: [__m256i; 2], four: __m256i, weights: [__m256i; 2]) -> [__m256i; 2] {
+fn add_bytes(
+    [mut low, mut high]: [__m256i; 2],
+    four: __m256i,
+    weights: [__m256i; 2],
+) -> [__m256i; 2] {
     // SAFETY: it touches only these registers.
     unsafe {
         std::arch::asm!(
