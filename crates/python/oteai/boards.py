@@ -33,7 +33,7 @@ class Boards:
     with every stone alive, unless `remove_dead` asks for the referee's slower judgement.
 
     With `planes="stones"` there are four: own stones, enemy stones, empty points, and whether the mover
-    is Black. `planes="network"` gives the inputs of Oteai's networks, which take far longer to work out.
+    is Black. `planes="network"` gives the inputs of Oteai's networks, which take several times as long.
     """
 
     state: Step

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use crate::game::Game;
 use crate::{bad, parse};
 
-/// A game with a network's inputs takes about 40 kB.
+/// A game with a network's inputs takes up to 40 kB.
 const MOST_GAMES: usize = 1 << 18;
 
 #[pyclass]

@@ -1,7 +1,7 @@
 //! Many games, stepped together, as reinforcement learning wants them.
 //!
-//! A game is `stones` with their `history`, on the sets of `points`. If a network's inputs are wanted, a small board
-//! adds its `planes` and reads each `ladder` on those sets. A large one is `observed` through a search's position.
+//! A game is `stones` with their `history`, on the sets of `points`. If a network's inputs are wanted, a board from
+//! 5x5 to 9x9 adds its `planes` and reads each `ladder` on those sets. Any other is `observed` through a search's position.
 
 mod history;
 mod ladder;
@@ -131,48 +131,53 @@ impl<T: Stepped> Games for Vec<T> {
         };
         let mover = |game: &T| if game.moves().is_multiple_of(2) { 1i8 } else { -1 };
         let shown = step.planes.chunks_mut(planes * points).zip(step.legal.chunks_mut(points + 1));
-        let games = self.iter_mut().zip(shown).enumerate();
-        fastest(
-            #[inline(always)]
-            || {
-                for (at, (game, (planes, legal))) in games {
-                    let mut is_done = false;
-                    if let Some(moves) = moves {
-                        is_done = game.play(moves[at]) || game.moves() >= move_limit;
-                    }
-                    if is_done {
-                        let lead = f64::from(-mover(game)) * margin(&game.end(empty), remove_dead);
-                        (step.done[at], step.reward[at]) =
-                            (true, f32::from(lead > 0.0) - f32::from(lead < 0.0));
-                    }
-                    if is_done || moves.is_none() {
-                        game.restart(empty);
-                    }
-                    game.observe(
-                        empty,
-                        planes,
-                        &mut step.globals[at * globals..][..globals],
-                        legal,
-                    );
-                    step.to_play[at] = mover(game);
-                }
-            },
-        );
+        for (at, (game, (planes, legal))) in self.iter_mut().zip(shown).enumerate() {
+            let is_done = moves.is_some_and(|it| play(game, it[at]) || game.moves() >= move_limit);
+            if is_done {
+                let lead = f64::from(-mover(game)) * margin(&game.end(empty), remove_dead);
+                (step.done[at], step.reward[at]) =
+                    (true, f32::from(lead > 0.0) - f32::from(lead < 0.0));
+            }
+            if is_done || moves.is_none() {
+                game.restart(empty);
+            }
+            observe(game, empty, planes, &mut step.globals[at * globals..][..globals], legal);
+            step.to_play[at] = mover(game);
+        }
         step
     }
 
     fn set(&mut self, index: usize, game: &Game, empty: &Game, legal: &mut [bool]) {
         let own = &mut self[index];
         own.restart(empty);
-        game.moves().iter().for_each(|&(_, mv)| _ = own.play(mv));
+        game.moves().iter().for_each(|&(_, mv)| _ = play(own, mv));
         let (planes, globals) = T::PLANES.counts();
-        own.observe(
-            empty,
-            &mut vec![0; planes * game.size().points()],
-            &mut vec![0.0; globals],
-            legal,
-        );
+        let mut planes = vec![0; planes * game.size().points()];
+        observe(own, empty, &mut planes, &mut vec![0.0; globals], legal);
     }
+}
+
+// These two are compiled for each size of board, and so are kept to one copy for each instruction set.
+#[inline(never)]
+fn play(game: &mut impl Stepped, mv: Move) -> bool {
+    fastest(
+        #[inline(always)]
+        || game.play(mv),
+    )
+}
+
+#[inline(never)]
+fn observe(
+    game: &mut impl Stepped,
+    empty: &Game,
+    planes: &mut [u8],
+    globals: &mut [f32],
+    legal: &mut [bool],
+) {
+    fastest(
+        #[inline(always)]
+        || game.observe(empty, planes, globals, legal),
+    );
 }
 
 /// Black's lead. Without `remove_dead`, every stone counts as alive.
@@ -185,19 +190,19 @@ impl Boards {
     pub fn new(count: usize, size: Size, rules: Rules, komi: Komi, planes: Planes) -> Boards {
         let empty = Game::new(size, rules, komi);
         macro_rules! packed_on {
-            ($($side:literal)+) => {
+            ($($side:literal)+; with planes $($marked:literal)+) => {
                 match (size.get(), planes) {
-                    $(
-                        ($side, Planes::Stones) => Box::new(vec![Stones::<Packed<$side>>::new(&empty); count]) as Box<dyn Games>,
-                        ($side, Planes::Network) => Box::new(vec![Marked::<$side>::new(&empty); count]),
-                    )+
+                    $(($side, Planes::Stones) => Box::new(vec![Stones::<Packed<$side>>::new(&empty); count]) as Box<dyn Games>,)+
+                    $(($marked, Planes::Network) => Box::new(vec![Marked::<$marked>::new(&empty); count]),)+
                     (_, Planes::Stones) => Box::new(vec![Stones::<Bitset>::new(&empty); count]),
                     (_, Planes::Network) => Box::new(vec![Observed::new(empty.clone()); count]),
                 }
             };
         }
-        let (games, legal) =
-            (packed_on!(2 3 4 5 6 7 8 9 10 11), vec![true; count * (size.points() + 1)]);
+        let (games, legal) = (
+            packed_on!(2 3 4 5 6 7 8 9 10 11; with planes 5 6 7 8 9),
+            vec![true; count * (size.points() + 1)],
+        );
         let moves = (0..).map_while(|index| Inputs::move_at(size, index)).collect();
         Boards { move_limit: 2 * size.points(), remove_dead: false, empty, games, moves, legal }
     }

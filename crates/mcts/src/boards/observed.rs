@@ -1,4 +1,4 @@
-//! A game on a large board that shows a network's inputs after every move.
+//! A game on any board that shows a network's inputs after every move.
 
 use oteai_core::{Game, Move};
 
@@ -39,16 +39,14 @@ impl Stepped for Observed {
         self.game.clone()
     }
 
+    #[inline(always)]
     fn play(&mut self, mv: Move) -> bool {
         let last = self.game.moves().last().map_or(Spot::PASS, |&(_, mv)| Spot::of_move(mv));
         self.game.play(self.game.to_play(), mv).expect("the move was checked");
         // The fast position can neither make a suicide nor remember one.
         match Spot::of_move(mv) {
             spot if self.position.can_play(spot) && self.position.last() == last => {
-                crate::kernel::fastest(
-                    #[inline(always)]
-                    || self.position.play(spot),
-                )
+                self.position.play(spot)
             }
             _ => self.position = Position::from_game(&self.game),
         }
