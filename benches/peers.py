@@ -220,7 +220,7 @@ def selfplay(path: str, folder: Path) -> None:
         return 1024, time.perf_counter() - began
 
     def ours() -> tuple[int, float]:
-        began, spec = time.perf_counter(), f"net:model={path},visits={VISITS},select=gumbel"
+        began, spec = time.perf_counter(), f"net:model={path},visits={VISITS},select=gumbel,same_turn=true"
         return oteai.selfplay(
             spec, games=20, threads=1, out=tempfile.mkdtemp(dir=folder)
         ).positions, time.perf_counter() - began
