@@ -2,6 +2,8 @@
 
 pip install '.[train]' onnx onnxscript onnxruntime pgx mctx open_spiel
 python benches/peers.py MODEL.safetensors [inference] [boards] [selfplay]
+
+KERNEL=avx2 holds Oteai's self-play to AVX2.
 """
 
 import os
@@ -21,6 +23,7 @@ import oteai  # noqa: E402
 
 TURNS = 7
 VISITS = 32
+KERNEL = os.environ.get("KERNEL", "auto")
 # Does some work, and gives the number of things done and the seconds that count.
 Job = Callable[[], tuple[int, float]]
 
@@ -220,7 +223,8 @@ def selfplay(path: str, folder: Path) -> None:
         return 1024, time.perf_counter() - began
 
     def ours() -> tuple[int, float]:
-        began, spec = time.perf_counter(), f"net:model={path},visits={VISITS},select=gumbel,same_turn=true"
+        spec = f"net:model={path},visits={VISITS},select=gumbel,same_turn=true,kernel={KERNEL}"
+        began = time.perf_counter()
         return oteai.selfplay(
             spec, games=20, threads=1, out=tempfile.mkdtemp(dir=folder)
         ).positions, time.perf_counter() - began

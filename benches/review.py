@@ -52,6 +52,7 @@ def shares(losses: list[float], found: Any) -> dict[str, float]:
         "of its three worst moves are within one of our ten": len(spanned & worst) / 3,
         "of them are among the `moves` of one": len(named & worst) / 3,
         "of all moves are within one": len(spanned) / len(losses),
+        "of all moves are among the `moves` of one": len(named) / len(losses),
     }
 
 
