@@ -167,13 +167,14 @@ fn a_players_bots_share_a_cache_and_are_charged_only_for_what_it_lacks() {
 #[test]
 fn with_the_same_turn_another_seed_asks_nothing_new_and_positions_are_still_turned() {
     let asked = |settings: &str| {
-        let (config, sizes) = batched(1, &format!("visits=30,stop_early=false,{settings}"));
+        let (config, _) = batched(1, &format!("visits=30,stop_early=false,{settings}"));
         let mut bots = [1, 2].map(|seed| Bot::new(config.clone(), seed));
         let found = bots.each_mut().map(|bot| bot.search(&empty(9), &Request::default()));
-        (sizes.lock().unwrap().len(), found[0].win_rate)
+        // The model charges a second for each position.
+        (bots[1].helper_cpu_seconds(), found[0].win_rate)
     };
     let [same, random, unturned] = ["same_turn=true", "", "symmetry=false"].map(asked);
-    assert!(same.0 <= 30 && random.0 > 45, "{same:?} {random:?}");
+    assert!(same.0 == 0.0 && random.0 > 0.0, "{same:?} {random:?}");
     assert_ne!(same.1, unturned.1);
 }
 
