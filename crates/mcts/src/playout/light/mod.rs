@@ -1,7 +1,7 @@
 //! Light playouts, many at once in vectors.
 //!
-//! There are two kernels. `rows` plays up to 32 games at a time. `slices` is about twice as fast, but
-//! only when hundreds are waiting, as when several searches share a queue. Both are written over
+//! There are two kernels. `rows` plays up to 32 games at a time. `slices` is up to four times as fast,
+//! when hundreds are waiting, as when several searches share a queue. Both are written over
 //! `lanes`, filled by a `feed`, and give the same playout for the same `stream` of random numbers.
 //! `reference` is the plain playout that the tests hold them to.
 
@@ -57,10 +57,15 @@ pub(crate) fn playouts(kernel: Kernel, size: Size) -> Box<dyn Playouts> {
 }
 
 fn boxed<Narrow: Lanes, Wide: Lanes>(size: Size) -> Box<dyn Playouts> {
+    let crowd = match Wide::KERNEL {
+        Kernel::Avx2 => 80,
+        Kernel::Avx512 => 208,
+        _ => Slices::<Wide>::COUNT / 2,
+    };
     if rows::is_narrow(size) {
-        Box::new(Both::<Games<Narrow>, Slices<Wide>>::new(size))
+        Box::new(Both::<Games<Narrow>, Slices<Wide>>::new(size, crowd))
     } else {
-        Box::new(Both::<Games<Wide>, Slices<Wide>>::new(size))
+        Box::new(Both::<Games<Wide>, Slices<Wide>>::new(size, crowd))
     }
 }
 
@@ -68,15 +73,17 @@ fn boxed<Narrow: Lanes, Wide: Lanes>(size: Size) -> Box<dyn Playouts> {
 struct Both<Few, Many> {
     size: Size,
     few: Feed<Few>,
-    /// Made when first needed, as only many searches or a large `batch` gets there.
+    /// The waiting playouts from which `many` is the faster, though most of its lanes are idle.
+    crowd: usize,
+    /// Made when first needed, as a short search does not get there.
     many: Option<Feed<Many>>,
     /// For each playout that is waiting, whether `many` has it.
     routes: VecDeque<bool>,
 }
 
 impl<Few: Boards, Many: Boards> Both<Few, Many> {
-    fn new(size: Size) -> Self {
-        Both { size, few: Feed::new(size), many: None, routes: VecDeque::new() }
+    fn new(size: Size, crowd: usize) -> Self {
+        Both { size, few: Feed::new(size), crowd, many: None, routes: VecDeque::new() }
     }
 
     fn kernel(&mut self, is_crowded: bool) -> &mut dyn Playouts {
@@ -90,10 +97,9 @@ impl<Few: Boards, Many: Boards> Both<Few, Many> {
 
 impl<Few: Boards, Many: Boards> Playouts for Both<Few, Many> {
     fn submit(&mut self, position: &Position, seed: u64) {
-        // Slices pay once they are more than full. A few playouts on their own would cost as much as
-        // all, so it is slow to change back.
+        // Those that a change leaves behind cost as much as a full kernel, so it is slow to change back.
         let was_crowded = self.routes.back() == Some(&true);
-        let is_crowded = self.routes.len() >= Many::COUNT * if was_crowded { 2 } else { 3 } / 2;
+        let is_crowded = self.routes.len() >= self.crowd * if was_crowded { 3 } else { 4 } / 4;
         self.routes.push_back(is_crowded);
         self.kernel(is_crowded).submit(position, seed);
     }

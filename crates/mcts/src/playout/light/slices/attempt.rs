@@ -8,45 +8,37 @@
 
 use super::draw::add;
 use super::eyes::Eyes;
+use super::near::{Near, take_in, within_one};
 use super::{Lanes, MOST_LINES, Slices};
 use crate::playout::MOVES_PER_POINT;
 
-/// What the flood left unreached, and what lies beside the stone.
-struct Flooded<L> {
-    stone: L,
-    enemy_neighbour: L,
-    /// Stones that the flood could still enter.
-    frontier: L,
-    has_friend: L,
-}
-
 impl<L: Lanes> Slices<L> {
     #[inline(always)]
-    pub(super) fn attempt(&mut self) {
-        self.find_choices();
-        let passes = self.playing.without(self.draw());
-        let tried = self.sweep_forward();
-        let flooded = self.sweep_back();
+    pub(super) fn attempt(&mut self, size: usize) {
+        self.find_choices(size);
+        let passes = self.playing.without(self.draw(size) | self.stalled);
+        let tried = self.sweep_forward(size);
+        let (near, frontier) = self.sweep_back(size);
 
         // A lone stone with no liberty among living enemies needs no finished flood.
-        let in_doubt = flooded.enemy_neighbour | (flooded.stone & flooded.has_friend);
-        self.stalled = in_doubt & flooded.frontier;
-        let captures = flooded.enemy_neighbour.without(self.stalled);
-        let suicide = flooded.stone.without(self.stalled | captures);
+        let in_doubt = near.victim | (near.stone_unreached & near.friend);
+        self.stalled = in_doubt & frontier;
+        let captures = near.victim.without(self.stalled);
+        let suicide = near.stone_unreached.without(self.stalled | captures);
         let legal = passes | tried.without(self.stalled | suicide);
-        let took_one = self.commit(legal, captures, suicide);
-        self.barring = legal.not() | (took_one & flooded.stone.without(flooded.has_friend));
+        let took_one = captures.without(self.commit(size, legal, captures) | near.victims);
+        self.barring = legal.not() | (took_one & near.stone_unreached.without(near.friend));
 
         self.black = self.black ^ legal;
         add(&mut self.moves, [legal]);
-        self.playing = self.playing.without((passes & self.passed) | self.at_limit());
+        self.playing = self.playing.without((passes & self.passed) | self.at_limit(size));
         self.passed = passes | self.passed.without(legal);
     }
 
     /// The games that have had all their moves. No earlier count has all the ones of the limit.
     #[inline(always)]
-    fn at_limit(&self) -> L {
-        let (mut ones, mut games) = (MOVES_PER_POINT * self.size * self.size, L::splat(!0));
+    fn at_limit(&self, size: usize) -> L {
+        let (mut ones, mut games) = (MOVES_PER_POINT * size * size, L::splat(!0));
         while ones != 0 {
             games = games & self.moves[ones.trailing_zeros() as usize];
             ones &= ones - 1;
@@ -55,8 +47,8 @@ impl<L: Lanes> Slices<L> {
     }
 
     #[inline(always)]
-    pub(super) fn find_choices(&mut self) {
-        let (size, barring) = (self.size(), self.barring);
+    pub(super) fn find_choices(&mut self, size: usize) {
+        let barring = self.barring;
         for row in 1..size + 1 {
             let mut eyes = Eyes::<L, false>::new(&self.own, &self.enemy, row, size);
             for col in 0..size {
@@ -68,8 +60,8 @@ impl<L: Lanes> Slices<L> {
 
     /// Puts the stone on the board, a row ahead of the flood. Returns the games that have one.
     #[inline(always)]
-    fn sweep_forward(&mut self) -> L {
-        let (size, afresh, mut tried) = (self.size(), self.stalled.not(), L::ZERO);
+    fn sweep_forward(&mut self, size: usize) -> L {
+        let (afresh, mut tried) = (self.stalled.not(), L::ZERO);
         for col in 0..size {
             self.own[1][col] = self.own[1][col] | (self.rows[1] & self.columns[col]);
         }
@@ -96,66 +88,63 @@ impl<L: Lanes> Slices<L> {
         tried
     }
 
+    /// Also returns the games that have stones which the flood could still enter.
     #[inline(always)]
-    fn sweep_back(&mut self) -> Flooded<L> {
-        let (size, zero) = (self.size(), L::ZERO);
-        let mut flooded =
-            Flooded { stone: zero, enemy_neighbour: zero, frontier: zero, has_friend: zero };
-        let mut sides = [zero; MOST_LINES];
-        for (col, side) in sides[..size].iter_mut().enumerate() {
-            *side = self.columns[col + 1] | if col > 0 { self.columns[col - 1] } else { zero };
+    fn sweep_back(&mut self, size: usize) -> (Near<L>, L) {
+        let zero = L::ZERO;
+        let (mut windows, mut frontier) = ([[[zero; 3]; 3]; 2], zero);
+        let mut close_columns = [zero; MOST_LINES];
+        for (col, close) in close_columns[..size].iter_mut().enumerate() {
+            *close = within_one(&self.columns, col);
         }
         for row in (1..size + 1).rev() {
             let (mut own_right, mut right) = (self.own[row][size - 1].not(), L::splat(!0));
-            let (mut in_column, mut own_in_column, mut beside, mut own_beside) =
-                (zero, zero, zero, zero);
-            let mut frontier_above = zero;
+            let (mut seen, mut forks) = ([[zero; 3]; 2], zero);
             for col in (0..size).rev() {
                 let (own, above) = (self.own[row][col], self.unreached[row + 1][col]);
                 let (cut_right, cut_above) = (own ^ own_right, own ^ self.own[row + 1][col]);
                 let unreached =
                     (self.unreached[row][col] & (above | cut_above)) & (right | cut_right);
                 self.unreached[row][col] = unreached;
-                flooded.frontier = flooded.frontier | right.without(cut_right | unreached);
-                frontier_above = frontier_above | above.without(cut_above | unreached);
-                in_column = in_column | (unreached & self.columns[col]);
-                own_in_column = own_in_column | (own & self.columns[col]);
-                beside = beside | (unreached.without(own) & sides[col]);
-                own_beside = own_beside | (own & sides[col]);
+                // The forward sweep left only this: life comes in from one side, and misses the other.
+                forks = forks | (right ^ above).without(cut_right | cut_above);
+                let close = close_columns[col];
+                seen = [take_in(seen[0], own & close), take_in(seen[1], unreached & close)];
                 (own_right, right) = (own, unreached);
             }
-            let (here, next_to) = (self.rows[row], self.rows[row - 1] | self.rows[row + 1]);
-            flooded.stone = flooded.stone | (here & in_column);
-            flooded.enemy_neighbour = flooded.enemy_neighbour
-                | (here & beside)
-                | (next_to & in_column.without(own_in_column));
-            flooded.has_friend =
-                flooded.has_friend | (here & own_beside) | (next_to & own_in_column);
+            let close = within_one(&self.rows, row);
+            for (window, seen) in windows.iter_mut().zip(seen) {
+                for (cell, seen) in window[row % 3].iter_mut().zip(seen) {
+                    *cell = *cell | (seen & close);
+                }
+            }
             if row < size {
-                flooded.frontier = flooded.frontier | frontier_above;
+                frontier = frontier | forks;
             }
         }
-        flooded
+        (Near::new(&windows, &self.rows, &self.columns), frontier)
     }
 
-    /// Makes the legal moves and hands the turn over; takes the other stones back, and bars the
-    /// suicides. Returns the games in which one stone was captured.
+    /// Makes the legal moves and hands the turn over; takes the other stones back, and bars their
+    /// points. Returns the games that captured on both colours of a chessboard, as a chain of two
+    /// stones or more lies on both.
     #[inline(always)]
-    fn commit(&mut self, legal: L, captures: L, suicide: L) -> L {
-        let (size, mut one, mut more) = (self.size(), L::ZERO, L::ZERO);
+    fn commit(&mut self, size: usize, legal: L, captures: L) -> L {
+        let mut squares = [L::ZERO; 2];
         for row in 1..size + 1 {
-            let (undone, barred) = (self.rows[row].without(legal), self.rows[row] & suicide);
+            let undone = self.rows[row].without(legal);
             for col in 0..size {
                 let (own, enemy) = (self.own[row][col], self.enemy[row][col]);
                 let taken = enemy & self.unreached[row][col] & captures;
-                let (own, enemy) = (own ^ (undone & self.columns[col]), enemy ^ taken);
-                let swap = (own ^ enemy) & legal;
-                (self.own[row][col], self.enemy[row][col]) = (own ^ swap, enemy ^ swap);
-                self.choices[row][col] =
-                    (self.choices[row][col] | legal) ^ (taken | (barred & self.columns[col]));
-                (one, more) = (one | taken, more | (one & taken));
+                let (gone, swap) = (taken | (undone & self.columns[col]), (own | enemy) & legal);
+                (self.own[row][col], self.enemy[row][col]) = (own ^ swap ^ gone, enemy ^ swap);
+                self.choices[row][col] = (self.choices[row][col] | legal).without(gone);
+                squares = [squares[1], squares[0] | taken];
+            }
+            if size.is_multiple_of(2) {
+                squares = [squares[1], squares[0]];
             }
         }
-        one.without(more)
+        squares[0] & squares[1]
     }
 }

@@ -78,8 +78,7 @@ impl<L: Lanes> Slices<L> {
     /// Marks a choice in `rows` and `columns`; a stalled game keeps the one it has. Returns the games
     /// that have any choice.
     #[inline(always)]
-    pub(super) fn draw(&mut self) -> L {
-        let size = self.size();
+    pub(super) fn draw(&mut self, size: usize) -> L {
         let mut total = [L::ZERO; RANK_BITS];
         for row in 1..size + 1 {
             let (line, mut count) = (&self.choices[row], [L::ZERO; ROW_BITS]);

@@ -54,7 +54,7 @@ impl<'a, L: Lanes, const STRICT: bool> Eyes<'a, L, STRICT> {
     /// Whether the point is an eye, if it is empty. The columns must be asked in order.
     #[inline(always)]
     pub(super) fn at(&mut self, col: usize) -> L {
-        let right = self.column(if col + 1 < self.size { col + 1 } else { self.size - 2 });
+        let right = if col + 1 < self.size { self.column(col + 1) } else { self.left };
         let eye = (self.here.roofs & self.left.walls & right.walls)
             .without(self.left.flawed & right.flawed);
         (self.left, self.here) = (self.here, right);

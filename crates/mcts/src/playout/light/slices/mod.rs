@@ -3,11 +3,12 @@
 //! No bit of a vector is idle on any board size, and a neighbour is another vector, not a shift.
 //! Numbers are held the same way, one vector for each binary digit. The games are played in rounds
 //! of move `attempt`s, with a `settle` between rounds. `draw` picks the points, `eyes` finds the
-//! eyes, and `transfer` moves games in and out. The lanes must have 32 bits.
+//! eyes, `near` reads around a stone, and `transfer` moves games in and out. The lanes must have 32 bits.
 
 mod attempt;
 mod draw;
 mod eyes;
+mod near;
 mod settle;
 #[cfg(test)]
 pub(super) mod tests;
@@ -109,7 +110,11 @@ impl<L: Lanes> Slices<L> {
     fn play(&mut self) {
         while !self.busy.without(self.playing).any() {
             for _ in 0..round(self.size) {
-                self.attempt();
+                // Compiled for its size, 9x9 gains a tenth. Larger boards gain nothing.
+                match self.size() {
+                    9 => self.attempt(9),
+                    size => self.attempt(size),
+                }
             }
             self.settle();
         }

@@ -34,11 +34,14 @@ pub(in super::super) fn follow(game: &Game, seed: u64) -> Playout {
             if reference.is_over() {
                 break;
             }
-            slices.find_choices();
-            let choices = slices.points(&slices.choices, 0);
+            slices.find_choices(size.get());
+            let mut choices = slices.points(&slices.choices, 0);
+            if has(slices.stalled, 0) {
+                choices.insert(stone(&slices, 0).unwrap());
+            }
             assert!(choices.iter().all(|point| reference.is_open(point)));
             assert!((size.area() - choices).iter().all(|point| !reference.is_move(point)));
-            slices.attempt();
+            slices.attempt(size.get());
             match stone(&slices, 0) {
                 None if choices.is_empty() => reference.play(None),
                 None => {}
@@ -72,9 +75,9 @@ fn draws_are_uniform_and_independent() {
                 slices.start(game, &Start::new(&Position::new(size), 32 * batch + game as u64))
             });
             slices.load();
-            slices.find_choices();
+            slices.find_choices(size.get());
             let mut draw = |_| {
-                slices.draw();
+                slices.draw(size.get());
                 let index = |point: Point| point.row() * size.get() + point.col();
                 std::array::from_fn::<_, 32, _>(|game| stone(&slices, game).map(index))
             };
