@@ -2,7 +2,7 @@
 
 use oteai_core::Move;
 
-const PAGE: usize = 16;
+pub(super) const PAGE: usize = 16;
 
 /// For Black and for White: the number of its stones, and their fold.
 #[derive(Clone, Copy, Default)]
@@ -81,8 +81,12 @@ impl History {
         self.page(at / PAGE).folds.each_ref().map(|it| it[at % PAGE])
     }
 
+    pub(super) fn move_at(&self, at: usize) -> Move {
+        self.page(at / PAGE).moves[at % PAGE]
+    }
+
     pub(super) fn moves(&self) -> impl DoubleEndedIterator<Item = Move> {
-        (0..self.len).map(|at| self.page(at / PAGE).moves[at % PAGE])
+        (0..self.len).map(|at| self.move_at(at))
     }
 
     /// The moves before which a side may have had its stones of `now`, and one more.

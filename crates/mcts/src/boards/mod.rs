@@ -98,9 +98,12 @@ trait Stepped: Clone + Send + Sync {
     /// Plays a legal move, and says whether it is the second pass.
     fn play(&mut self, mv: Move) -> bool;
     fn game(&self, empty: &Game) -> Game;
-    /// Enough of the game to count it.
-    fn end(&self, empty: &Game) -> Game;
     fn observe(&mut self, empty: &Game, planes: &mut [u8], globals: &mut [f32], legal: &mut [bool]);
+
+    /// Black's area less White's, if that is quicker to find than the `game`.
+    fn area_lead(&self) -> Option<i32> {
+        None
+    }
 }
 
 /// The games, of whichever kind.
@@ -134,7 +137,7 @@ impl<T: Stepped> Games for Vec<T> {
         for (at, (game, (planes, legal))) in self.iter_mut().zip(shown).enumerate() {
             let is_done = moves.is_some_and(|it| play(game, it[at]) || game.moves() >= move_limit);
             if is_done {
-                let lead = f64::from(-mover(game)) * margin(&game.end(empty), remove_dead);
+                let lead = f64::from(-mover(game)) * final_margin(game, empty, remove_dead);
                 (step.done[at], step.reward[at]) =
                     (true, f32::from(lead > 0.0) - f32::from(lead < 0.0));
             }
@@ -178,6 +181,15 @@ fn observe(
         #[inline(always)]
         || game.observe(empty, planes, globals, legal),
     );
+}
+
+fn final_margin(game: &impl Stepped, empty: &Game, remove_dead: bool) -> f64 {
+    let rules = empty.rules();
+    let is_plain = !remove_dead && !rules.counts_territory() && rules.counts_eyes_in_seki();
+    match game.area_lead().filter(|_| is_plain) {
+        Some(lead) => f64::from(lead) - empty.komi().points(),
+        None => margin(&game.game(empty), remove_dead),
+    }
 }
 
 /// Black's lead. Without `remove_dead`, every stone counts as alive.

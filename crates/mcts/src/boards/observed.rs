@@ -35,10 +35,6 @@ impl Stepped for Observed {
         self.game.clone()
     }
 
-    fn end(&self, _: &Game) -> Game {
-        self.game.clone()
-    }
-
     #[inline(always)]
     fn play(&mut self, mv: Move) -> bool {
         let last = self.game.moves().last().map_or(Spot::PASS, |&(_, mv)| Spot::of_move(mv));

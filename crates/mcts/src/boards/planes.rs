@@ -149,8 +149,8 @@ impl<const SIDE: usize> Stepped for Marked<SIDE> {
         self.stones.game(empty)
     }
 
-    fn end(&self, empty: &Game) -> Game {
-        self.stones.end(empty)
+    fn area_lead(&self) -> Option<i32> {
+        self.stones.area_lead()
     }
 
     #[inline(always)]
@@ -195,7 +195,7 @@ impl<const SIDE: usize> Stepped for Marked<SIDE> {
         for (bytes, set) in planes.chunks_exact_mut(size.points()).zip(self.planes()) {
             set.write(size.get(), &AS_BYTES, bytes);
         }
-        let komi = area_komi_after(empty, self.marks.surplus, mover);
+        let komi = area_komi_after(empty, || self.marks.surplus, mover);
         let has_passed = self.moves() > 0 && !self.marks.recent[0].any();
         globals.copy_from_slice(&Inputs::globals(size, mover, komi, empty.rules(), has_passed));
         self.stones.write_legal(empty, legal);

@@ -3,9 +3,9 @@
 //! Thousands of these stay in the cache, where a search's position does not. With the stones in atari
 //! kept up as a set, all the legal moves are found in a few operations.
 
-use oteai_core::{Board, Color, Game, KoRule, Move};
+use oteai_core::{Color, Game, KoRule, Move};
 
-use super::history::{Census, History};
+use super::history::{Census, History, PAGE};
 use super::points::{AS_BOOLS, AS_BYTES, Points};
 use super::{Planes, Stepped};
 
@@ -20,14 +20,16 @@ pub(super) struct Stones<P> {
     census: Census,
     /// The stones before the last move. Earlier ones are seldom needed, and would not stay in the cache.
     before: Sides<P>,
+    /// `sides` and `in_atari` after each [`PAGE`] of moves, to replay from.
+    stages: Vec<(Sides<P>, P)>,
     moves: History,
 }
 
 impl<P: Points> Stones<P> {
     pub(super) fn new(empty: &Game) -> Self {
         let area = empty.size().area().iter().fold(P::default(), |all, point| all | P::of(point));
-        let (sides, in_atari, census, before, moves) = Default::default();
-        Stones { area, sides, in_atari, census, before, moves }
+        let (sides, in_atari, census, before, stages, moves) = Default::default();
+        Stones { area, sides, in_atari, census, before, stages, moves }
     }
 
     #[inline(always)]
@@ -87,13 +89,11 @@ impl<P: Points> Stones<P> {
     /// The stones after this many moves.
     #[cold]
     fn replayed(&self, moves: usize) -> Sides<P> {
-        let mut past = Stones {
-            sides: Default::default(),
-            in_atari: P::default(),
-            moves: History::default(),
-            ..*self
-        };
-        self.moves.moves().take(moves).for_each(|mv| past.advance(mv));
+        let start = (moves / PAGE).checked_sub(1).map(|page| self.stages[page]);
+        let ((sides, in_atari), (stages, history)) =
+            (start.unwrap_or_default(), Default::default());
+        let mut past = Stones { sides, in_atari, stages, moves: history, ..*self };
+        (moves - moves % PAGE..moves).for_each(|at| past.advance(self.moves.move_at(at)));
         past.sides
     }
 
@@ -121,7 +121,11 @@ impl<P: Points> Stones<P> {
         };
         // Short of a suicide, only a position with one more own stone can come back.
         self.moves.with_one_more(mover, self.census, |then| {
-            if is_barred(then) && self.may_leave(self.moves.folds(then)[1 - mover], legal) {
+            let is_possible = || match then + 1 == now {
+                true => (self.sides[1].less(self.before[0]) & self.in_atari).any(),
+                false => self.may_leave(self.moves.folds(then)[1 - mover], legal),
+            };
+            if is_barred(then) && is_possible() {
                 let stones = stones_at(then);
                 let stone = stones[1] ^ own;
                 if stone.is_one() && (stone & legal).any() && self.after(stone).0 == stones {
@@ -153,6 +157,7 @@ impl<P: Points> Stepped for Stones<P> {
     fn restart(&mut self, _: &Game) {
         (self.sides, self.in_atari, self.census) = Default::default();
         self.moves.clear();
+        self.stages.clear();
     }
 
     fn moves(&self) -> usize {
@@ -165,6 +170,9 @@ impl<P: Points> Stepped for Stones<P> {
         let is_second_pass = mv == Move::Pass && self.moves.moves().next_back() == Some(mv);
         self.moves.push(self.census, mv);
         self.advance(mv);
+        if self.moves.len().is_multiple_of(PAGE) {
+            self.stages.push((self.sides, self.in_atari));
+        }
         let mover = self.to_play().index();
         let (black, white) = (self.sides[mover], self.sides[1 - mover]);
         self.census =
@@ -180,16 +188,10 @@ impl<P: Points> Stepped for Stones<P> {
         game
     }
 
-    fn end(&self, empty: &Game) -> Game {
-        if empty.rules().counts_territory() {
-            return self.game(empty);
-        }
-        let (mut board, mover) = (Board::new(empty.size()), self.to_play());
-        for (color, stones) in [mover, mover.opponent()].into_iter().zip(self.sides) {
-            let held = empty.size().area().iter().filter(|&point| (stones & P::of(point)).any());
-            held.for_each(|point| board.set(point, Some(color)));
-        }
-        Game::from_position(board, mover, empty.rules(), empty.komi())
+    fn area_lead(&self) -> Option<i32> {
+        let area = |stones: P| i32::from((stones | stones.beside().flood(self.empty()).0).count());
+        let mover = self.to_play().index();
+        Some(area(self.sides[mover]) - area(self.sides[1 - mover]))
     }
 
     #[inline(always)]

@@ -26,11 +26,11 @@ pub(crate) fn outcome(margin: f32) -> f32 {
 pub(crate) fn area_komi(game: &Game) -> f32 {
     let played =
         |color: Color| (game.board().stones(color).len() as u32 + game.captured(color)) as f32;
-    area_komi_after(game, played(Color::Black) - played(Color::White), game.to_play())
+    area_komi_after(game, || played(Color::Black) - played(Color::White), game.to_play())
 }
 
 /// The same on a game's terms, once Black has played `surplus` more stones than White.
-pub(crate) fn area_komi_after(game: &Game, surplus: f32, to_play: Color) -> f32 {
+pub(crate) fn area_komi_after(game: &Game, surplus: impl FnOnce() -> f32, to_play: Color) -> f32 {
     let komi =
         game.komi().points() as f32 + game.rules().handicap_compensation(game.handicap()) as f32;
     if !game.rules().counts_territory() {
@@ -38,5 +38,5 @@ pub(crate) fn area_komi_after(game: &Game, surplus: f32, to_play: Color) -> f32 
     }
     // Territory is area less one point for every stone played. Of the moves to come, the side to
     // move plays as many as the other or one more.
-    komi + surplus + toward(to_play, 0.5)
+    komi + surplus() + toward(to_play, 0.5)
 }
