@@ -196,3 +196,17 @@ def test_the_notebook_runs_and_its_results_draw_themselves():
     assert shown["Game"]["image/svg+xml"].count('r="14"') == 4
     assert all("<img" in shown[name]["text/html"] for name in ["SearchResult", "Study"])
     assert "&lt;svg" in shown["Ratings"]["text/html"] and "final strength" in shown["Study"]["text/html"]
+
+
+def test_one_sided_self_play_is_told_by_a_run_and_by_its_study():
+    # No game on 3x3 can make up a komi of 20, and a spread of 40 hands many to each side.
+    top = dict(size=3, komi=20, games=100, generations=2, visits=2, blocks=0, width=4, quiet=True)
+    assert "White won at least 95%" in oteai.train.zero(**top, rating_games=0, threads=1, out="run").answer
+    arms = {"unfair": {}, "spread": {"komi_spread": 40}}
+    rating = dict(checkpoints=2, rating_games=4, rating_visits=1, against=["random"])
+    found = oteai.train.study(**top, **rating, arms=arms, seeds=1, jobs=1, out="study")
+    assert [it.split(",")[0] for it in found.notes if "self-play" in it] == ["In 1 of the 1 runs of unfair"]
+    scores = pandas.read_csv("study/runs/spread/seed-1/generations.csv").black_scored
+    games = pandas.read_csv("study/runs/spread/seed-1/selfplay/00002/games.csv")
+    assert scores[1] == pytest.approx(games.winner.map({"B": 1, "W": 0}).fillna(0.5).mean())
+    assert 0.1 < scores[1] < 0.5

@@ -42,7 +42,7 @@ pub(crate) struct Image {
 impl Image {
     pub(crate) fn new(side: usize, channels: usize) -> Image {
         let (points, channels) = (side * side, channels.next_multiple_of(LANES));
-        let place = |point: usize| (point / side + 1) * (side + 2) + point % side + 1;
+        let place = |point: usize| Image::place(side, point / side, point % side);
         let places =
             (0..points.next_multiple_of(TILE)).map(|it| place(it.min(points - 1))).collect();
         Image { bytes: vec![0; (Image::spare(side) + 1) * channels], side, channels, places }
@@ -66,6 +66,10 @@ impl Image {
             }
         }
         (sums, tops)
+    }
+
+    fn place(side: usize, row: usize, col: usize) -> usize {
+        (row + 1) * (side + 2) + col + 1
     }
 
     /// A place that nothing reads.

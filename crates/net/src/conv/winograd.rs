@@ -191,7 +191,7 @@ impl Rows {
             let real = at.min(count - 1);
             let (pair, col) = (real / side, real % side);
             let place = |row: usize| match at == real && row < side {
-                true => (row + 1) * (side + 2) + col + 1,
+                true => Image::place(side, row, col),
                 false => Image::spare(side),
             };
             Point { pair, col, places: [2 * pair, 2 * pair + 1].map(place) }

@@ -11,6 +11,12 @@ from .folder import replace
 
 FILE = "generations.csv"
 Row = dict[str, Any]
+# Self-play is one-sided if a colour scores this share of so many games.
+SURE_SHARE, RECENT_GAMES = 0.95, 200
+ONE_SIDED = (
+    f"won at least {SURE_SHARE:.0%} of the last games, so their results teach next to nothing. "
+    "Either the komi is unfair, or the other side no longer finds a way to resist and needs more visits."
+)
 
 
 def write(folder: Path, rows: list[Row]) -> None:
@@ -46,6 +52,17 @@ def is_kept(args: argparse.Namespace, rows: list[Row]) -> bool:
     """Whether the last generation is one of the `checkpoints`."""
     before, now = spent(args, rows[:-1]), spent(args, rows)
     return any(before < 2 ** (-step / 2) <= now for step in range(args.checkpoints))
+
+
+def sure_winner(rows: list[Row]) -> str | None:
+    """The colour that has come to win nearly every game of self-play, if there is one."""
+    games = black = 0.0
+    for row in reversed(rows):
+        if "black_scored" in row and games < RECENT_GAMES:
+            games, black = games + row["games"], black + row["games"] * row["black_scored"]
+    if games < RECENT_GAMES or max(black, games - black) < SURE_SHARE * games:
+        return None
+    return "Black" if black > games / 2 else "White"
 
 
 class Clock:

@@ -113,11 +113,12 @@ class Loop:
         self.take_in(number)
         if not self.window:
             raise RuntimeError(f"self-play gave no position: see {folder}")
-        (games, evaluations), checks = selfplay.effort(folder), played.false_resignations
+        (games, evaluations, black), checks = selfplay.tally(folder), played.false_resignations
         row: history.Row = {
             "generation": number,
             "games": games,
             "positions": played.positions,
+            "black_scored": round(black, 4),
             "resignations_checked": checks.checked,
             "resignations_wrong": checks.wrong,
             "evaluations": evaluations + (self.log[-1].get("evaluations", 0) if self.log else 0),
@@ -215,6 +216,9 @@ class Loop:
             answer = (
                 self.report() if self.rated else f"{len(self.log)} generations were trained, and none rated."
             )
+        if winner := history.sure_winner(self.log):
+            self.say(warning := f"In self-play {winner} {history.ONE_SIDED}")
+            answer += f"\n{warning}"
         if args.onnx:
             planes, globals = (it[None] for it in Game(args.size).inputs())
             depth = shown(planes, globals, self.learner.method.planes).shape[1]

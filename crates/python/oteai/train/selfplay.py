@@ -58,11 +58,12 @@ def positions(run: Run, folder: Path) -> list[Arrays]:
     return [read(file, targets) for file in sorted(folder.glob("data/*.npz"))]
 
 
-def effort(folder: Path) -> tuple[int, int]:
-    """The games in a folder, and the positions that their searches judged."""
+def tally(folder: Path) -> tuple[int, int, float]:
+    """The games in a folder, the positions that their searches judged, and Black's share of the points."""
     with open(folder / "games.csv", newline="", encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
-    return len(rows), sum(int(row[f"{side}_playouts"] or 0) for row in rows for side in ("black", "white"))
+    judged = sum(int(row[f"{side}_playouts"] or 0) for row in rows for side in ("black", "white"))
+    return len(rows), judged, sum({"B": 1, "W": 0}.get(row["winner"], 0.5) for row in rows) / len(rows)
 
 
 def try_out(run: Run, opponents: list[str]) -> None:

@@ -7,6 +7,7 @@ import io
 import itertools
 import json
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -136,7 +137,7 @@ def play_league(plan: Plan, runs: dict[str, start.Run], threads: int) -> None:
     )
 
 
-def _notes(plan: Plan, runs: dict[str, start.Run]) -> list[str]:
+def _unfair_clock(plan: Plan, runs: dict[str, start.Run]) -> list[str]:
     """What makes CPU time an unfair measure here."""
     notes, by_pytorch = [], [arm for arm, run in runs.items() if not run.learner.is_native]
     if 0 < len(by_pytorch) < len(runs):
@@ -149,6 +150,15 @@ def _notes(plan: Plan, runs: dict[str, start.Run]) -> list[str]:
     return [" ".join(notes) + advice] if notes and plan.args().compute == "cpu" else []
 
 
+def _collapses(plan: Plan) -> list[str]:
+    """An arm whose self-play has collapsed is weak for a reason that the chart does not show."""
+    seeds = Counter(it.arm for it in plan.wanted() if history.sure_winner(history.read(plan.folder(it))))
+    return [
+        f"In {count} of the {plan.args(arm).seeds} runs of {arm}, one side of self-play {history.ONE_SIDED}"
+        for arm, count in seeds.items()
+    ]
+
+
 def conclude(plan: Plan, runs: dict[str, start.Run]) -> Study:
     """Reads the league's games, and writes the result's files."""
     args, arms = plan.args(), dict[str, Any]({arm: [] for arm in plan.arms})
@@ -156,7 +166,8 @@ def conclude(plan: Plan, runs: dict[str, start.Run]) -> Study:
     for task, own in checkpoints(plan).items():
         arms[task.arm].append([(name, row[column] / scale) for name, row in own.items()])
     names = (args.baseline, list(map(loop.name_of, args.against)))
-    document, text = _native.study(plan.out / "league", list(arms.items()), unit, names, _notes(plan, runs))
+    notes = _unfair_clock(plan, runs) + _collapses(plan)
+    document, text = _native.study(plan.out / "league", list(arms.items()), unit, names, notes)
     result = Study(json.loads(document), text, [])
     files = {"result.txt": f"{text}\n".encode(), "result.json": json.dumps(result.json, indent=1).encode()}
     for name, data in (files | {f"elo.{it}": result.chart(it) for it in ("svg", "pdf")}).items():
