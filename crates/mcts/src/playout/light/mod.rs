@@ -1,6 +1,6 @@
 //! Light playouts, many at once in vectors.
 //!
-//! There are two kernels. `rows` plays up to 32 games at a time. `slices` is up to four times as fast,
+//! There are two kernels. `rows` plays up to 32 games at a time. `slices` is about three times as fast,
 //! when hundreds are waiting, as when several searches share a queue. Both are written over
 //! `lanes`, filled by a `feed`, and give the same playout for the same `stream` of random numbers.
 //! `reference` is the plain playout that the tests hold them to.

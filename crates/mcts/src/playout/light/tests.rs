@@ -98,7 +98,7 @@ fn rows_and_slices_give_the_same_playouts() {
 fn playouts_have_the_known_length_and_winner() {
     let known = [(9, 50_000, 111.0, 0.420), (13, 50_000, 219.4, 0.445), (19, 30_000, 455.1, 0.46)];
     for ((lines, count, moves, black_wins), depth) in
-        known.into_iter().flat_map(|row| [(row, 100), (row, 2000)])
+        known.into_iter().flat_map(|row| [(row, 60), (row, 2000)])
     {
         let size = Size::new(lines).unwrap();
         let (mut queue, empty) = (playouts(Kernel::Auto, size), Position::new(size));

@@ -78,7 +78,7 @@ fn light_searches_fill_the_line_and_choose_as_they_would_alone() {
         longest = longest.max(queue.lines.borrow()[0].owners.len());
     }
     assert_eq!(finished, games.len() - 1);
-    assert!(longest > 768, "only {longest} waited, which the widest slices would not take");
+    assert!(longest > 768, "only {longest} waited, too few to keep the widest slices full");
 }
 
 #[test]
