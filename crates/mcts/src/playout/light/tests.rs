@@ -1,4 +1,4 @@
-use oteai_core::Size;
+use oteai_core::{Board, Color, Size};
 
 use super::*;
 use crate::position::Position;
@@ -77,7 +77,14 @@ fn rows_and_slices_give_the_same_playouts() {
             let moves = random.below(size.points() * 5 / 4);
             Position::from_game(&random_game(size, moves, &mut random))
         };
-        let positions = Vec::from_iter((0..20).map(&mut position));
+        let mut positions = Vec::from_iter((0..16).map(&mut position));
+        // Stones that are set up may have no liberty.
+        positions.extend((0..4).map(|_| {
+            let (mut board, cells) =
+                (Board::new(size), [None, Some(Color::Black), Some(Color::White)]);
+            size.area().iter().for_each(|point| board.set(point, cells[random.below(3)]));
+            Position::from_board(&board, Color::Black)
+        }));
         // Enough to fill every lane of the widest slices, and to refill some.
         let play = |mut queue: Box<dyn Playouts>, depth| {
             let mut results = Vec::new();

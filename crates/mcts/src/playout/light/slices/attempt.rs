@@ -26,7 +26,7 @@ impl<L: Lanes> Slices<L> {
         let captures = near.victim.without(self.stalled);
         let suicide = near.stone_unreached.without(self.stalled | captures);
         let legal = passes | tried.without(self.stalled | suicide);
-        let took_one = captures.without(self.commit(size, legal, captures) | near.victims);
+        let took_one = self.commit(size, legal, captures);
         self.barring = legal.not() | (took_one & near.stone_unreached.without(near.friend));
 
         self.black = self.black ^ legal;
@@ -126,11 +126,10 @@ impl<L: Lanes> Slices<L> {
     }
 
     /// Makes the legal moves and hands the turn over; takes the other stones back, and bars their
-    /// points. Returns the games that captured on both colours of a chessboard, as a chain of two
-    /// stones or more lies on both.
+    /// points. Returns the games in which one stone was captured.
     #[inline(always)]
     fn commit(&mut self, size: usize, legal: L, captures: L) -> L {
-        let mut squares = [L::ZERO; 2];
+        let (mut one, mut more) = (L::ZERO, L::ZERO);
         for row in 1..size + 1 {
             let undone = self.rows[row].without(legal);
             for col in 0..size {
@@ -139,12 +138,9 @@ impl<L: Lanes> Slices<L> {
                 let (gone, swap) = (taken | (undone & self.columns[col]), (own | enemy) & legal);
                 (self.own[row][col], self.enemy[row][col]) = (own ^ swap ^ gone, enemy ^ swap);
                 self.choices[row][col] = (self.choices[row][col] | legal).without(gone);
-                squares = [squares[1], squares[0] | taken];
-            }
-            if size.is_multiple_of(2) {
-                squares = [squares[1], squares[0]];
+                (one, more) = (one | taken, more | (one & taken));
             }
         }
-        squares[0] & squares[1]
+        one.without(more)
     }
 }

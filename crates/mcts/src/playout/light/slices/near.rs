@@ -11,9 +11,8 @@ pub(super) type Window<L> = [[L; 3]; 3];
 /// What lies on and beside the stone.
 pub(super) struct Near<L> {
     pub(super) stone_unreached: L,
-    /// The games with an unreached enemy neighbour, and those with several.
+    /// The games with an unreached enemy neighbour.
     pub(super) victim: L,
-    pub(super) victims: L,
     pub(super) friend: L,
 }
 
@@ -46,15 +45,13 @@ impl<L: Lanes> Near<L> {
         columns: &Line<L>,
     ) -> Near<L> {
         let (rows, columns, zero) = (remainders(rows), remainders(columns), L::ZERO);
-        let mut near = Near { stone_unreached: zero, victim: zero, victims: zero, friend: zero };
+        let mut near = Near { stone_unreached: zero, victim: zero, friend: zero };
         for row in 0..3 {
             for col in 0..3 {
                 let (own, unreached) = (own[row][col], unreached[row][col]);
                 let (on, beside) = (rows[row] & columns[col], rows[row] ^ columns[col]);
-                let victim = unreached.without(own) & beside;
                 near.stone_unreached = near.stone_unreached | (unreached & on);
-                near.victims = near.victims | (near.victim & victim);
-                near.victim = near.victim | victim;
+                near.victim = near.victim | (unreached.without(own) & beside);
                 near.friend = near.friend | (own & beside);
             }
         }
