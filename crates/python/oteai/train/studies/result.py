@@ -68,7 +68,9 @@ class Study(StudyResult):
             axes.xaxis.set_minor_formatter(ticker.NullFormatter())
             axes.spines[["top", "right"]].set_visible(False)
             labels = [f"{it.name} ({it.seeds} seed{'s' * (it.seeds > 1)})" for it in self.arms]
-            axes.legend(lines, labels, title="mean and 95% interval", loc="lower right", frameon=False)
+            # A weak arm would run through a legend in any corner.
+            below: dict[str, Any] = {"loc": "outside lower center", "ncols": min(len(lines), 3)}
+            figure.legend(lines, labels, title="mean and 95% interval", frameon=False, **below)
         return figure
 
     def chart(self, format: str = "svg") -> bytes:
