@@ -186,7 +186,7 @@ fn observe(
 fn final_margin(game: &impl Stepped, empty: &Game, remove_dead: bool) -> f64 {
     let rules = empty.rules();
     let is_plain = !remove_dead && !rules.counts_territory() && rules.counts_eyes_in_seki();
-    match game.area_lead().filter(|_| is_plain) {
+    match is_plain.then(|| game.area_lead()).flatten() {
         Some(lead) => f64::from(lead) - empty.komi().points(),
         None => margin(&game.game(empty), remove_dead),
     }

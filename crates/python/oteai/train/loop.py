@@ -113,12 +113,12 @@ class Loop:
         self.take_in(number)
         if not self.window:
             raise RuntimeError(f"self-play gave no position: see {folder}")
-        (games, evaluations, black), checks = selfplay.tally(folder), played.false_resignations
+        evaluations, checks = selfplay.evaluations(folder), played.false_resignations
         row: history.Row = {
             "generation": number,
-            "games": games,
+            "games": played.games,
             "positions": played.positions,
-            "black_scored": round(black, 4),
+            "black_scored": round((played.black_points + played.void / 2) / played.games, 4),
             "resignations_checked": checks.checked,
             "resignations_wrong": checks.wrong,
             "evaluations": evaluations + (self.log[-1].get("evaluations", 0) if self.log else 0),

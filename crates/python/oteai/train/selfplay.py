@@ -58,12 +58,11 @@ def positions(run: Run, folder: Path) -> list[Arrays]:
     return [read(file, targets) for file in sorted(folder.glob("data/*.npz"))]
 
 
-def tally(folder: Path) -> tuple[int, int, float]:
-    """The games in a folder, the positions that their searches judged, and Black's share of the points."""
+def evaluations(folder: Path) -> int:
+    """The positions that the searches of a folder's games judged."""
     with open(folder / "games.csv", newline="", encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
-    judged = sum(int(row[f"{side}_playouts"] or 0) for row in rows for side in ("black", "white"))
-    return len(rows), judged, sum({"B": 1, "W": 0}.get(row["winner"], 0.5) for row in rows) / len(rows)
+    return sum(int(row[f"{side}_playouts"] or 0) for row in rows for side in ("black", "white"))
 
 
 def try_out(run: Run, opponents: list[str]) -> None:
