@@ -260,6 +260,7 @@ class RankResult(Result):
     games: int
     void: int
     resigned: int
+    played_on: int
     size: int
     komi: float
     rank: str | None

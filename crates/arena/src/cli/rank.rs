@@ -28,7 +28,7 @@ const MOST_RECORDS: usize = 100;
     after_help = "\
 Examples:
   oteai rank mcts:playouts=16
-  oteai rank \"gtp:gnugo --mode gtp --never-resign\" --size 9 --against 3k --out runs/gnugo
+  oteai rank \"gtp:gnugo --mode gtp\" --size 9 --against 3k --out runs/gnugo
   oteai rank --records my-games.zip --player me"
 )]
 pub(super) struct Args {

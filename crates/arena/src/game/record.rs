@@ -50,7 +50,7 @@ pub struct GameRecord {
     pub fingerprint: Option<u64>,
     /// When the game began, if that was recorded.
     pub started: Option<SystemTime>,
-    /// What went wrong, in a forfeited or void game.
+    /// What went wrong, in a forfeited or void game. In another: that a player who resigned was asked to play on.
     pub note: String,
     /// The columns that the kind of run adds, such as the values being tuned.
     pub extra: Vec<String>,
@@ -90,6 +90,11 @@ impl GameRecord {
     /// Whether it was lost by a crash, an illegal move or the clock.
     pub(crate) fn is_forfeit(&self) -> bool {
         self.reason.is_mishap() && self.winner != Winner::Void
+    }
+
+    /// Whether a player resigned, and the game was then decided on the board.
+    pub(crate) fn was_played_on(&self) -> bool {
+        matches!(self.reason, Reason::Score | Reason::Adjudicated) && !self.note.is_empty()
     }
 
     /// What it was played under, as the ratings see it.

@@ -34,6 +34,8 @@ pub(crate) struct Setup<P> {
     pub(crate) extra: Vec<String>,
     /// In self-play: the notebook, as yet empty.
     pub(crate) notebook: Option<Notebook>,
+    /// A side that is asked again when it resigns.
+    pub(crate) plays_on: Option<Color>,
 }
 
 impl<P: Named> Setup<P> {

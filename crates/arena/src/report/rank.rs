@@ -134,9 +134,15 @@ fn people_remark(found: &Ranked) -> Option<String> {
 fn notes(found: &Ranked) -> Vec<String> {
     let (scale, mut notes) = (found.extent.scale, Vec::new());
     notes.extend(people_remark(found));
+    if found.played_on > 0 {
+        notes.push(format!(
+            "It resigned {}, and played on when it was asked again.",
+            counted(found.played_on, "game")
+        ));
+    }
     if found.resigned * 10 > found.extent.games {
         notes.push(format!(
-            "It resigned {}. The rungs make mistakes to the very end, so it may rank higher if it plays on.",
+            "It lost {} by resigning. The rungs make mistakes to the very end, so it may rank higher with its resigning off.",
             counted(found.resigned, "game")
         ));
     }

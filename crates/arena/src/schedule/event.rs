@@ -92,6 +92,7 @@ impl Event {
             varies: false,
             extra: Vec::new(),
             notebook: None,
+            plays_on: None,
         }
     }
 

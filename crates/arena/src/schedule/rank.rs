@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use oteai_core::{Rank, Size};
+use oteai_core::{Color, Rank, Size};
 use oteai_mcts::Rung;
 use oteai_stats::even::{Climb, EvenSearch, Rungs, Step};
 use oteai_stats::stones::{Scale, Terms};
@@ -100,6 +100,7 @@ impl Settings {
             met: BTreeMap::new(),
             void: 0,
             resigned: 0,
+            played_on: 0,
             series: Series::new(0),
             backlog: Backlog::default(),
         })
@@ -116,7 +117,9 @@ pub(crate) struct Ranked {
     pub(crate) wins: Wins,
     /// The player's results against each rung, weakest first: in even games, and in the others.
     pub(crate) met: Vec<(Rung, [Score; 2])>,
+    /// The games that the player lost by resigning, and those that it finished when it was asked again.
     pub(crate) resigned: u64,
+    pub(crate) played_on: u64,
     pub(crate) against: Vec<i32>,
 }
 
@@ -139,6 +142,7 @@ struct Climbing {
     met: BTreeMap<Rung, [Score; 2]>,
     void: u64,
     resigned: u64,
+    played_on: u64,
     series: Series,
     backlog: Backlog,
 }
@@ -147,7 +151,9 @@ impl Climbing {
     fn game(&mut self, rung: Rung, sides: Sides) -> GameSetup {
         let named = || PlayerSpec::from(rung).renamed(&format!("{RUNG}{rung}"));
         let players = [&self.event.players[0], self.opponents.entry(rung).or_insert_with(named)];
-        self.series.game(&self.event, players, sides)
+        // The rungs make mistakes to the very end, so a player who resigned would come out ranks lower.
+        let plays_on = Some(if sides.1 { Color::Black } else { Color::White });
+        GameSetup { plays_on, ..self.series.game(&self.event, players, sides) }
     }
 
     fn stored_games(&mut self, decisions: &Decisions) -> Vec<GameSetup> {
@@ -198,6 +204,7 @@ impl Schedule for Climbing {
             return self.void += 1;
         };
         self.resigned += u64::from(record.reason == Reason::Resign);
+        self.played_on += u64::from(record.was_played_on());
         self.climb.add(Step { rung: rung.ranks_above_20k(), advantage }, score);
         self.met.entry(rung).or_default()[usize::from(advantage != 0.0)] += score;
     }
@@ -226,6 +233,7 @@ impl Schedule for Climbing {
             wins: Wins::of(levels, |opposition| opposition, true),
             met: self.met.iter().map(|(&rung, &scores)| (rung, scores)).collect(),
             resigned: self.resigned,
+            played_on: self.played_on,
             against: heights.clone(),
         })
     }

@@ -14,8 +14,10 @@ pub(super) struct EngineBoard {
     pub(super) session: Session,
     /// How many of the game's moves it has, or `None` before it has the set-up stones.
     moves: Option<usize>,
-    /// The stones from which those moves start, once it has been shown a game.
-    first_board: Option<Board>,
+    /// The stones from which those moves start, and the game's own komi, once it has been shown a game.
+    start: Option<(Board, Komi)>,
+    /// Engines differ in what a resignation does to their board, so one that is asked again starts afresh.
+    pub(super) has_resigned: bool,
     /// Whose turn it takes it to be.
     turn: Color,
     /// The komi that it was last told.
@@ -29,7 +31,8 @@ impl EngineBoard {
         Self {
             session,
             moves: None,
-            first_board: None,
+            start: None,
+            has_resigned: false,
             turn: Color::Black,
             komi: None,
             timing: None,
@@ -37,7 +40,8 @@ impl EngineBoard {
     }
 
     pub(super) fn new_game(&mut self, game: &Game) -> Result<()> {
-        (self.moves, self.first_board, self.turn, self.komi) = (None, None, Color::Black, None);
+        (self.moves, self.start, self.turn, self.komi) = (None, None, Color::Black, None);
+        self.has_resigned = false;
         self.session.require(&format!("boardsize {}", game.size().get()))?;
         self.session.require("clear_board")?;
         let shown =
@@ -63,10 +67,11 @@ impl EngineBoard {
     /// Tells the engine whatever it has not yet heard of the game.
     pub(super) fn catch_up(&mut self, game: &Game) -> Result<()> {
         // Set-up stones in the middle of a record start its moves afresh.
-        if self.first_board.is_some_and(|board| board != *game.initial_board()) {
+        let start = (*game.initial_board(), game.komi());
+        if self.has_resigned || self.start.is_some_and(|known| known != start) {
             self.new_game(game)?;
         }
-        self.first_board = Some(*game.initial_board());
+        self.start = Some(start);
         let known = match self.moves {
             Some(known) => known,
             None => self.set_up(game).map(|()| 0)?,

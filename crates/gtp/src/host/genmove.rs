@@ -35,7 +35,10 @@ impl Host {
                 engine.session.offer(format!("time_left {color} {left}"))?;
             }
             engine.has_moved(game);
-            generate(&mut engine.session, color, clock.map(Clock::allowance), cleanup)
+            let choice =
+                generate(&mut engine.session, color, clock.map(Clock::allowance), cleanup)?;
+            engine.has_resigned = choice.action == Action::Resign;
+            Ok(choice)
         })?;
         if matches!(choice.action, Action::Move(mv) if game.check(game.to_play(), mv).is_err()) {
             // An engine whose board has gone wrong starts afresh.

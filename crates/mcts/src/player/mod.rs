@@ -188,7 +188,8 @@ impl Bot {
     }
 
     async fn decide(&mut self, query: Query<'_>, result: &SearchResult) -> Decision {
-        let action = if self.gives_up(query.game, result) && !query.request.cleanup {
+        let may_resign = !query.request.cleanup && !query.request.plays_on;
+        let action = if self.gives_up(query.game, result) && may_resign {
             Action::Resign
         } else {
             Action::Move(self.finish(query, result).await)

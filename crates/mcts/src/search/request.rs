@@ -18,6 +18,8 @@ pub struct Request {
     pub stop: Option<Arc<AtomicBool>>,
     /// Whether dead stones must be captured before passing.
     pub cleanup: bool,
+    /// Whether the player is asked not to resign.
+    pub plays_on: bool,
     /// For a quick search: the share of its budget to spend, under 1. It then adds no `root_noise`.
     pub share_of_budget: Option<f64>,
     /// Whether a search's [`Progress`] is to have the ownership.

@@ -9,6 +9,7 @@ use oteai_mcts::{Action, Bot, Config, Kind, Request, ownership};
 
 use super::adjudication::Adjudication;
 use super::counting;
+use super::playing_on::PlayingOn;
 use super::seat::Seat;
 use super::stopwatch::Stopwatch;
 use crate::game::Fault;
@@ -41,6 +42,7 @@ pub(super) struct LiveGame<'a> {
     pub(super) notes: Vec<Note>,
     pub(super) move_limit: usize,
     pub(super) adjudication: Option<Adjudication>,
+    pub(super) playing_on: Option<PlayingOn>,
     pub(super) stop: &'a Arc<AtomicBool>,
 }
 
@@ -113,10 +115,11 @@ impl LiveGame<'_> {
             }
             let color = self.game.to_play();
             let seat = &mut self.seats[color.index()];
-            let decision = seat
-                .choose(&self.game, &mut request, &mut stopwatch)
-                .await
-                .map_err(forfeit(color))?;
+            let answer = match self.playing_on.as_mut().filter(|it| it.color == color) {
+                Some(it) => it.choose(seat, &self.game, &request, &mut stopwatch).await,
+                None => seat.choose(&self.game, &mut request, &mut stopwatch).await,
+            };
+            let decision = answer.map_err(forfeit(color))?;
             let Action::Move(mv) = decision.action else {
                 return Err(Ending::Resigned(color));
             };

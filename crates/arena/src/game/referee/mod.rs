@@ -5,12 +5,14 @@
 //! - `live`: the moves and the count, with `counting` for a disputed one, and `adjudication`
 //!   for a game that both players think is decided.
 //! - `seat`, `stopwatch`: each player's clock and CPU time.
+//! - `playing_on`: getting a move from a player who resigns in a rank run.
 
 mod adjudication;
 mod conditions;
 mod counting;
 mod live;
 mod openings;
+mod playing_on;
 mod seat;
 mod stopwatch;
 #[cfg(test)]
@@ -35,6 +37,7 @@ use crate::{Error, Result};
 use conditions::Placement;
 use live::{Ending, LiveGame, Step, forfeit};
 use openings::Openings;
+use playing_on::PlayingOn;
 use seat::Seat;
 
 /// How the comment that opens a game's record introduces its dead stones.
@@ -116,6 +119,7 @@ impl Referee {
             notes: Vec::with_capacity(2 * setup.size.points()),
             move_limit: conditions.move_limit,
             adjudication: conditions.adjudication(),
+            playing_on: setup.plays_on.map(PlayingOn::new),
             stop,
         };
         let mut record = setup.record(Winner::Void, Reason::Score);
@@ -237,6 +241,8 @@ fn write_down(
     }
     if !record.note.is_empty() {
         info.comment = Some(record.note.clone());
+    } else if let Some(it) = &live.playing_on {
+        record.note = it.note(setup.player(it.color).name()).unwrap_or_default();
     }
     live.notes.resize(live.game.moves().len(), sgf::Note::default());
     Played { sgf: Some(sgf::write(&live.game, &info, &live.notes)), record, positions: None }

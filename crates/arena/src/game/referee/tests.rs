@@ -18,6 +18,8 @@ struct Scripted {
     /// Its opinion of what is dead, of which it names what is still on the board.
     dead: Option<&'static str>,
     handicap: Option<&'static str>,
+    /// The komi of each game that it was shown.
+    komis: Vec<f64>,
 }
 
 fn script(moves: &'static str) -> Scripted {
@@ -33,9 +35,11 @@ impl Player for Scripted {
         Ok(self.handicap.and_then(parse_vertices))
     }
 
-    fn choose(&mut self, _: &Game, _: &Request) -> Result<Decision, Fault> {
+    fn choose(&mut self, game: &Game, _: &Request) -> Result<Decision, Fault> {
+        self.komis.push(game.komi().points());
         let action = match self.moves.pop_front().unwrap_or("pass") {
             "resign" => Action::Resign,
+            "crash" => return Err(Fault::new(Reason::Crash, "crashed")),
             "dawdle" => {
                 std::thread::sleep(Duration::from_millis(1100));
                 Action::Move(Move::Pass)
@@ -74,6 +78,7 @@ fn fixture(keys: &str, rules: Rules) -> Result<Fixture> {
         varies: false,
         extra: Vec::new(),
         notebook: None,
+        plays_on: None,
     };
     Ok(Fixture {
         referee: Referee::new(
@@ -216,4 +221,41 @@ fn a_book_is_read_in_order_and_a_bad_page_is_named() {
     write("c.sgf", "(;SZ[9];B[dd])");
     let error = fixture(&keys, Rules::Chinese).err().unwrap().to_string();
     assert!(error.contains("c.sgf: this opening is for 9x9"), "{error}");
+}
+
+/// A game in which one side is to play on, and the komis that this side was shown.
+fn play_on(color: Color, black: &'static str, white: &'static str) -> (Played, Vec<f64>) {
+    let Fixture { referee, setup } = fixture("", Rules::Chinese).unwrap();
+    let (setup, mut both) =
+        (GameSetup { plays_on: Some(color), ..setup }, [black, white].map(script));
+    let players = both.each_mut().map(|it| it as &mut dyn Player);
+    let played = pollster::block_on(referee.play(&setup, players, None, &Arc::default())).unwrap();
+    (played, both[color.index()].komis.clone())
+}
+
+#[test]
+fn a_player_who_resigns_is_told_kinder_komis_until_it_moves_and_the_true_one_counts() {
+    let quitter = "D1 resign resign resign resign D2 D3 D4 D5 D6 D7 pass pass";
+    let (Played { record, sgf, .. }, komis) = play_on(Color::Black, quitter, WHITE_WALL);
+    assert_eq!(komis[..10], [0.5, 0.5, 0.5, -0.5, -1.5, -4.5, -1.5, -0.5, 0.5, 0.5]);
+    assert_eq!((record.reason, record.margin), (Reason::Score, Some(6.5)));
+    assert_eq!(record.note, "b resigned at move 3 and was asked to play on");
+    let read = sgf::read(sgf.unwrap().as_bytes()).unwrap();
+    let rated = read.notes().iter().step_by(2).map(|note| note.black_win_rate.is_some());
+    assert_eq!(Vec::from_iter(rated)[..5], [true, false, false, false, true]);
+    assert!(record.was_played_on() && !play_on(Color::Black, "D4", "C3").0.record.was_played_on());
+    assert_eq!(play_on(Color::White, "D4", "resign resign resign C3").1[..4], [0.5, 0.5, 1.5, 2.5]);
+}
+
+#[test]
+fn a_resignation_stands_if_the_player_keeps_to_it_or_breaks_down_or_is_the_other_side() {
+    for (black, white, winner, reason) in [
+        ("resign resign resign resign resign resign resign", "", Winner::White, Reason::Resign),
+        ("resign D4 crash", "C3", Winner::White, Reason::Resign),
+        ("D4 crash", "C3", Winner::White, Reason::Crash),
+        ("D4", "resign", Winner::Black, Reason::Resign),
+    ] {
+        let record = play_on(Color::Black, black, white).0.record;
+        assert_eq!((record.winner, record.reason, record.was_played_on()), (winner, reason, false));
+    }
 }

@@ -18,6 +18,7 @@ objects! {
         games: u64 = found.extent.games,
         void: u64 = found.extent.void,
         resigned: u64 = found.resigned,
+        played_on: u64 = found.played_on,
         size: usize = found.extent.scale.size.get(),
         komi: f64 = found.extent.scale.fair.points(),
         rank: Option<String> = bounded.map(|(it, _)| rank::name_among_people(it.value)),

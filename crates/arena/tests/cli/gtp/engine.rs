@@ -139,3 +139,20 @@ fn it_answers_to_the_name_that_a_viewer_looks_for() {
     let said = sandbox.command("gtp random --name KataGo").stdin(input).output().unwrap().stdout;
     assert_eq!(said, b"= KataGo\n\n");
 }
+
+#[test]
+fn in_a_rank_run_an_engine_that_resigns_is_shown_the_game_afresh_and_asked_again() {
+    let sandbox = Sandbox::new();
+    let hosted = format!("'quitter=gtp:\"{OTEAI}\" gtp net:visits=2,resign_below=0.5'");
+    let found = sandbox.json(&format!("rank {hosted} --size 9 --games 16 --threads 1 --out run"));
+    let rows = games(&sandbox, "run");
+    let helped = rows.iter().filter(|it| it["note"].contains("play on") && it["reason"] == "score");
+    assert_eq!(found["played_on"], helped.count());
+    assert!(found["played_on"] != 0 && found["forfeits"] == 0, "{found}");
+    let log = sandbox.read("run/logs/quitter-1.gtp.log");
+    for after in log.split("resign\n").skip(1) {
+        let before_a_move = after.split("> play ").next().unwrap();
+        assert!(before_a_move == after || before_a_move.contains("> clear_board"), "{after}");
+    }
+    assert!(log.contains("resign\n"));
+}

@@ -96,6 +96,18 @@ fn a_run_that_is_extended_plays_the_games_of_one_that_was_not() {
 }
 
 #[test]
+fn a_built_in_player_plays_the_same_games_whether_or_not_it_resigns() {
+    let sandbox = Sandbox::new();
+    let games = [("resign_below=0.5", "quits"), ("resign=false", "stays")].map(|(how, out)| {
+        sandbox.ok(&format!("rank a=net:visits=2,{how} --size 9 --games 12 --out {out}"));
+        column(&sandbox, out, "fingerprint")
+    });
+    assert_eq!(games[0], games[1]);
+    sandbox.ok("match a=net:visits=2,resign_below=0.5 rank:3d --size 9 --games 6 --out match");
+    assert!(column(&sandbox, "match", "reason").contains(&"resign".to_owned()));
+}
+
+#[test]
 fn the_board_is_19x19_unless_another_is_named() {
     let found = Sandbox::new().json("rank random --games 1 --out run");
     assert!(found["size"] == 19 && found["forfeits"] == 0);
