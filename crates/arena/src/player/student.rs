@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use oteai_core::{Bitset, Game, Point};
+use oteai_core::{Bitset, Game, Move, Point};
 use oteai_mcts::{Action, Analysis, Bot, Config, Decision, Inputs, Queue, Request};
 
 use super::PlayerSpec;
@@ -112,5 +112,38 @@ pub(crate) fn searched(game: &Game, analysis: &Analysis) -> Turn {
     for candidate in &analysis.moves {
         turn.policy[Inputs::index(game.size(), candidate.mv)] = candidate.policy as f32;
     }
+    let played = analysis.move_if_playing_on;
+    if played != Move::Pass && analysis.moves.first().is_some_and(|it| it.mv == Move::Pass) {
+        // The pass was overruled, so no result will speak against it. Taught to a young network, it
+        // would gain visits from its prior and prior from its visits, until one side did nothing else.
+        let pass = std::mem::take(&mut turn.policy[Inputs::index(game.size(), Move::Pass)]);
+        turn.policy[Inputs::index(game.size(), played)] += pass;
+    }
     turn
+}
+
+#[cfg(test)]
+mod tests {
+    use oteai_core::{Komi, Rules, Size};
+    use oteai_mcts::Kind;
+
+    use super::*;
+
+    #[test]
+    fn a_pass_is_taught_only_if_it_is_played() {
+        let game = Game::new(Size::new(5).unwrap(), Rules::Chinese, Komi::ZERO);
+        let mut analysis = Bot::new(Config::new(Kind::Mcts), 1).search(&game, &Request::default());
+        analysis.moves.truncate(2);
+        let other = analysis.moves[1].mv;
+        (analysis.moves[0].mv, analysis.moves[0].policy) = (Move::Pass, 0.75);
+        analysis.moves[1].policy = 0.25;
+        for (played, shares) in [(Move::Pass, [0.75, 0.25]), (other, [0.0, 1.0])] {
+            analysis.move_if_playing_on = played;
+            let policy = searched(&game, &analysis).policy;
+            assert_eq!(
+                [Move::Pass, other].map(|it| policy[Inputs::index(game.size(), it)]),
+                shares
+            );
+        }
+    }
 }

@@ -50,6 +50,9 @@ pub(crate) fn finish(game: &Game, ranked: impl IntoIterator<Item = Move>, cleanu
             return Move::Pass;
         }
     }
+    if urgent.is_empty() && view.is_open_with_no_border() {
+        urgent = view.playable(game.board().empty());
+    }
     let wanted = urgent | view.playable(view.contested());
     if first
         .point()
@@ -174,6 +177,13 @@ impl View<'_> {
 
     fn neutral(&self) -> Bitset {
         self.game.board().without(self.ownership.dead).neutral()
+    }
+
+    /// In the opening, a few stones enclose the whole board if the other side has none that are likely to live.
+    fn is_open_with_no_border(&self) -> bool {
+        let board = self.game.board();
+        Color::BOTH.iter().any(|&color| board.stones(color).is_subset(self.ownership.dead))
+            && self.ownership.is_unfinished(board)
     }
 
     /// The points still worth a move. Playouts let more invasions live than players do, so
