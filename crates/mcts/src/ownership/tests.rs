@@ -134,13 +134,13 @@ fn nobody_passes_in_the_opening_but_to_end_a_game_that_it_wins() {
     for rules in [Rules::Chinese, Rules::Japanese, Rules::TrompTaylor] {
         for (size, opening) in [(7, ""), (7, "C5"), (7, "E5 B6 C5"), (9, "E5 A1 C3"), (19, "D4")] {
             let mut game = Game::new(Size::new(size).unwrap(), rules, Komi::from_half_points(15));
-            moves(opening).into_iter().for_each(|mv| _ = game.play(game.to_play(), mv).unwrap());
+            moves(opening).into_iter().for_each(|mv| game.play(game.to_play(), mv).unwrap());
             let chosen = finish(&game, moves("pass D3 C2"), false);
             assert_eq!(chosen.to_string(), "D3", "{rules}: {opening}");
         }
     }
     let mut game = Game::new(Size::new(7).unwrap(), Rules::Chinese, Komi::ZERO);
-    moves("C5 pass").into_iter().for_each(|mv| _ = game.play(game.to_play(), mv).unwrap());
+    moves("C5 pass").into_iter().for_each(|mv| game.play(game.to_play(), mv).unwrap());
     assert_eq!(finish(&game, moves("pass D3"), false), Move::Pass);
 }
 
