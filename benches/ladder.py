@@ -39,25 +39,30 @@ class Match(NamedTuple):
         return f"{self.size}-{self.black}-{self.white}-{self.stones}"
 
 
-LOW = ["random", *(f"{kyu}k" for kyu in range(132, 19, -8))]
+LOW = ["random", *(f"{kyu}k" for kyu in range(126, 29, -8))]
 STUDIES = {
     "steps": [
-        Match(19, "20k", "18k", 2, 1800),
-        *(Match(19, f"{kyu}k", f"{kyu - 3}k", 3, 1800) for kyu in range(18, 5, -3)),
-        Match(19, "3k", "1d", 3, 1200),
-        Match(19, "1d", "4d", 3, 600),
-        Match(19, "4d", "7d", 3, 600),
+        *(Match(19, f"{kyu}k", f"{kyu - 3}k", 2, 400) for kyu in range(30, 5, -3)),
+        Match(19, "3k", "1d", 3, 300),
+        Match(19, "1d", "4d", 3, 200),
+        Match(19, "4d", "7d", 3, 100),
     ],
-    "nine": [Match(19, "18k", "9k", 9, 1200), Match(19, "12k", "3k", 9, 900), Match(19, "6k", "4d", 9, 300)],
-    "low": [Match(19, black, white, 8, 200) for black, white in itertools.pairwise(LOW)],
+    "wide": [Match(19, "30k", "18k", 7, 300), Match(19, "18k", "9k", 6, 300), Match(19, "9k", "1d", 7, 300)],
+    "small": [
+        Match(size, black, white, *terms)
+        for size, matches in [
+            (9, [(2, 2000), (1, 2000), (1, 2000), (1, 2000), (1, 600)]),
+            (13, [(5, 600), (3, 800), (2, 800), (3, 800), (2, 200)]),
+        ]
+        for (black, white), terms in zip(
+            itertools.pairwise(["46k", "30k", "18k", "9k", "1d", "7d"]), matches, strict=True
+        )
+    ],
+    "low": [Match(19, black, white, 8, 100) for black, white in itertools.pairwise(LOW)],
     "worth": [
         Match(size, rank, rank, stones, games)
-        for size, stones, counts in [
-            (9, 1, [5400, 3000, 2400]),
-            (13, 2, [5200, 3400, 1600]),
-            (19, 4, [2400, 1800, 1200]),
-        ]
-        for rank, games in zip(["20k", "12k", "4k"], counts, strict=True)
+        for size, stones, games in [(9, 1, 2400), (13, 2, 1200), (19, 4, 600)]
+        for rank in ["20k", "12k", "4k"]
     ],
 }
 

@@ -24,7 +24,7 @@
 //! | `position` | the fast scalar board under all of these |
 //! | [`params`] | the one table of parameters |
 //! | [`ownership`] | whose each point is, and which stones are dead |
-//! | [`people`] | the traits of a player's moves that tell its rank among people |
+//! | [`people`] | people's moves: imitating them, and the traits that tell a player's rank |
 //! | [`boards`] | many games, stepped together |
 //! | `kernel` | choosing an instruction set at run time |
 //! | [`speed`] | playouts for timing |

@@ -5,15 +5,15 @@
 use super::distribution::student_95;
 use super::{Bound, Estimate};
 
-/// Each anchor's rank among the rungs, and its published one. results/kyu-ladder gives the sources.
-const ANCHORS: &[(f64, f64)] = &[
-    (-9.4, 3.0),  // KaTrain's 18k
-    (3.6, 13.5),  // GNU Go
-    (7.6, 9.0),   // KaTrain's 10k
-    (21.1, 20.0), // KaTrain's 2k
-    (23.6, 15.0), // KataGo's 6-block network
-    (24.2, 17.0), // Pachi
-    (33.9, 20.0), // KataGo's 10-block network
+/// Each anchor's rank among the rungs of each version, and its published one. results/kyu-ladder gives the sources.
+const ANCHORS: &[([f64; 2], f64)] = &[
+    ([-9.4, -5.0], 3.0),  // KaTrain's 18k
+    ([3.6, 8.0], 13.5),   // GNU Go
+    ([7.6, 9.0], 9.0),    // KaTrain's 10k
+    ([21.1, 21.1], 20.0), // KaTrain's 2k
+    ([23.6, 23.6], 15.0), // KataGo's 6-block network
+    ([24.2, 24.2], 17.0), // Pachi
+    ([33.9, 33.9], 20.0), // KataGo's 10-block network
 ];
 
 /// How many anchors the line rests on.
@@ -36,9 +36,10 @@ pub struct Line {
 }
 
 impl Line {
-    /// The line through Oteai's anchors.
-    pub fn of_the_anchors() -> Line {
-        Line::through(ANCHORS)
+    /// The line through Oteai's anchors, for the rungs of version 1 or 2.
+    pub fn of_the_anchors(version: u32) -> Line {
+        let at = usize::from(version > 1);
+        Line::through(&Vec::from_iter(ANCHORS.iter().map(|(heights, rank)| (heights[at], *rank))))
     }
 
     fn through(points: &[(f64, f64)]) -> Line {

@@ -72,6 +72,7 @@
 //! | [`stones`] | handicap and komi as an advantage in stones |
 //! | [`even`] | the search for the advantage, or the rank, that makes a game even |
 //! | [`ladder`] | one scale of stones from the gaps between pairs |
+//! | [`spacing`] | the stones between two ranks |
 //! | [`ranks`] | steps from an anchor as kyu and dan |
 //! | [`anchors`] | from a rank among Oteai's rungs to one among people |
 //! | [`records`] | a rank among people, from the traits of a player's moves |
@@ -99,6 +100,7 @@ pub mod records;
 mod score;
 #[cfg(test)]
 mod simulation;
+pub mod spacing;
 mod sparse;
 pub mod sprt;
 pub mod stones;

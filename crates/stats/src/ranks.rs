@@ -24,6 +24,13 @@ pub struct Anchor {
     pub rank: Rank,
 }
 
+impl Anchor {
+    /// Its rank, counted above 20 kyu.
+    pub fn height(&self) -> f64 {
+        self.rank.steps_above(Rank::WEAKEST).into()
+    }
+}
+
 impl FromStr for Anchor {
     type Err = Error;
 
@@ -45,11 +52,6 @@ impl fmt::Display for Anchor {
 pub struct Placing(pub Estimate);
 
 impl Placing {
-    /// The place so many ranks above an anchor.
-    pub fn above(anchor: Rank, steps: Estimate) -> Placing {
-        Placing(steps.plus(f64::from(anchor.steps_above(Rank::WEAKEST))))
-    }
-
     /// The rank nearest to so many above 20 kyu, if it is on the scale.
     pub fn class(steps: f64) -> Option<Rank> {
         Rank::WEAKEST.stronger_by(steps.round() as i32)
@@ -97,7 +99,7 @@ mod tests {
     use crate::Bound;
 
     fn cells(steps: Estimate) -> [String; 3] {
-        Placing::above("10k".parse().unwrap(), steps).cells()
+        Placing(steps.plus(10.0)).cells()
     }
 
     #[test]

@@ -8,7 +8,7 @@ use crate::stones::Terms;
 
 /// The boards that were measured. Each of the next lists has a figure for each.
 pub const BOARDS: [u8; 3] = [9, 13, 19];
-/// The ranks that a stone is worth between rungs.
+/// The ranks that a stone is worth between the rungs of version 1.
 const STONE_AMONG_RUNGS: [f64; 3] = [5.7, 2.2, 1.0];
 /// The ranks that a stone and a point are worth between people, and the Elo of a rank at 10 kyu.
 const STONE: [f64; 3] = [4.1, 2.2, 1.0];
@@ -34,7 +34,7 @@ const PACE: [(f64, [f64; 2]); 4] =
 pub(crate) const PROMOTION: f64 = 0.7;
 
 /// Beside the boards that are measured, a figure follows a power of the lines.
-fn on_board(figures: [f64; 3], lines: usize) -> f64 {
+pub(crate) fn on_board(figures: [f64; 3], lines: usize) -> f64 {
     let (lines, middle) = (lines as f64, f64::from(BOARDS[1]));
     let other = if lines < middle { 0 } else { 2 };
     let power = (figures[other] / figures[1]).ln() / (f64::from(BOARDS[other]) / middle).ln();

@@ -27,7 +27,7 @@ pub(super) struct Args {
     /// Your opponent
     #[arg(default_value = "net")]
     spec: String,
-    /// Play an opponent of this rank, such as 12k
+    /// Play an opponent that plays like people of this rank, such as 12k
     #[arg(long, conflicts_with = "spec")]
     rank: Option<Rung>,
     /// Go on from an SGF record or a diagram

@@ -28,9 +28,12 @@ impl Experiment {
                 (*spec, has_inherited) = (heir, true);
             }
         }
+        if let (Plan::Rank(new), Plan::Rank(old)) = (&mut joined.plan, &stored.plan) {
+            new.inherit(old);
+        }
         if has_inherited {
             // A plan may hold players and a komi of its own.
-            joined.plan = self.plan.for_event(&joined.event)?;
+            joined.plan = joined.plan.for_event(&joined.event)?;
         }
         let mut before = stored.clone();
         if let (Plan::Tune(new), Plan::Tune(old)) = (&mut joined.plan, &mut before.plan) {

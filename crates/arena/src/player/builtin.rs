@@ -7,7 +7,7 @@ use oteai_mcts::{Bot, Config, Decision, Kind, Network, Queue, Request, Weights};
 use serde::{Serialize, Serializer};
 
 use super::agent::Values;
-use super::recipe::Setting;
+use super::recipe::{Recipe, Setting};
 use crate::common::files;
 use crate::common::seeds::{checksum, sha256};
 use crate::common::settings::{Section, Value};
@@ -19,6 +19,7 @@ pub(crate) struct Builtin {
     pub(super) config: Config,
     /// Of the weights file or the model, so that a run is not continued with other weights under one name.
     pub(crate) checksum: Option<String>,
+    names_its_version: bool,
 }
 
 pub(super) const CHECKSUM: &str = "weights_checksum";
@@ -26,7 +27,7 @@ const MAX_WEIGHTS_BYTES: usize = 256 << 20;
 
 impl Builtin {
     pub(super) fn new(kind: Kind) -> Self {
-        Self { config: Config::new(kind), checksum: None }
+        Self { config: Config::new(kind), checksum: None, names_its_version: false }
     }
 
     pub(super) fn with_values(mut self, values: &[(String, String)], base: &Path) -> Result<Self> {
@@ -64,6 +65,14 @@ impl Builtin {
         Ok(self)
     }
 
+    /// A rung that leaves its version unsaid continues a `stored` one in that one's version.
+    pub(super) fn inherit(&self, stored: &Recipe) -> Option<Self> {
+        let version = stored.builtin()?.config.get("version")?;
+        let mut heir = self.clone();
+        let is_due = !self.names_its_version && self.config.get("version")? != version;
+        (is_due && heir.config.set("version", &version).is_ok()).then_some(heir)
+    }
+
     /// The parameters that differ from their defaults.
     pub(crate) fn changes(&self) -> Values {
         let (defaults, values) =
@@ -86,6 +95,7 @@ impl Builtin {
         };
         let before = file(&self.config);
         self.config.set(key, value).map_err(Error::input)?;
+        self.names_its_version |= self.config.param(key).is_ok_and(|it| it.name == "version");
         let new = file(&self.config).filter(|file| Some(file) != before.as_ref());
         let Some((path, precision)) = new.map(|(file, it)| (base.join(file), it)) else {
             return Ok(());

@@ -107,8 +107,13 @@ pub(super) fn table(table: &mut Section) -> Result<Recipe> {
 
 fn checked(recipe: Recipe) -> Result<Recipe> {
     let is_auto = |key: &&str| recipe.setting(key).is_ok_and(|it| it.value == "auto");
-    if recipe.builtin().is_some() && ["rung", "blur", "visits"].iter().all(is_auto) {
+    if recipe.builtin().is_some() && ["rung", "blur", "visits", "imitates"].iter().all(is_auto) {
         return Err(Error::input("`rank` needs a rank").hint("write it as in rank:8k"));
+    }
+    let needless = ["people_share", "policy_temperature"].into_iter().find(|it| !is_auto(it));
+    if let Some(key) = needless.filter(|_| recipe.builtin().is_some() && is_auto(&"imitates")) {
+        let error = Error::input(format!("`{key}` does nothing without `imitates`"));
+        return Err(error.hint("name the people to imitate, as in imitates=8k"));
     }
     let is_built_in = |config: &Config| config.model_file().is_none();
     if recipe.config().is_some_and(|it| it.precision() == Precision::Float && is_built_in(it)) {

@@ -45,6 +45,14 @@ impl PlayerSpec {
         Self { name: name.into(), recipe: Arc::new(recipe) }
     }
 
+    pub(crate) fn of_rung(rung: Rung, version: u32) -> Self {
+        let values = [("rung", rung.to_string()), ("version", version.to_string())];
+        let values = values.map(|(key, value)| (key.to_owned(), value));
+        let player = Builtin::new(Kind::Rank).with_values(&values, Path::new("."));
+        let recipe = Recipe::Builtin(player.expect("a rung is a player"));
+        Self::new(&recipe.spec(), recipe)
+    }
+
     /// The name that results give the player.
     pub fn name(&self) -> &str {
         &self.name
@@ -78,6 +86,7 @@ impl PlayerSpec {
     pub(crate) fn inherit(&self, stored: &Self) -> Option<Self> {
         let heir = match self.recipe() {
             Recipe::Agent(own) => own.inherit(stored.recipe()).map(Recipe::Agent),
+            Recipe::Builtin(own) => own.inherit(stored.recipe()).map(Recipe::Builtin),
             _ => None,
         };
         let has = |spec: &Self, (key, value): (&str, &str)| {
@@ -171,9 +180,7 @@ impl Named for PlayerSpec {
 
 impl From<Rung> for PlayerSpec {
     fn from(rung: Rung) -> Self {
-        let values = [("rung".to_owned(), rung.to_string())];
-        let player = Builtin::new(Kind::Rank).with_values(&values, Path::new("."));
-        Self::new(&format!("rank:{rung}"), Recipe::Builtin(player.expect("a rung is a player")))
+        Self::of_rung(rung, Rung::VERSION)
     }
 }
 

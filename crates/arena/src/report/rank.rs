@@ -3,6 +3,7 @@
 use oteai_core::{Rank, RankName, Size};
 use oteai_mcts::Rung;
 use oteai_stats::anchors::{ANCHOR_COUNT, Line};
+use oteai_stats::spacing::Spacing;
 use oteai_stats::{Estimate, ranks, rounded};
 
 use super::Summary;
@@ -65,8 +66,8 @@ pub(super) fn answer(found: &Ranked) -> String {
 }
 
 /// The remark that goes with ranks that rest on the rungs.
-pub(super) fn scale_remark() -> String {
-    let line = Line::of_the_anchors();
+pub(super) fn scale_remark(version: u32) -> String {
+    let line = Line::of_the_anchors(version);
     let [low, high] = [0.0, 20.0].map(|it| name_among_people(line.at(it)));
     format!(
         "Among people, a bot of 20k on this scale would be roughly {low}, and one of 1d {high}."
@@ -74,10 +75,14 @@ pub(super) fn scale_remark() -> String {
 }
 
 /// The conversion, to be stated with every rank that rests on it.
-pub(super) fn conversion(lines: usize, ranks_per_stone: f64) -> String {
-    let ranks = rounded(ranks_per_stone, 2);
+pub(super) fn conversion(lines: usize, spacing: Spacing, height: f64) -> String {
+    let ranks = rounded(spacing.at(height), 2);
     let plural = if ranks == 1.0 { "" } else { "s" };
-    format!("a stone on {lines}x{lines} is taken as {ranks} rank{plural}")
+    let place = match spacing.is_even() {
+        true => String::new(),
+        false => format!(" at {}, as between the rungs", ranks::name(height)),
+    };
+    format!("a stone on {lines}x{lines} is taken as {ranks} rank{plural}{place}")
 }
 
 /// The player's height among the rungs, if the games bound it on both sides.
@@ -87,13 +92,12 @@ pub(super) fn measured(found: &Ranked) -> Option<Estimate> {
 
 /// Its rank among people, and the error that the anchors alone leave.
 pub(super) fn among_people(found: &Ranked) -> Option<(Estimate, f64)> {
-    found.height.map(|height| Line::of_the_anchors().among_people(height))
+    found.height.map(|height| Line::of_the_anchors(found.version).among_people(height))
 }
 
 /// The ranks whose fair games are listed unasked.
 pub(super) fn listed(found: &Ranked) -> Vec<i32> {
-    let near =
-        |it: Estimate| LISTED.map(|by| (it.value + by * found.ranks_per_stone).round() as i32);
+    let near = |it: Estimate| LISTED.map(|by| found.spacing.above(it.value, by).round() as i32);
     let near = measured(found).filter(|_| found.against.is_empty()).into_iter().flat_map(near);
     near.filter(|&it| exists(it) && found.fair_game(it).is_some()).collect()
 }
@@ -150,7 +154,7 @@ fn notes(found: &Ranked) -> Vec<String> {
         "Komi {} is taken as fair ({} rules), and {}.",
         scale.fair,
         scale.rules,
-        conversion(scale.size.get(), found.ranks_per_stone)
+        conversion(scale.size.get(), found.spacing, found.level())
     ));
     notes.extend(shortfalls(&found.extent));
     notes

@@ -4,9 +4,10 @@
 
 use std::collections::BTreeMap;
 
-use oteai_core::{Color, Rank, Size};
+use oteai_core::{Color, Rank};
 use oteai_mcts::Rung;
 use oteai_stats::even::{Climb, EvenSearch, Rungs, Step};
+use oteai_stats::spacing::Spacing;
 use oteai_stats::stones::{Scale, Terms};
 use oteai_stats::{Estimate, Score, ranks};
 
@@ -25,16 +26,17 @@ const RUNG: &str = "rung ";
 
 settings! {
     pub(crate) struct Settings(table, event: &Event) {
-        /// Stop when the 95% interval reaches this far each way [default: 1]
-        precision: f64 = 1.0, in 0.05..=100.0, .flag("--precision RANKS").may_change();
+        /// Stop when the 95% interval reaches this far each way [default: 1.5]
+        precision: f64 = 1.5, in 0.05..=100.0, .flag("--precision RANKS").may_change();
         /// Give the fair game against these ranks, as in 3k or 12k,1d
         against: Vec<String> = Vec::new(), .flag("--against RANK").may_change();
         /// The fewest games to start together; raise it to fill many cores [default: 8]
         round: u64 = 8, in 4..=100_000, .flag("--round N");
         /// The edition of the rungs
-        version: u32 = 1, in 1..=1;
+        version: u32 = Rung::VERSION, in 1..=Rung::VERSION;
     }
     derived {
+        names_its_version: bool = table.value("version").is_some();
         scale: Scale = scale_of(event)?;
         /// Those of `against`, in ranks above 20 kyu.
         heights: Vec<i32> = (against.iter().flat_map(|text| text.split(',')).map(height_of))
@@ -71,19 +73,35 @@ fn rung_named(name: &str) -> Option<Rung> {
     name.strip_prefix(RUNG)?.parse().ok()
 }
 
-fn rungs(size: Size, largest: f64) -> Rungs {
-    let height = |at| Rung::nearest(at).ranks_above_20k();
-    let cheap = Rung::all().rfind(|rung| rung.visits() == 1).expect("the low rungs do not search");
-    Rungs {
-        bottom: height(f64::MIN),
-        cheap: cheap.ranks_above_20k(),
-        top: height(f64::MAX),
-        ranks_per_stone: ranks::ranks_per_stone(size.get()),
-        largest,
-    }
-}
-
 impl Settings {
+    /// A run that leaves the version unsaid goes on with the rungs that it has met.
+    pub(crate) fn inherit(&mut self, stored: &Self) {
+        if !self.names_its_version {
+            self.version = stored.version;
+        }
+    }
+
+    fn spacing(&self) -> Spacing {
+        Spacing::of_rungs(self.version, self.scale.size.get())
+    }
+
+    fn rungs(&self) -> Rungs {
+        let height = |at| Rung::nearest(at).ranks_above_20k();
+        let is_cheap = |&rung: &Rung| {
+            let player = PlayerSpec::of_rung(rung, self.version);
+            player.recipe().config().is_some_and(|it| it.fixed_budget() == Some(1))
+        };
+        let cheap = Rung::all().rfind(is_cheap).expect("the low rungs do not search");
+        Rungs {
+            bottom: height(f64::MIN),
+            cheap: cheap.ranks_above_20k(),
+            top: height(f64::MAX),
+            lines: self.scale.size.get(),
+            spacing: self.spacing(),
+            largest: self.scale.largest(),
+        }
+    }
+
     pub(super) fn checked(self, _: &Section, _: &Event) -> Result<Self> {
         Ok(Self {
             against: self.heights.iter().map(|&it| ranks::name(it.into())).collect(),
@@ -95,7 +113,7 @@ impl Settings {
         Box::new(Climbing {
             settings: self.clone(),
             event: event.clone(),
-            climb: Climb::new(rungs(event.size, self.scale.largest())),
+            climb: Climb::new(self.rungs()),
             opponents: BTreeMap::new(),
             met: BTreeMap::new(),
             void: 0,
@@ -111,7 +129,8 @@ impl Settings {
 pub(crate) struct Ranked {
     pub(crate) name: String,
     pub(crate) extent: Extent,
-    pub(crate) ranks_per_stone: f64,
+    pub(crate) version: u32,
+    pub(crate) spacing: Spacing,
     pub(crate) height: Option<Estimate>,
     /// The player's, by opposition.
     pub(crate) wins: Wins,
@@ -124,11 +143,16 @@ pub(crate) struct Ranked {
 }
 
 impl Ranked {
+    /// The height at which a stone's worth is stated: the player's, or else that of 10 kyu.
+    pub(crate) fn level(&self) -> f64 {
+        self.height.map_or(10.0, |it| it.value)
+    }
+
     /// Whether the player takes Black against this height, and on what terms. There are none if its
     /// rank is not known, or no handicap is large enough.
     pub(crate) fn fair_game(&self, other: i32) -> Option<(bool, Terms)> {
         let height = self.height.filter(|it| it.bound.is_none())?.value;
-        let stones = (f64::from(other) - height) / self.ranks_per_stone;
+        let stones = self.spacing.stones(height, other.into());
         let scale = self.extent.scale;
         (stones.abs() <= scale.largest()).then(|| (stones > 0.0, scale.terms(stones.abs())))
     }
@@ -149,7 +173,8 @@ struct Climbing {
 
 impl Climbing {
     fn game(&mut self, rung: Rung, sides: Sides) -> GameSetup {
-        let named = || PlayerSpec::from(rung).renamed(&format!("{RUNG}{rung}"));
+        let version = self.settings.version;
+        let named = || PlayerSpec::of_rung(rung, version).renamed(&format!("{RUNG}{rung}"));
         let players = [&self.event.players[0], self.opponents.entry(rung).or_insert_with(named)];
         // The rungs make mistakes to the very end, so a player who resigned would come out ranks lower.
         let plays_on = Some(if sides.1 { Color::Black } else { Color::White });
@@ -189,7 +214,7 @@ impl Schedule for Climbing {
             return games;
         }
         let asked = self.series.asked;
-        if asked >= self.event.games || self.climb.search.is_done(self.settings.precision) {
+        if asked >= self.event.games || self.climb.is_done(self.settings.precision) {
             return Vec::new();
         }
         let size = EvenSearch::round_size(asked, self.settings.round).next_multiple_of(4);
@@ -218,19 +243,20 @@ impl Schedule for Climbing {
     }
 
     fn findings(&self) -> Findings {
-        let (Settings { scale, precision, heights, .. }, levels) =
-            (&self.settings, &self.climb.search.levels);
+        let (Settings { scale, precision, heights, version, .. }, levels) =
+            (&self.settings, self.climb.levels());
         Findings::Ranked(Ranked {
             name: self.event.players[0].name().to_owned(),
             extent: Extent {
                 scale: *scale,
                 games: levels.games(),
                 void: self.void,
-                unreached: (!self.climb.search.is_done(*precision)).then_some(*precision),
+                unreached: (!self.climb.is_done(*precision)).then_some(*precision),
             },
-            ranks_per_stone: ranks::ranks_per_stone(scale.size.get()),
-            height: levels.fit().map(|curve| curve.even_point()),
-            wins: Wins::of(levels, |opposition| opposition, true),
+            version: *version,
+            spacing: self.settings.spacing(),
+            height: self.climb.height(),
+            wins: Wins::of(levels, |level| self.climb.opposition(level), true),
             met: self.met.iter().map(|(&rung, &scores)| (rung, scores)).collect(),
             resigned: self.resigned,
             played_on: self.played_on,

@@ -7,9 +7,11 @@ use crate::common::settings::{Draft, Table, Value};
 use crate::experiment::FORMAT;
 use crate::player::EARLIER_PRIORS;
 
-/// The playouts that `mcts:rank=` first stood for, from 18 kyu up to 3 kyu.
-const FIRST_PLAYOUTS: [u32; 16] =
-    [16, 21, 28, 38, 50, 67, 89, 110, 137, 170, 216, 275, 350, 441, 556, 701];
+/// The playouts that `mcts:rank=` stood for with a `rank_scale` of 1 and of 2, from 18 kyu up to 3 kyu.
+const EARLIER_PLAYOUTS: [[u32; 16]; 2] = [
+    [16, 21, 28, 38, 50, 67, 89, 110, 137, 170, 216, 275, 350, 441, 556, 701],
+    [4, 8, 13, 21, 31, 44, 62, 84, 110, 150, 195, 250, 315, 400, 500, 625],
+];
 
 /// Opens an experiment file, which a run of any release may have written.
 pub(crate) fn open_experiment(path: &Path) -> Result<Draft> {
@@ -41,8 +43,10 @@ pub(super) fn player(table: &mut Table, format: i64) {
     let scale = table.remove("rank_scale").map_or(Some(format), |scale| scale.as_integer());
     let kyu =
         table.get("rank").and_then(|it| it.as_str()?.strip_suffix('k')?.parse::<usize>().ok());
-    let playouts = kyu.and_then(|kyu| FIRST_PLAYOUTS.get(18usize.checked_sub(kyu)?));
-    if let (Some(1), Some(&playouts)) = (scale, playouts) {
+    let is_second = scale != Some(1);
+    let budgets = &EARLIER_PLAYOUTS[usize::from(is_second)];
+    if let Some(&playouts) = kyu.and_then(|kyu| budgets.get(18usize.checked_sub(kyu)?)) {
+        table.extend(is_second.then(|| ("resign".to_owned(), false.into())));
         table.insert("rank".to_owned(), "none".into());
         table.insert("playouts".to_owned(), playouts.into());
         if table.get("points_first").is_none_or(|it| it.as_str() == Some("auto")) {
@@ -52,8 +56,7 @@ pub(super) fn player(table: &mut Table, format: i64) {
     // An agent that is built on `mcts` has its parameters too.
     let text = |key: &str| table.get(key).and_then(Value::as_str);
     let is_mcts = text("kind") == Some("mcts") || table.contains_key("prior_bias");
-    // One with a rank has those priors anyway, and keeps its rank only while it names nothing else.
-    if is_mcts && text("priors").is_none() && text("rank").is_none_or(|it| it == "none") {
+    if is_mcts && text("priors").is_none() {
         table.extend(EARLIER_PRIORS.map(|(key, value)| (key.to_owned(), value.into())));
     }
 }

@@ -23,6 +23,7 @@ pub(crate) use inputs::has_passed;
 pub use katago::{KataGoInputs, KataGoModel};
 pub(crate) use mixed::Mixed;
 pub use model::{Model, Prediction};
+pub(crate) use network::instructions;
 pub use network::{Network, NetworkError};
 pub(crate) use playouts::{Light, Rollouts};
 pub(crate) use points::{area_komi, area_komi_after, outcome, toward};

@@ -164,7 +164,7 @@ impl fmt::Debug for Network {
     }
 }
 
-pub(super) fn instructions(kernel: Kernel) -> Option<Instructions> {
+pub(crate) fn instructions(kernel: Kernel) -> Option<Instructions> {
     match kernel {
         Kernel::Avx2 => Some(Instructions::Avx2),
         Kernel::Portable | Kernel::Scalar => Some(Instructions::Portable),

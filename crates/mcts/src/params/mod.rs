@@ -13,6 +13,7 @@ mod value;
 
 pub use declare::Parameters;
 pub use ladder::Rung;
+pub(crate) use ladder::{Imitating, Manner};
 pub use table::table;
 pub(crate) use table::*;
 pub(crate) use value::Auto;

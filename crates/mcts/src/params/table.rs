@@ -2,12 +2,15 @@
 
 use std::sync::LazyLock;
 
+use oteai_core::Size;
+
 use super::Kind::{self, Heuristic, Mcts, Net, Rank};
 use super::Range::{self, Choice, File, Switch};
 use super::parts::parts;
 use super::rungs::{self, Budgeted};
 use super::{
-    Auto, Kernel, Param, Parameters, Policy, Precision, PriorSource, Rung, Select, ladder,
+    Auto, Imitating, Kernel, Manner, Param, Parameters, Policy, Precision, PriorSource, Rung,
+    Select, ladder,
 };
 
 /// Every parameter of the built-in players. Some have another default in `net`:
@@ -69,10 +72,20 @@ impl Parts {
         parts
     }
 
-    /// How blurred the root's priors are: as given, or as its rung has it.
-    pub(crate) fn blur(&self) -> f32 {
-        let RungParams { rung, blur, .. } = self.rung();
-        rung.0.map(Rung::blur).or(blur.0).unwrap_or(0.0)
+    /// A `rank` player's on a board: as its rung has it, or as given.
+    pub(crate) fn manner(&self, size: Size) -> Manner {
+        let RungParams { rung, version, blur, imitates, people_share, policy_temperature } =
+            self.rung();
+        let imitating = |rank: Rung| Imitating {
+            rank: rank.ranks_above_20k(),
+            share: people_share.0.unwrap_or(1.0),
+            temperature: policy_temperature.0.unwrap_or(1.0),
+        };
+        rung.0.map(|it| it.manner(*version, size)).unwrap_or_else(|| Manner {
+            blur: blur.0.unwrap_or(0.0),
+            imitating: imitates.0.map(imitating),
+            visits: self.budget().visits.0.unwrap_or(1),
+        })
     }
 }
 
@@ -114,12 +127,18 @@ parts! {
     budget.playouts: Auto<u32> = "auto", Range::int(1, 100_000_000), of [Mcts];
     /// The most positions that the network judges a move; 1 is its bare policy, and auto is 400 unless `seconds` or a clock sets the budget
     budget.visits: Auto<u32> = "auto", Range::int(1, 100_000_000), of [Net, Rank];
-    /// The rank that it plays at on 19x19, which sets `blur` and `visits`; `rank:8k` is short for `rank:rung=8k`
+    /// The rank that it plays at, which sets `visits` and the next four; `rank:8k` is short for `rank:rung=8k`
     rung.rung: Auto<Rung> = "auto", Range::Rung, of [Rank];
     /// It cannot tell the best move from those whose prior is less by up to e to this power
     rung.blur: Auto<f32> = "auto", Range::real(0.0, 100.0), of [Rank];
-    /// The edition of the rungs and their network, which never change within one
-    rung.version: u32 = "1", Range::int(1, 1), of [Rank];
+    /// The rank of the people whose moves it imitates; auto is nobody's
+    rung.imitates: Auto<Rung> = "auto", Range::Rung, of [Rank];
+    /// With `imitates`, the share of a move's logit that is people's, and not its own network's; auto is 1
+    rung.people_share: Auto<f32> = "auto", Range::CHANCE, of [Rank];
+    /// With `imitates`, 1 draws a move by that policy, and 0 takes the likeliest; auto is 1
+    rung.policy_temperature: Auto<f32> = "auto", Range::real(0.0, 100.0), of [Rank];
+    /// The edition of the rungs and their networks, which never change within one; those of 1 do not imitate people
+    rung.version: u32 = "2", Range::int(1, 2), of [Rank];
     /// A safetensors file from `python -m oteai.train`, or a network in KataGo's format, in place of the built-in network
     network.model: String = "", File, of [Net];
     /// What a network in KataGo's format computes in; floats are exact, and slower

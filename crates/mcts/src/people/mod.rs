@@ -3,14 +3,18 @@
 //! Two networks look at every position: the `network` that imitates people, and that of the rungs
 //! as a judge, which never changes. `oteai_stats::records` has the weights that were fitted to
 //! these traits, so any change here needs that fit again.
+//!
+//! The rungs `imitate` people with the same two networks.
 
+mod imitate;
 mod network;
 
 use oteai_core::sgf::{Record, ReplayError};
 use oteai_core::{Color, Game, Move};
 
 use crate::{Inputs, Kernel, Network, Prediction};
-use network::{Chances, Imitation, Imitator};
+pub(crate) use network::Imitator;
+use network::{Chances, Imitation};
 
 /// The ranks above 20 kyu whose policies a move is held against.
 pub const RANKS: [f32; 5] = [-7.0, 3.0, 12.0, 20.0, 27.0];
@@ -45,7 +49,8 @@ struct Seen {
 pub fn styles(record: &Record, given: usize) -> Result<[Style; 2], ReplayError> {
     let mut judge =
         Network::of_rungs().model(record.size, Kernel::Auto).expect("it is one of ours");
-    let (mut imitator, mut opinion) = (Imitator::new(record.size), [Prediction::default()]);
+    let (mut imitator, mut opinion) =
+        (Imitator::new(record.size, Kernel::Auto), [Prediction::default()]);
     let (mut styles, mut waiting) = (<[Style; 2]>::default(), None::<(Color, Seen, [f32; 2])>);
     record.walk(|at| {
         if at.played < given {

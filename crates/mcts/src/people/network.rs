@@ -1,12 +1,15 @@
 //! The network that has learned people's moves, with a policy for every rank.
+//!
+//! The rungs of version 2 play by it, so a better one must be added beside it.
 
 use std::sync::{Arc, LazyLock};
 
 use oteai_core::{Move, Size};
 use oteai_net::{Network, Output, Runner};
 
-use crate::Inputs;
+use crate::eval::instructions;
 use crate::math::exp;
+use crate::{Inputs, Kernel};
 
 /// The ranks above 20 kyu that it knows, from 30 kyu to 9 dan, are scaled to run from -1 to 1.
 const MIDDLE_RANK: f32 = 9.0;
@@ -22,7 +25,7 @@ static NETWORK: LazyLock<Arc<Network>> = LazyLock::new(|| {
 });
 
 /// The network, on boards of one size.
-pub(super) struct Imitator(Runner, Size);
+pub(crate) struct Imitator(Runner, Size);
 
 /// What it makes of a position.
 pub(super) struct Imitation<'a> {
@@ -39,8 +42,8 @@ pub(super) struct Chances {
 }
 
 impl Imitator {
-    pub(super) fn new(size: Size) -> Imitator {
-        Imitator(Runner::new(NETWORK.clone(), size.get(), None), size)
+    pub(crate) fn new(size: Size, kernel: Kernel) -> Imitator {
+        Imitator(Runner::new(NETWORK.clone(), size.get(), instructions(kernel)), size)
     }
 
     pub(super) fn look<'a>(&'a mut self, inputs: &'a Inputs) -> Imitation<'a> {

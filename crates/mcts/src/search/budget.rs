@@ -3,11 +3,11 @@
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use oteai_core::Game;
+use oteai_core::{Game, Size};
 
 use super::tree::{Access, MOST_VISITS, Node};
 use super::{Config, Request, TimeLeft};
-use crate::params::{Kind, Rung, Select};
+use crate::params::{Kind, Select};
 
 const DEFAULT_PLAYOUTS: u32 = 3000;
 const DEFAULT_VISITS: u32 = 400;
@@ -55,7 +55,7 @@ impl<'a> Budget<'a> {
         let (parts, given) = (&config.parts, config.parts.budget());
         let from_clock = request.clock.as_ref().map(|clock| share_of_clock(clock, game));
         let time = given.seconds.0.map(Duration::from_secs_f32).into_iter().chain(from_clock).min();
-        let playouts = most_playouts(config, time.is_some());
+        let playouts = most_playouts(config, game.size(), time.is_some());
         let share = request.share_of_budget.filter(|share| (0.0..1.0).contains(share));
         let part = |playouts: u32| {
             share.map_or(playouts, |it| (f64::from(playouts) * it).ceil().max(1.0) as u32)
@@ -147,11 +147,11 @@ impl<'a> Budget<'a> {
 }
 
 /// The most playouts or visits of a move. A search that has a time has no default for those.
-pub(crate) fn most_playouts(config: &Config, has_time: bool) -> Option<u32> {
+pub(crate) fn most_playouts(config: &Config, size: Size, has_time: bool) -> Option<u32> {
     let (parts, given) = (&config.parts, config.parts.budget());
     let (most, default) = match config.kind() {
         Kind::Net => (given.visits.0, DEFAULT_VISITS),
-        Kind::Rank => (parts.rung().rung.0.map(Rung::visits).or(given.visits.0).or(Some(1)), 1),
+        Kind::Rank => (Some(parts.manner(size).visits), 1),
         _ => (given.rank.0.map(|it| it.1).or(given.playouts.0), DEFAULT_PLAYOUTS),
     };
     most.or((!has_time).then_some(default))

@@ -231,7 +231,9 @@ impl Config {
     pub fn fixed_budget(&self) -> Option<u32> {
         let is_fixed = self.parts.budget().seconds.0.is_none() && self.parts.machine().threads == 1;
         let searches = !matches!(self.kind, Kind::Random | Kind::Heuristic);
-        most_playouts(self, false).filter(|_| is_fixed).map(|most| if searches { most } else { 0 })
+        most_playouts(self, Size::MAX, false)
+            .filter(|_| is_fixed)
+            .map(|most| if searches { most } else { 0 })
     }
 
     /// The threads of its search.
@@ -269,8 +271,12 @@ impl Config {
             let problem = "`rank` sets the budget, so it cannot go with `playouts` or `seconds`";
             return Err(ParamError::new(problem.to_owned(), name, [], "give only one of them"));
         }
-        if rung.rung.0.is_some() && (rung.blur.0.is_some() || budget.visits.0.is_some()) {
-            let problem = "a rung has its own `blur` and `visits`";
+        let numbers = [rung.blur.0, rung.people_share.0, rung.policy_temperature.0];
+        let has_manner = numbers.iter().any(Option::is_some)
+            || rung.imitates.0.is_some()
+            || budget.visits.0.is_some();
+        if rung.rung.0.is_some() && has_manner {
+            let problem = "a rung has its own `blur`, `visits` and way to imitate people";
             return Err(ParamError::new(problem.to_owned(), name, [], "give the rank, or those"));
         }
         (self.parts, self.player) = (parts, new_player());

@@ -36,6 +36,7 @@ pub use tree::{Edge, Node};
 
 use crate::eval::{Evaluation, Leaf};
 use crate::params::VarietyParams;
+use crate::people::Imitator;
 use crate::playout::Sample;
 use crate::position::{Position, Spot};
 use crate::random::{Dice, Random};
@@ -109,6 +110,8 @@ pub(crate) struct TreeSearch {
     komi: [DynamicKomi; 2],
     /// The lead of Black's that a trusted network expects, roughly. The kept tree's rewards are measured from it.
     centre: f32,
+    /// For a rung that plays like people.
+    imitator: Option<Imitator>,
 }
 
 /// The last search's tree, and the game it belongs to.
@@ -207,9 +210,12 @@ impl TreeSearch {
     ) -> SearchResult {
         let position = &Position::from_game(game);
         let (variety, mut dice) = (config.parts.variety(), random.branch(1));
+        let manner = config.parts.manner(game.size());
         self.parts.take_if(|(size, _)| *size != game.size());
         let (_, selection) = self.parts.get_or_insert_with(|| {
             self.team.prepare(config, position);
+            self.imitator =
+                manner.imitating.map(|_| Imitator::new(game.size(), config.parts.machine().kernel));
             (game.size(), config.selection(game.size()))
         });
         let (is_trusted, mut ticket) = (config.trusts_network(), query.join(&self.queue, config));
@@ -235,7 +241,10 @@ impl TreeSearch {
         let own = first.look_at_root(&task, &mut ticket, &mut dice).await;
         first.moves.retain(|(spot, _)| game.check(game.to_play(), spot.to_move()).is_ok());
         let last = game.moves().last().map_or(Spot::PASS, |&(_, mv)| Spot::of_move(mv));
-        blur::blur(&mut first.moves, config.parts.blur(), last, &mut dice);
+        if let Some((imitator, how)) = self.imitator.as_mut().zip(manner.imitating) {
+            imitator.imitate(&mut first.moves, game, how, &mut dice);
+        }
+        blur::blur(&mut first.moves, manner.blur, last, &mut dice);
         first.choose_moves(&task, 0, usize::MAX);
         if !budget.is_quick {
             add_noise(&mut first.moves, variety, &mut dice);

@@ -102,11 +102,11 @@ fn notes(found: &Gaps) -> Vec<String> {
         scale.rules
     )];
     notes.extend(found.anchor.iter().map(|anchor| {
-        let conversion = conversion(scale.size.get(), found.ranks_per_stone);
+        let conversion = conversion(scale.size.get(), found.spacing, anchor.height());
         format!("Ranks: {} is given as {}; {conversion}.", anchor.name, anchor.rank)
     }));
-    if found.is_on_our_scale {
-        notes.push(format!("{} No interval includes that.", super::rank::scale_remark()));
+    if let Some(version) = found.version {
+        notes.push(format!("{} No interval includes that.", super::rank::scale_remark(version)));
     } else if found.has_budgeted {
         let limit = "`mcts:rank=` gives ranks only on 19x19, with its other parameters unchanged.";
         notes.push(limit.to_owned());

@@ -59,7 +59,7 @@ objects! {
     Ladder(found: &Gaps, incidents: &Incidents) {
         players: Vec<Height> = found.players.iter().map(|it| Height::of(it, incidents)).collect(),
         additivity: Option<Additivity> = found.additivity.map(|it| Additivity::of(it, &found.triples)),
-        anchor: Option<GivenRank> = found.anchor.as_ref().map(|it| GivenRank::of(it, found.ranks_per_stone)),
+        anchor: Option<GivenRank> = found.anchor.as_ref().map(|it| GivenRank::of(it, found.spacing.at(it.height()))),
     }
 
     /// A player's stones above the anchor, which also gives it a rank; or else above the weakest.

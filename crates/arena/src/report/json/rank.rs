@@ -30,7 +30,8 @@ objects! {
         among_rungs: Option<f64> = height.map(|it| rounded(it.value, 2)),
         among_people: Option<f64> = bounded.map(|(it, _)| rounded(it.value, 2)),
         scale_error: Option<f64> = bounded.map(|(_, error)| rounded(error, 2)),
-        ranks_per_stone: f64 = rounded(found.ranks_per_stone, 3),
+        ranks_per_stone: f64 = rounded(found.spacing.at(found.level()), 3),
+        version: u32 = found.version,
         fair: Vec<FairTerms> =
             found.against.iter().chain(&listed).map(|&it| FairTerms::of(found, it)).collect(),
         rungs: Vec<RungMet> = found.met.iter().map(RungMet::of).collect(),

@@ -2,6 +2,7 @@
 
 use oteai_stats::ranks::Placing;
 use oteai_stats::rating::{Basis, Effect, FEWEST_OPENINGS, Gap, Pin, Rated, Ratings, Term};
+use oteai_stats::spacing::Spacing;
 use oteai_stats::{Bound, Setting, fixed};
 
 use crate::common::columns::listed;
@@ -88,7 +89,8 @@ fn anchor_remarks(ratings: &Ratings) -> Vec<String> {
             Basis::Given => format!("a rank is taken as {elo} Elo"),
             Basis::Anchors => format!("between them, a rank measures {} Elo", fixed(elo, 0)),
             Basis::Stone { lines, ranks } => {
-                let (stone, elo) = (conversion(lines, ranks), fixed(elo * ranks, 0));
+                let (stone, elo) =
+                    (conversion(lines, Spacing::even(ranks), 0.0), fixed(elo * ranks, 0));
                 format!("{stone}, and measures {elo} Elo in these games")
             }
             Basis::Tradition => format!(

@@ -3,6 +3,7 @@
 use oteai_stats::even::{Curve, Levels};
 use oteai_stats::ladder::{Additivity, Ladder, Measurement};
 use oteai_stats::ranks::{Anchor, Placing};
+use oteai_stats::spacing::Spacing;
 use oteai_stats::stones::{Scale, Terms};
 use oteai_stats::{ELO_PER_LOGIT, Estimate, Score};
 
@@ -23,10 +24,11 @@ pub(crate) struct Gaps {
     pub(crate) extent: Extent,
     pub(crate) is_grid: bool,
     pub(crate) anchor: Option<Anchor>,
-    pub(crate) ranks_per_stone: f64,
-    /// Whether any player is an `mcts:rank=`, and whether the anchor is that or a gap.
+    pub(crate) spacing: Spacing,
+    /// Whether any player is an `mcts:rank=`.
     pub(crate) has_budgeted: bool,
-    pub(crate) is_on_our_scale: bool,
+    /// That of the rungs, if the anchor is a rung or an `mcts:rank=`.
+    pub(crate) version: Option<u32>,
     pub(crate) entrants: usize,
     /// The measured pairs, and the players that they place, strongest first.
     pub(crate) pairs: Vec<Gap>,
@@ -161,11 +163,12 @@ fn gaps(field: &Field, extent: Extent) -> Gaps {
     pairs.sort_by_cached_key(|gap| (place(&gap.stronger), place(&gap.weaker)));
 
     let (anchor, bottom, top) = (settings.anchor.as_ref(), order[0], order[order.len() - 1]);
+    let spacing = settings.spacing(&field.event);
     let is_anchor = |&player: &usize| anchor.is_some_and(|it| it.name == field.name(player));
     let heights = ladder.above(order.iter().copied().find(is_anchor).unwrap_or(bottom));
     let height = |&player: &usize| {
         let stones = heights[player]?;
-        let rank = anchor.map(|it| Placing::above(it.rank, stones.times(settings.ranks_per_stone)));
+        let rank = anchor.map(|it| Placing(spacing.above_by(it.height(), stones)));
         Some(Height { name: name(player), stones, rank })
     };
     let triple = |trio: &[usize]| {
@@ -178,9 +181,9 @@ fn gaps(field: &Field, extent: Extent) -> Gaps {
         extent,
         is_grid: !settings.grid.is_empty(),
         anchor: anchor.cloned(),
-        ranks_per_stone: settings.ranks_per_stone,
+        spacing,
         has_budgeted: field.event.players.iter().any(is_budgeted),
-        is_on_our_scale: anchor.is_some() && anchor == super::ranked_player(&field.event).as_ref(),
+        version: settings.version(&field.event),
         entrants: order.len(),
         pairs,
         players: order.iter().rev().filter_map(height).collect(),

@@ -13,10 +13,13 @@ use std::collections::BTreeSet;
 
 pub(crate) use findings::{Extent, FairKomi, Gap, Gaps, Height, Komis, Triple, Wins};
 use oteai_core::handicap;
+use oteai_mcts::Rung;
 use oteai_stats::ranks::{self, Anchor};
+use oteai_stats::spacing::Spacing;
 use oteai_stats::stones::Scale;
 
 use crate::common::settings::{Pairs, Section, setting, settings};
+use crate::player::PlayerSpec;
 use crate::schedule::{Event, Schedule};
 use crate::{Error, Result};
 
@@ -33,8 +36,8 @@ settings! {
         grid: Vec<i32> = Vec::new(), .flag("--grid STONES").excludes("precision");
         /// A player of known rank, as in gnugo=8k, which turns stones into ranks
         anchor: Option<Anchor> = ranked_player(event).filter(|_| !fair_komi), .flag("--anchor NAME=RANK").may_change();
-        /// The ranks that a stone is worth [default: as measured, 5.7 on 9x9 and 2.2 on 13x13]
-        ranks_per_stone: f64 = ranks::ranks_per_stone(event.size.get()).min(100.0), in 0.01..=100.0,
+        /// The ranks that a stone is worth [default: as between the rungs if one is the anchor, or else 5.7 on 9x9 and 2.2 on 13x13]
+        ranks_per_stone: Option<f64> = None, in 0.01..=100.0,
             .flag("--ranks-per-stone RANKS").needs("anchor").may_change();
         /// Play only neighbours, without checking that stones add up
         check: bool = true, .flag("--no-check");
@@ -46,16 +49,23 @@ settings! {
     }
 }
 
-/// The first player that is a rung from 20 kyu up, or `mcts:rank=` and nothing else on 19x19.
+/// The first player that has a rank of its own.
 fn ranked_player(event: &Event) -> Option<Anchor> {
-    event.players.iter().find_map(|player| {
-        let [(param, rank)] = &player.recipe().builtin()?.changes()[..] else { return None };
-        let is_ranked = *param == "rung" || *param == "rank" && event.size.get() == 19;
-        Some(Anchor {
-            name: player.name().to_owned(),
-            rank: rank.parse().ok().filter(|_| is_ranked)?,
-        })
-    })
+    event.players.iter().find_map(|player| Some(own_rank(player, event)?.0))
+}
+
+/// That of a rung from 20 kyu up, or of `mcts:rank=` and nothing else on 19x19, and the version of the rungs.
+fn own_rank(player: &PlayerSpec, event: &Event) -> Option<(Anchor, u32)> {
+    let (rank, version) = match &player.recipe().builtin()?.changes()[..] {
+        [(key, rank)] if key == "rung" || key == "rank" && event.size.get() == 19 => {
+            (rank.parse().ok()?, Rung::VERSION)
+        }
+        [(key, rank), (other, version)] if key == "rung" && other == "version" => {
+            (rank.parse().ok()?, version.parse().ok()?)
+        }
+        _ => return None,
+    };
+    Some((Anchor { name: player.name().to_owned(), rank }, version))
 }
 
 fn read_anchor(table: &mut Section, key: &str) -> Result<Option<Anchor>> {
@@ -109,6 +119,20 @@ impl Settings {
             return Err(table.error("fair_komi", cause));
         }
         Ok(self)
+    }
+
+    /// The version of the rungs, if the anchor has its own rank on their scale.
+    fn version(&self, event: &Event) -> Option<u32> {
+        let mut ranked = event.players.iter().filter_map(|player| own_rank(player, event));
+        Some(ranked.find(|it| Some(&it.0) == self.anchor.as_ref())?.1)
+    }
+
+    fn spacing(&self, event: &Event) -> Spacing {
+        let lines = event.size.get();
+        match (self.ranks_per_stone, self.version(event)) {
+            (None, Some(version)) => Spacing::of_rungs(version, lines),
+            (given, _) => Spacing::even(given.unwrap_or(ranks::ranks_per_stone(lines).min(100.0))),
+        }
     }
 
     pub(super) fn keeps_the_board_empty(&self) -> bool {

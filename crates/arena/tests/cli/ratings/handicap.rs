@@ -60,9 +60,20 @@ fn a_ranked_player_is_the_anchor_on_19x19_only() {
 }
 
 #[test]
-fn a_rung_is_the_anchor_on_any_board() {
-    let result = Sandbox::new().json("handicap mine=heuristic rank:18k --games 4");
+fn a_rung_is_the_anchor_on_any_board_and_another_rung_gets_its_own_name() {
+    let sandbox = Sandbox::new();
+    let command = "handicap rank:18k other=rank:4k --precision 0.15 --out run";
+    let result = sandbox.json(command);
     assert!(result["anchor"]["rank"] == "18k" && result["notes"].to_string().contains("people"));
+    let figure =
+        |result: &serde_json::Value, key: &str| result["players"][0][key].as_f64().unwrap();
+    assert!((figure(&result, "ranks_above_20k") - 16.0).abs() < 2.0, "{result}");
+    let given = sandbox.json(&format!("{command} --ranks-per-stone 2"));
+    assert!(
+        (figure(&given, "ranks_above_20k") - 2.0 - 2.0 * figure(&given, "stones")).abs() < 0.01
+    );
+    let earlier = sandbox.json("handicap mine=heuristic rank:18k,version=1 --games 4");
+    assert!(earlier["anchor"]["rank"] == "18k" && earlier["anchor"]["ranks_per_stone"] == 5.7);
 }
 
 #[test]

@@ -115,19 +115,55 @@ fn the_board_is_19x19_unless_another_is_named() {
 
 /// If this fails, ranks no longer mean what they did. Keep the old games, or add a version.
 #[test]
-fn the_rungs_play_the_games_that_they_were_measured_by() {
+fn the_rungs_of_version_1_play_the_games_that_they_were_measured_by() {
     let sandbox = Sandbox::new();
-    sandbox.ok("match rank:15k rank:60k --size 19 --games 1 --handicap 9 --out large");
-    sandbox.ok("match rank:6k rank:1d --size 9 --games 2 --rules japanese --out small");
+    let players = "rank:15k,version=1 rank:60k,version=1";
+    sandbox.ok(&format!("match {players} --size 19 --games 1 --handicap 9 --out large"));
+    let players = "rank:6k,version=1 rank:1d,version=1";
+    sandbox.ok(&format!("match {players} --size 9 --games 2 --rules japanese --out small"));
     let games = ["large", "small"].map(|run| column(&sandbox, run, "fingerprint")).concat();
     assert_eq!(games, ["d0b26fdff088e59d", "693ec4619727d3fc", "c73acb49b91a6f89"]);
 }
 
 #[test]
-fn even_the_rungs_without_blur_vary_their_games() {
+fn the_rungs_play_the_games_that_they_were_measured_by_at_any_komi() {
     let sandbox = Sandbox::new();
-    sandbox.ok("match a=rank:4k b=rank:4k --size 9 --games 30 --out run");
-    assert_eq!(HashSet::<_>::from_iter(column(&sandbox, "run", "fingerprint")).len(), 30);
+    let mut runs = 0..;
+    let mut games = |black: &str, white: &str, flags: &str| {
+        let run = format!("run{}", runs.next().unwrap());
+        sandbox.ok(&format!("match rank:{black} rank:{white} {flags} --out {run}"));
+        column(&sandbox, &run, "fingerprint")
+    };
+    let found = [
+        games("35k", "12k", "--size 19 --games 1 --handicap 9"),
+        games("20k", "1d", "--size 13 --games 1"),
+        games("8k", "3d", "--size 9 --games 2 --rules japanese"),
+    ];
+    let kept = ["1c47610687a59168", "c593668b2916ed3e", "84c904598011488f", "edc875be8ac32e6f"];
+    assert_eq!(found.concat(), kept);
+    assert_eq!(games("20k,kernel=portable", "1d", "--size 13 --games 1 --komi=-20"), found[1]);
+}
+
+/// People of these ranks win about nine games in ten.
+#[test]
+fn a_rung_mostly_beats_one_ten_ranks_below() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("match strong=rank:1k weak=rank:11k --size 9 --games 100 --out run");
+    let [black, winner] = ["black", "winner"].map(|title| column(&sandbox, "run", title));
+    let wins = black
+        .iter()
+        .zip(&winner)
+        .filter(|(black, winner)| (*black == "strong") == (*winner == "B"));
+    assert!((75..=97).contains(&wins.count()));
+}
+
+#[test]
+fn even_the_steadiest_rungs_vary_their_games() {
+    let sandbox = Sandbox::new();
+    for (rung, out) in [("rank:2k", "new"), ("rank:4k,version=1", "old")] {
+        sandbox.ok(&format!("match a={rung} b={rung} --size 9 --games 30 --out {out}"));
+        assert_eq!(HashSet::<_>::from_iter(column(&sandbox, out, "fingerprint")).len(), 30);
+    }
 }
 
 #[test]
@@ -143,7 +179,9 @@ fn what_cannot_be_ranked_is_refused_before_any_game() {
         ("rank rank", &["rank:8k"]),
         ("rank rank:9d", &["9d", "to 7d"]),
         ("rank rank:8k,visits=4", &["visits"]),
-        ("rank rank:8k,version=2", &["version"]),
+        ("rank rank:8k,version=3", &["version"]),
+        ("rank rank:8k,imitates=3k", &["imitate", "give the rank, or those"]),
+        ("rank rank:visits=4,people_share=0.5", &["`people_share`", "imitates=8k"]),
     ] {
         sandbox.refused(command, parts);
     }

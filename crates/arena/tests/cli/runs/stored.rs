@@ -301,6 +301,38 @@ fn a_ranked_player_of_format_1_keeps_its_playouts() {
 }
 
 #[test]
+fn a_ranked_player_of_format_2_keeps_its_games_and_does_not_resign() {
+    let sandbox = Sandbox::new();
+    let played = |terms: &str, first: &str, column: &str, out: &str| {
+        let players = format!("[players.b]\n{first}\n[players.a]\nkind = \"mcts\"\nrank = \"14k\"");
+        sandbox.write("old.toml", format!("format = 2\nversion = \"0.3.0\"\n{terms}\n{players}"));
+        sandbox.ok(&format!("run old.toml --out {out}"));
+        Vec::from_iter(games(&sandbox, out).iter().map(|row| row[column].clone()))
+    };
+    let terms = "size = 15\nhandicap = 5\ngames = 1";
+    assert_eq!(played(terms, "kind = \"heuristic\"", "fingerprint", "gives"), ["f98cfd8a0d4eeb0e"]);
+    let strong = "kind = \"rank\"\nrung = \"3d\"\nversion = 1";
+    assert_eq!(played("games = 4", strong, "reason", "loses"), ["score"; 4]);
+}
+
+#[test]
+fn the_command_that_began_a_run_of_0_3_keeps_its_rungs_unless_it_names_others() {
+    let (sandbox, _) = copied("format-2/rank");
+    let more = sandbox.json("rank heuristic --size 9 --timeout 1m --games 32 --out old");
+    assert!(more["games"] == 32 && more["version"] == 1 && more["ranks_per_stone"] == 5.7);
+    let text = sandbox.read("old/experiment.toml");
+    sandbox.write("new.toml", text.replace("version = 1", "version = 2"));
+    sandbox.refused("run new.toml --out old", &["rank.version was 1, and is now 2"]);
+
+    let (sandbox, _) = copied("format-2/rungs");
+    let command = "match rank:30k rank:15k rank:6k rank:1d --gauntlet rank:30k --timeout 1m";
+    sandbox.ok(&format!("{command} --games 4 --out old"));
+    assert_eq!(sandbox.read("old/experiment.toml").matches("\nversion = 1\n").count(), 4);
+    let named = command.replace("rank:1d", "rank:1d=rank:1d,version=2");
+    sandbox.refused(&format!("{named} --out old"), &["`rank:1d`: version was 1, and is now 2"]);
+}
+
+#[test]
 fn the_command_that_began_a_run_of_0_3_keeps_its_priors_but_a_later_one_must_name_them() {
     let sandbox = Sandbox::new();
     let players = "[players.a]\nkind = \"mcts\"\nplayouts = 8\n[players.b]\nkind = \"random\"";
