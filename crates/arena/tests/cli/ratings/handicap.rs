@@ -68,7 +68,7 @@ fn a_rung_is_the_anchor_on_any_board_and_another_rung_gets_its_own_name() {
     let figure =
         |result: &serde_json::Value, key: &str| result["players"][0][key].as_f64().unwrap();
     assert!((figure(&result, "ranks_above_20k") - 16.0).abs() < 2.0, "{result}");
-    let given = sandbox.json(&format!("{command} --ranks-per-stone 2"));
+    let given = sandbox.json(&format!("{command} --anchor rank:18k=18k --ranks-per-stone 2"));
     assert!(
         (figure(&given, "ranks_above_20k") - 2.0 - 2.0 * figure(&given, "stones")).abs() < 0.01
     );

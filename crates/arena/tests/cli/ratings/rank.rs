@@ -2,14 +2,12 @@
 
 use std::collections::HashSet;
 
-use crate::common::{Sandbox, repository};
+use oteai_stats::spacing::Spacing;
+
+use crate::common::{Sandbox, games, repository};
 
 fn column(sandbox: &Sandbox, run: &str, title: &str) -> Vec<String> {
-    let text = sandbox.read(&format!("{run}/games.csv"));
-    let mut rows: Vec<Vec<&str>> = text.lines().map(|row| row.split(',').collect()).collect();
-    let at = rows.remove(0).iter().position(|it| *it == title).unwrap();
-    rows.sort_by_key(|row| row[0].parse::<u64>().unwrap());
-    rows.iter().map(|row| row[at].to_owned()).collect()
+    games(sandbox, run).iter().map(|row| row[title].clone()).collect()
 }
 
 #[test]
@@ -35,6 +33,17 @@ fn a_rung_is_found_at_its_own_rank_with_the_fair_game_against_another() {
     assert_eq!(sandbox.json("run run")["answer"], found["answer"]);
 }
 
+/// The result of a run that results/kyu-ladder keeps.
+fn kept(name: &str) -> serde_json::Value {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir(sandbox.path("run")).unwrap();
+    for file in ["experiment.toml", "games.csv"] {
+        let kept = repository(&format!("results/kyu-ladder/{name}/{file}"));
+        std::fs::copy(kept, sandbox.path("run").join(file)).unwrap();
+    }
+    sandbox.json("run run")
+}
+
 #[test]
 fn ranks_among_people_lie_on_the_line_through_the_anchors_own_games() {
     let published = [
@@ -46,30 +55,28 @@ fn ranks_among_people_lie_on_the_line_through_the_anchors_own_games() {
         ("pachi", 17.0),
         ("katago-b10", 20.0),
     ];
-    let found = published.map(|(name, _)| {
-        let sandbox = Sandbox::new();
-        std::fs::create_dir(sandbox.path("run")).unwrap();
-        for file in ["experiment.toml", "games.csv"] {
-            let kept = repository(&format!("results/kyu-ladder/rank-{name}/{file}"));
-            std::fs::copy(kept, sandbox.path("run").join(file)).unwrap();
+    let figure = |result: &serde_json::Value, key| result.pointer(key).unwrap().as_f64().unwrap();
+    // Pachi met only 2 dan of version 1, and that rung met 5 dan of version 2.
+    let pachi = figure(&kept("version-1/rank-pachi"), "/players/0/stones");
+    let first = figure(&kept("versions"), "/players/0/stones");
+    let of_pachi = [21.0 + pachi, Spacing::of_rungs(2, 19).above(24.0, first + pachi)];
+    for (folder, of_pachi) in ["version-1", "."].into_iter().zip(of_pachi) {
+        let found = published
+            .map(|(name, _)| (name != "pachi").then(|| kept(&format!("{folder}/rank-{name}"))));
+        let heights = found
+            .each_ref()
+            .map(|it| it.as_ref().map_or(of_pachi, |it| figure(it, "/among_rungs")));
+        let mean = |term: fn(f64, f64) -> f64| {
+            let terms = heights.iter().zip(published).map(|(&x, (_, y))| term(x, y));
+            terms.sum::<f64>() / heights.len() as f64
+        };
+        let (x, y) = (mean(|x, _| x), mean(|_, y| y));
+        let slope = (mean(|x, y| x * y) - x * y) / (mean(|x, _| x * x) - x * x);
+        // The weakest, and one of the strongest.
+        for at in [0, 4] {
+            let people = figure(found[at].as_ref().unwrap(), "/ranks_above_20k");
+            assert!((people - y - slope * (heights[at] - x)).abs() < 0.03, "{:?}", found[at]);
         }
-        sandbox.json("run run")
-    });
-    // Pachi's is a handicap run, which lists its players.
-    let height = |it: &serde_json::Value| {
-        it.pointer("/players/0/ranks_above_20k").unwrap_or(&it["among_rungs"]).as_f64().unwrap()
-    };
-    let heights = found.each_ref().map(height);
-    let mean = |term: fn(f64, f64) -> f64| {
-        let terms = heights.iter().zip(published).map(|(&x, (_, y))| term(x, y));
-        terms.sum::<f64>() / heights.len() as f64
-    };
-    let (x, y) = (mean(|x, _| x), mean(|_, y| y));
-    let slope = (mean(|x, y| x * y) - x * y) / (mean(|x, _| x * x) - x * x);
-    // The weakest, and one of the strongest.
-    for at in [0, 4] {
-        let people = found[at]["ranks_above_20k"].as_f64().unwrap();
-        assert!((people - y - slope * (heights[at] - x)).abs() < 0.03, "{}", found[at]);
     }
 }
 
@@ -144,17 +151,17 @@ fn the_rungs_play_the_games_that_they_were_measured_by_at_any_komi() {
     assert_eq!(games("20k,kernel=portable", "1d", "--size 13 --games 1 --komi=-20"), found[1]);
 }
 
-/// People of these ranks win about nine games in ten.
+/// People of these ranks win about nine games in ten, and plain imitations of them 64%.
 #[test]
 fn a_rung_mostly_beats_one_ten_ranks_below() {
     let sandbox = Sandbox::new();
-    sandbox.ok("match strong=rank:1k weak=rank:11k --size 9 --games 100 --out run");
+    sandbox.ok("match strong=rank:1k weak=rank:11k --size 9 --games 400 --out run");
     let [black, winner] = ["black", "winner"].map(|title| column(&sandbox, "run", title));
     let wins = black
         .iter()
         .zip(&winner)
         .filter(|(black, winner)| (*black == "strong") == (*winner == "B"));
-    assert!((75..=97).contains(&wins.count()));
+    assert!((300..=388).contains(&wins.count()));
 }
 
 #[test]

@@ -328,8 +328,9 @@ fn the_command_that_began_a_run_of_0_3_keeps_its_rungs_unless_it_names_others() 
     let command = "match rank:30k rank:15k rank:6k rank:1d --gauntlet rank:30k --timeout 1m";
     sandbox.ok(&format!("{command} --games 4 --out old"));
     assert_eq!(sandbox.read("old/experiment.toml").matches("\nversion = 1\n").count(), 4);
-    let named = command.replace("rank:1d", "rank:1d=rank:1d,version=2");
-    sandbox.refused(&format!("{named} --out old"), &["`rank:1d`: version was 1, and is now 2"]);
+    let text = sandbox.read("old/experiment.toml");
+    sandbox.write("new.toml", text.replace("\nversion = 1\n", "\nversion = 2\n"));
+    sandbox.refused("run new.toml --out old", &["version was 1, and is now 2"]);
 }
 
 #[test]
