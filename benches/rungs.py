@@ -3,7 +3,7 @@
     python benches/rungs.py [STUDY...] [--judge b10.bin.gz]
 
 It needs the Python package, and people's games in ../shared. `losses` needs one of KataGo's networks as the
-judge, and `gnugo` needs GNU Go. OTEAI names the program, if it is not on the PATH.
+judge, and `gnugo` and `pairs` need GNU Go. OTEAI names the program, if it is not on the PATH.
 """
 
 import argparse
@@ -38,6 +38,28 @@ OFFSETS = {"IGS": 1.1, "DGS": 3.5, "other": 2.0}
 MOVES, SHARE = 2500, {9: 0.25, 19: 0.1}
 # A loss beyond these is the judge's error as often as the player's.
 LEAST_LOSS, MOST_LOSS = -15, 50
+# Some heights, and the stones between each and 30 kyu on 19x19, from results/stones.
+STONES = [-110, -10, 2, 11, 20, 38], [-100, 0, 6.3, 11.6, 19.1, 39.1]
+ENDS = ["", "_low", "_high"]
+BOTS = {
+    "gnugo": "gtp:gnugo --mode gtp --chinese-rules --level 1 --never-resign",
+    **{f"mcts-{it}": f"mcts:playouts={it},priors=weights,points_first=0,resign=false" for it in (3, 17, 88)},
+    "guided-16": "mcts:playouts=16,resign=false",
+    "policy": "net:visits=1,resign=false",
+    **{f"blurred-{it}": f"rank:{it},version=1" for it in ("20k", "10k")},
+}
+PAIRS = [
+    ("mcts-3", "blurred-20k"),
+    ("mcts-17", "blurred-20k"),
+    ("mcts-88", "blurred-10k"),
+    ("guided-16", "blurred-10k"),
+    ("guided-16", "mcts-88"),
+    ("policy", "blurred-10k"),
+    ("policy", "guided-16"),
+    ("policy", "mcts-88"),
+    ("blurred-10k", "gnugo"),
+    ("mcts-88", "gnugo"),
+]
 Arguments = argparse.Namespace
 
 
@@ -204,8 +226,34 @@ def gnugo(_: Arguments) -> None:
             row(level, name(height), len(leads), cell(elo(leads), 0))
 
 
+def pairs(args: Arguments) -> None:
+    """The stones between two bots on 19x19: by their places among the rungs, and in direct games."""
+
+    def run(command: str, *names: str, flags: str) -> Any:
+        players, out = (f"{it}={BOTS[it]}" for it in names), args.out / "-".join((command, *names))
+        return ask(
+            command, *players, *flags.split(), "--size=19", "--timeout=30m", "--threads=1", "--out", out
+        )
+
+    def place(bot: str) -> tuple[float, float]:
+        found = run("rank", bot, flags="--precision=2 --round=4")
+        value, low, high = np.interp([found[f"among_rungs{it}"] for it in ENDS], *STONES)
+        return value, (high - low) / 2
+
+    row("one", "other", "by the rungs", "games", "direct", "they agree")
+    for one, other in PAIRS:
+        (first, error), (second, more) = place(one), place(other)
+        gap, error = first - second, np.hypot(error, more)
+        found = run("handicap", other, one, flags=f"--precision=1 --games={40 if other == 'gnugo' else 200}")
+        player = max(found["players"], key=lambda it: abs(it["stones"]))
+        direct = [player[f"stones{it}"] * (1 if player["name"] == one else -1) for it in ENDS]
+        agree = abs(direct[0] - gap) <= np.hypot(error, (direct[2] - direct[1]) / 2)
+        by_rungs = cell([gap, gap - error, gap + error], 1)
+        row(one, other, by_rungs, found["games"], cell(direct, 1), "yes" if agree else "no")
+
+
 STUDIES: dict[str, Callable[[Arguments], None]] = {
-    it.__name__: it for it in (losses, results, records, gnugo)
+    it.__name__: it for it in (losses, results, records, gnugo, pairs)
 }
 
 
@@ -214,6 +262,7 @@ def main() -> None:
     parser.add_argument("studies", nargs="*", metavar="STUDY", help=", ".join(STUDIES))
     parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared")
     parser.add_argument("--judge", type=Path, default=Path("b10.bin.gz"))
+    parser.add_argument("--out", type=Path, default=Path("runs/pairs"), help="where `pairs` keeps its runs")
     args = parser.parse_args()
     # Some records have odd moves.
     warnings.simplefilter("ignore")

@@ -7,13 +7,13 @@ use super::{Bound, Estimate};
 
 /// Each anchor's rank among the rungs of each version, and its published one. results/kyu-ladder gives the sources.
 const ANCHORS: &[([f64; 2], f64)] = &[
-    ([-9.4, -5.0], 3.0),  // KaTrain's 18k
-    ([3.6, 8.0], 13.5),   // GNU Go
-    ([7.6, 9.0], 9.0),    // KaTrain's 10k
-    ([21.1, 21.1], 20.0), // KaTrain's 2k
-    ([23.6, 23.6], 15.0), // KataGo's 6-block network
-    ([24.2, 24.2], 17.0), // Pachi
-    ([33.9, 33.9], 20.0), // KataGo's 10-block network
+    ([-9.4, -17.3], 3.0), // KaTrain's 18k
+    ([3.6, 8.2], 13.5),   // GNU Go
+    ([7.6, 9.2], 9.0),    // KaTrain's 10k
+    ([21.1, 21.7], 20.0), // KaTrain's 2k
+    ([23.6, 24.9], 15.0), // KataGo's 6-block network
+    ([24.2, 24.6], 17.0), // Pachi
+    ([33.9, 32.4], 20.0), // KataGo's 10-block network
 ];
 
 /// How many anchors the line rests on.
@@ -33,13 +33,16 @@ pub struct Line {
     /// The standard deviation of the anchors about the line.
     scatter: f64,
     trusted: (f64, f64),
+    /// Whether the rungs play like people of their ranks.
+    has_true_names: bool,
 }
 
 impl Line {
     /// The line through Oteai's anchors, for the rungs of version 1 or 2.
     pub fn of_the_anchors(version: u32) -> Line {
         let at = usize::from(version > 1);
-        Line::through(&Vec::from_iter(ANCHORS.iter().map(|(heights, rank)| (heights[at], *rank))))
+        let points = Vec::from_iter(ANCHORS.iter().map(|(heights, rank)| (heights[at], *rank)));
+        Line { has_true_names: version > 1, ..Line::through(&points) }
     }
 
     fn through(points: &[(f64, f64)]) -> Line {
@@ -55,7 +58,7 @@ impl Line {
             (low.min(x - REACH), high.max(x + REACH))
         });
         let scatter = (left / (count - 2.0)).sqrt();
-        Line { count, centre, slope, moment, scatter, trusted }
+        Line { count, centre, slope, moment, scatter, trusted, has_true_names: false }
     }
 
     /// The rank among people of this height among the rungs.
@@ -66,6 +69,8 @@ impl Line {
     /// The rank among people with both the line's error and that of the games, and the line's error
     /// alone: half the 95% prediction interval. Far from any anchor it is only a bound, which is that
     /// of the nearest height that is not.
+    ///
+    /// No anchor plays like people, and a bot that does has the rank of its rung. So the interval takes that in too.
     pub fn among_people(&self, height: Estimate) -> (Estimate, f64) {
         let near = |height: f64| height.clamp(self.trusted.0, self.trusted.1);
         let (value, wanted) = (near(height.value), height.value);
@@ -74,9 +79,13 @@ impl Line {
         let floor = height.floor().is_some() && wanted >= value;
         let ceiling = height.ceiling().is_some() && wanted <= value;
         let (low, high) = (height.low.min(value), height.high.max(value));
-        let height = Estimate { value, low, high, bound: Bound::from_ends(floor, ceiling) };
-        let by_games = height.plus(-value).times(self.slope).plus(self.at(value));
-        (by_games.minus(Estimate::around(0.0, error)), error)
+        let near = Estimate { value, low, high, bound: Bound::from_ends(floor, ceiling) };
+        let by_games = near.plus(-value).times(self.slope).plus(self.at(value));
+        let mut rank = by_games.minus(Estimate::around(0.0, error));
+        if self.has_true_names {
+            (rank.low, rank.high) = (rank.low.min(height.low), rank.high.max(height.high));
+        }
+        (rank, error)
     }
 }
 
@@ -98,6 +107,16 @@ mod tests {
             found.0.allows(published(new))
         });
         assert_covers(covered, "six anchors");
+    }
+
+    #[test]
+    fn the_interval_holds_a_bot_that_plays_like_the_people_of_its_rung() {
+        let holds = |version: u32, height: f64| {
+            let found = Line::of_the_anchors(version).among_people(Estimate::around(height, 1.5));
+            [-1.4, 1.4].iter().all(|by| found.0.allows(height + by))
+        };
+        assert!((-120..=33).all(|height| holds(2, height.into())));
+        assert!(!holds(1, -10.0));
     }
 
     #[test]

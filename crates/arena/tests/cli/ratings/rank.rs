@@ -58,8 +58,8 @@ fn ranks_among_people_lie_on_the_line_through_the_anchors_own_games() {
     let figure = |result: &serde_json::Value, key| result.pointer(key).unwrap().as_f64().unwrap();
     // Pachi met only 2 dan of version 1, and that rung met 5 dan of version 2.
     let pachi = figure(&kept("version-1/rank-pachi"), "/players/0/stones");
-    let first = figure(&kept("versions"), "/players/0/stones");
-    let of_pachi = [21.0 + pachi, Spacing::of_rungs(2, 19).above(24.0, first + pachi)];
+    let between = figure(&kept("versions"), "/players/0/stones");
+    let of_pachi = [21.0 + pachi, Spacing::of_rungs(2, 19).above(24.0, pachi - between)];
     for (folder, of_pachi) in ["version-1", "."].into_iter().zip(of_pachi) {
         let found = published
             .map(|(name, _)| (name != "pachi").then(|| kept(&format!("{folder}/rank-{name}"))));
