@@ -246,10 +246,13 @@ def pairs(args: Arguments) -> None:
         gap, error = first - second, np.hypot(error, more)
         found = run("handicap", other, one, flags=f"--precision=1 --games={40 if other == 'gnugo' else 200}")
         player = max(found["players"], key=lambda it: abs(it["stones"]))
-        direct = [player[f"stones{it}"] * (1 if player["name"] == one else -1) for it in ENDS]
-        agree = abs(direct[0] - gap) <= np.hypot(error, (direct[2] - direct[1]) / 2)
+        value, *ends = (player[f"stones{it}"] for it in ENDS)
+        ends = [side * np.inf if end is None else end for side, end in zip((-1, 1), ends, strict=True)]
+        direct = np.array([value, *ends]) * (1 if player["name"] == one else -1)
+        nearer = max(direct[1:]) if gap > direct[0] else min(direct[1:])
+        agree = abs(direct[0] - gap) <= np.hypot(error, nearer - direct[0])
         by_rungs = cell([gap, gap - error, gap + error], 1)
-        row(one, other, by_rungs, found["games"], cell(direct, 1), "yes" if agree else "no")
+        row(one, other, by_rungs, found["games"], cell(list(direct), 1), "yes" if agree else "no")
 
 
 STUDIES: dict[str, Callable[[Arguments], None]] = {

@@ -272,6 +272,7 @@ class RankResult(Result):
     among_people: float | None
     scale_error: float | None
     ranks_per_stone: float
+    version: int
     fair: list[FairTerms]
     rungs: list[RungMet]
     ranks_above_20k_low: float | None

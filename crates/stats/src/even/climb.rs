@@ -154,7 +154,7 @@ mod tests {
     use super::*;
     use crate::logistic::sigmoid;
     use crate::simulation::{Dice, assert_covers, share};
-    use crate::{Bound, Estimate};
+    use crate::Bound;
 
     fn ladder(version: u32, lines: usize) -> Rungs {
         let spacing = Spacing::of_rungs(version, lines);
