@@ -41,7 +41,7 @@ fn kept(name: &str) -> serde_json::Value {
         let kept = repository(&format!("results/kyu-ladder/{name}/{file}"));
         std::fs::copy(kept, sandbox.path("run").join(file)).unwrap();
     }
-    sandbox.json("run run")
+    sandbox.json("merge run --out copy")
 }
 
 #[test]
