@@ -152,9 +152,9 @@ impl Climb {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Bound;
     use crate::logistic::sigmoid;
     use crate::simulation::{Dice, assert_covers, share};
-    use crate::Bound;
 
     fn ladder(version: u32, lines: usize) -> Rungs {
         let spacing = Spacing::of_rungs(version, lines);
