@@ -253,6 +253,8 @@ fn every_shipped_experiment_can_be_read() {
         let command = format!("run {file} --out unused --dry-run");
         if path.ends_with("tuning/example/experiment.toml") {
             sandbox.refused(&command, &["`variance`", "only the program"]);
+        } else if file.contains("kyu-ladder/rank-katrain") {
+            sandbox.refused(&command, &["`py-KaTrain`", "only the program"]);
         } else if path.parent().and_then(Path::parent).is_some_and(|it| it.ends_with("katago")) {
             // KataGo's networks are not kept here.
             sandbox.refused(&command, &[".bin.gz: cannot read it"]);
