@@ -108,6 +108,7 @@ def main() -> None:
     show("one on 9x9", rank(cases(small, 1)))
     show("ten on 9x9", results := rank(cases(small, 10)))
     show("the same, 3 kyu and stronger", [it for it in results if it[0] >= 17])
+    show("thirty on 9x9", rank(cases(small, 30)))
     print(f"\nA game on 19x19 took {seconds:.2f} CPU seconds.\n")
 
     named = {name: it for name, it in by_player(programs).items() if not re.fullmatch(r"o\d+", name)}

@@ -1,21 +1,24 @@
-"""Fits what `oteai rank --records` makes of a player's moves, on players whom the network has not seen.
+"""Fits what `oteai rank --records` makes of a player's moves.
 
     cargo build --release -p oteai-benches --bin styles
     python scripts/networks/fit_ranks.py SHARED --styles target/release/styles
 
-It writes crates/stats/src/records/fitted.rs. results/people has the method, and benches/ranks.py the test.
+It writes crates/mcts/marks.safetensors and crates/stats/src/records/fitted.rs. results/people has the
+method, and benches/ranks.py the test.
 """
 
 import argparse
 import collections
-import io
+import random
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import marks
 import numpy as np
 import people
+import safetensors.torch
 import torch
 from numpy.typing import NDArray
 
@@ -24,17 +27,15 @@ FILES = {9: ["9x9"], 19: ["19x19-kyu", "19x19-dan"]}
 # The scale is this server's.
 SERVERS = {9: "OGS", 19: "KGS"}
 # So that a few busy players do not decide the fit.
-MOST_GAMES = {9: 40, 19: 8}
+MOST_GAMES = {people.Part.NETWORK: {9: 6, 19: 2}, people.Part.FIT: {9: 40, 19: 8}}
 # The ranks above 20 kyu at which curves are given. They are straight in between.
 KNOTS = np.array([-10, -2, 6, 12, 18, 23, 28])
 # The ranks whose policies a move is held against, as in crates/mcts/src/people.
 POLICIES = [-7, 3, 12, 20, 27]
+TRAITS = 55
 LEAST_MOVES = 5
-RIDGE = 3e-3
 # The prior is the players' ranks, blurred by this many.
 BLUR = 3
-# In the fit of the weights, a case of so many usual games counts half as much as an endless one.
-HALF = 3
 # The weight of the marks' own likelihood in the fit of the curves.
 LIKELY = 0.4
 
@@ -49,32 +50,44 @@ class Sides(NamedTuple):
     moves: Floats
     surprise: Floats
     matched: Floats
-    traits: Floats
+    marks: Floats
 
 
-def read_styles(records: Sequence[people.Record], program: Path, cache: Path | None) -> Sides:
-    if cache is None or not cache.exists():
-        games = "\n".join(it.text for it in records)
-        text = subprocess.run([program], input=games, stdout=subprocess.PIPE, text=True, check=True).stdout
-        if cache:
-            cache.write_text(text)
-    rows = np.loadtxt(cache or io.StringIO(text))
-    rows = rows[rows[:, 2] >= LEAST_MOVES]
-    pairs = [(records[int(game)], int(side)) for game, side in rows[:, :2]]
-    said = [
-        (it.players[side], it.server, float(it.ranks[side]), float(it.ranks[1 - side])) for it, side in pairs
-    ]
-    return Sides(
-        *map(np.array, zip(*said, strict=True)), *rows[:, 2:4].T, *np.split(rows[:, 4:], [len(POLICIES)], 1)
-    )
+class Moves:
+    """What the `styles` program makes of some games."""
+
+    def __init__(self, records: Sequence[people.Record], program: Path, cache: Path | None) -> None:
+        if cache and cache.exists():
+            data = cache.read_bytes()
+        else:
+            games = "\n".join(it.text for it in records).encode()
+            data = subprocess.run([program], input=games, stdout=subprocess.PIPE, check=True).stdout
+            if cache:
+                cache.write_bytes(data)
+        self.rows = np.frombuffer(data, "<f4").reshape(-1, 3 + len(POLICIES) + TRAITS)
+        self.traits = torch.tensor(self.rows[:, -TRAITS:])
+        keys = (2 * self.rows[:, 0] + self.rows[:, 1]).astype(int)
+        order = np.argsort(keys, kind="stable")
+        sides = np.split(order, np.flatnonzero(np.diff(keys[order])) + 1)
+        self.sides = [it for it in sides if len(it) >= LEAST_MOVES]
+        self.players = [(records[keys[it[0]] // 2], keys[it[0]] % 2) for it in self.sides]
+        self.ranks = torch.tensor([float(record.ranks[side]) for record, side in self.players])
+
+    def marked(self, network: torch.nn.Module) -> Sides:
+        figures = np.column_stack([network(self.traits), self.rows[:, 2:-TRAITS]]).astype(float)
+        means = np.array([figures[it].mean(0) for it in self.sides])
+        said = [
+            (it.players[side], it.server, float(it.ranks[side]), float(it.ranks[1 - side]), float(len(rows)))
+            for (it, side), rows in zip(self.players, self.sides, strict=True)
+        ]
+        return Sides(*map(np.array, zip(*said, strict=True)), means[:, 1], means[:, 2:], means[:, 0])
 
 
-def chosen(shared: Path, size: int) -> list[people.Record]:
-    records = [it for name in FILES[size] for it in people.read(shared / f"people/{name}.sgf.bz2")]
+def chosen(records: Sequence[people.Record], part: people.Part, size: int) -> list[people.Record]:
     counts, kept = collections.Counter(), []
-    for record in (records[at] for at in np.random.default_rng(1).permutation(len(records))):
-        own = [it for it in record.players if people.part_of(it) == people.Part.FIT]
-        if record.part == people.Part.FIT and any(counts[it] < MOST_GAMES[size] for it in own):
+    for record in random.Random(1).sample(records, len(records)):
+        own = [it for it in record.players if people.part_of(it) == part]
+        if record.part == part and any(counts[it] < MOST_GAMES[part][size] for it in own):
             counts.update(own)
             kept.append(record)
     return kept
@@ -85,25 +98,16 @@ def between_knots(ranks: Floats) -> Floats:
     return np.stack([np.interp(ranks, KNOTS, it) for it in np.eye(len(KNOTS))], 1)
 
 
-def weights_of(sides: Sides, ranks: Floats) -> Floats:
-    """Least squares over the cases, in which those with more moves count for more."""
-    cases, both = cases_of(sides), np.column_stack([sides.traits, ranks])
-    moves = np.array([sides.moves[it].sum() for it in cases])
-    rows = np.array([np.average(both[it], 0, sides.moves[it]) for it in cases])
-    weight = moves / (moves + HALF * sides.moves.mean())
-    penalty = np.diag(RIDGE * weight.sum() * rows[:, :-1].var(0))
-    moments = (rows.T * weight) @ rows
-    return np.linalg.solve(moments[:-1, :-1] + penalty, moments[:-1, -1])
-
-
-def server_offsets(sides: Sides, marks: Floats, own: str) -> dict[str, tuple[float, float]]:
+def server_offsets(sides: Sides, own: str) -> dict[str, tuple[float, float]]:
     """How many ranks each server's kyu players are above their like on ours, with a 95% margin."""
     kyu = sides.rank < 20
     others = [
         name for name, count in collections.Counter(sides.server[kyu]).items() if name != own and count >= 30
     ]
-    rows = np.column_stack([np.ones(len(marks)), sides.rank, *(sides.server == it for it in others)])[kyu]
-    found, squares, *_ = np.linalg.lstsq(rows, marks[kyu])
+    rows = np.column_stack([np.ones(len(sides.rank)), sides.rank, *(sides.server == it for it in others)])[
+        kyu
+    ]
+    found, squares, *_ = np.linalg.lstsq(rows, sides.marks[kyu])
     # The two sides of a game are counted as one.
     errors = np.sqrt(np.diag(np.linalg.inv(rows.T @ rows)) * 2 * squares / len(rows))
     return {it: (found[at] / found[1], 2 * errors[at] / found[1]) for at, it in enumerate(others, 2)}
@@ -119,15 +123,15 @@ def cases_of(sides: Sides) -> list[NDArray[np.int64]]:
     return [np.array(it) for it in [*found, *tens]]
 
 
-def curves_of(sides: Sides, ranks: Floats, marks: Floats, prior: Floats) -> dict[str, Floats]:
+def curves_of(sides: Sides, ranks: Floats, prior: Floats) -> dict[str, Floats]:
     """A mark is its rank's usual one, plus a player's style and a game's luck. The curves are those by
     which the command would give the most chance to the true ranks of some cases."""
     cases, grid = cases_of(sides), np.arange(KNOTS[0], KNOTS[-1] + 1)
     rows = torch.tensor(np.concatenate(cases))
     owners = torch.tensor(np.repeat(np.arange(len(cases)), [len(it) for it in cases]))
     truths = torch.tensor([round(ranks[it].mean()) - KNOTS[0] for it in cases])
-    shares, moves, own = torch.tensor(between_knots(grid)), torch.tensor(sides.moves), torch.tensor(marks)
-    slope, start = np.polyfit(ranks, marks, 1)
+    shares, moves, own = map(torch.tensor, (between_knots(grid), sides.moves, sides.marks))
+    slope, start = np.polyfit(ranks, sides.marks, 1)
     first, rises = (
         torch.tensor(start + slope * KNOTS[0]),
         torch.full([len(KNOTS) - 1], np.log(slope)).double(),
@@ -173,10 +177,11 @@ def prior_of(sides: Sides, ranks: Floats) -> Floats:
     return np.log(density / density.max())
 
 
-def surprise_of(sides: Sides, marks: Floats) -> Floats:
+def surprise_of(sides: Sides) -> Floats:
     """People's: its line against the mark, a player's scatter about that, and one move's."""
-    line = np.polyfit(marks, sides.surprise, 1, w=np.sqrt(sides.moves))
-    miss, players = sides.surprise - np.polyval(line, marks), np.unique(sides.player, return_inverse=True)[1]
+    line = np.polyfit(sides.marks, sides.surprise, 1, w=np.sqrt(sides.moves))
+    miss = sides.surprise - np.polyval(line, sides.marks)
+    players = np.unique(sides.player, return_inverse=True)[1]
     moves = np.bincount(players, sides.moves)
     squares = (np.bincount(players, miss * sides.moves) / moves) ** 2
     variances = np.polyfit(1 / moves, squares, 1, w=1 / (squares.mean() / 4 + 3 / moves))
@@ -184,21 +189,19 @@ def surprise_of(sides: Sides, marks: Floats) -> Floats:
 
 
 def fit(sides: Sides, size: int) -> dict[str, Floats]:
-    offsets = server_offsets(sides, sides.traits @ weights_of(sides, sides.rank), SERVERS[size])
+    offsets = server_offsets(sides, SERVERS[size])
     for name, (offset, margin) in offsets.items():
         print(f"  a kyu rank of {name} is {offset:+.1f} ± {margin:.1f} ranks above that of {SERVERS[size]}")
     ranks = np.clip(sides.rank + [offsets.get(it, (0, 0))[0] for it in sides.server], KNOTS[0], KNOTS[-1])
-    weights = weights_of(sides, ranks)
-    marks = sides.traits @ weights
-    rows = np.column_stack([np.ones(len(marks)), sides.rank, sides.opponent])
-    _, own, other = np.linalg.lstsq(rows, marks)[0]
+    rows = np.column_stack([np.ones(len(sides.rank)), sides.rank, sides.opponent])
+    _, own, other = np.linalg.lstsq(rows, sides.marks)[0]
     print(f"  the opponent's rank has {other / (own + other):.0%} of the say in a mark")
     # Between two of the policies that were tried, the shares are interpolated.
     matched = [np.interp(rank, POLICIES, it) for rank, it in zip(sides.rank, sides.matched, strict=True)]
     for name, rows in [("kyu", sides.rank < 20), ("dan", sides.rank >= 20), ("all", sides.moves > 0)]:
         print(f"  moves matched, {name}: {np.average(matched, weights=sides.moves * rows):.1%}")
-    rest = {"prior": prior_of(sides, ranks), "surprise": surprise_of(sides, marks)}
-    return {"weights": weights} | curves_of(sides, ranks, marks, rest["prior"]) | rest
+    rest = {"prior": prior_of(sides, ranks), "surprise": surprise_of(sides)}
+    return curves_of(sides, ranks, rest["prior"]) | rest
 
 
 def main() -> None:
@@ -208,16 +211,25 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, help="a folder to keep that program's answers in")
     args = parser.parse_args()
     text = "//! Written by scripts/networks/fit_ranks.py.\n\nuse super::Scale;\n"
+    tensors = {}
     for size, name in [(9, "SMALL"), (19, "LARGE")]:
-        records = chosen(args.shared, size)
-        print(f"{len(records)} games on {size}x{size}", flush=True)
-        sides = read_styles(records, args.styles, args.cache and args.cache / f"{size}.txt")
+        records = [it for file in FILES[size] for it in people.read(args.shared / f"people/{file}.sgf.bz2")]
+        parts = {part.name.lower(): chosen(records, part, size) for part in MOST_GAMES}
+        print(f"{size}x{size}:", ", ".join(f"{len(it)} games for the {part}" for part, it in parts.items()))
+        seen, unseen = (
+            Moves(games, args.styles, args.cache and args.cache / f"{size}-{part}")
+            for part, games in parts.items()
+        )
+        network = marks.train(seen.traits, seen.sides, seen.ranks, size)
+        sides, tensors = unseen.marked(network), tensors | marks.tensors(network, size)
         text += f'\npub(super) const {name}: Scale = Scale {{\n    server: "{SERVERS[size]}",\n'
         text += (
             "".join(f"    {key}: {np.round(it, 4).tolist()},\n" for key, it in fit(sides, size).items())
             + "};\n"
         )
-    (path := Path(__file__).parents[2] / "crates/stats/src/records/fitted.rs").write_text(text)
+    crates = Path(__file__).parents[2] / "crates"
+    (crates / "mcts/marks.safetensors").write_bytes(safetensors.torch.save(tensors))
+    (path := crates / "stats/src/records/fitted.rs").write_text(text)
     subprocess.run(["rustfmt", "--edition", "2024", path], check=True)
 
 

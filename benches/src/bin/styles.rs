@@ -1,21 +1,24 @@
-//! Reads games from standard input, one a line, and prints each side's style for scripts/networks/fit_ranks.py.
+//! Reads games from standard input, one a line, for scripts/networks/fit_ranks.py. It writes a row of 32-bit
+//! floats for each move: the line, the side, the surprise, whether each policy matched it, and its traits.
 
 use std::error::Error;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use oteai_core::sgf;
-use oteai_mcts::people::{Style, styles};
+use oteai_mcts::people::{self, Seen};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let mut out = io::stdout().lock();
+    let mut out = BufWriter::new(io::stdout().lock());
     for (number, line) in io::stdin().lines().enumerate() {
         let Ok(record) = sgf::read(line?.as_bytes()) else { continue };
-        let Ok(both) = styles(&record, 0) else { continue };
-        for (side, Style { moves, traits, matched, surprise, .. }) in both.iter().enumerate() {
-            let figures =
-                [surprise].into_iter().chain(matched).chain(traits).map(|it| format!(" {it:.6}"));
-            writeln!(out, "{number} {side} {moves}{}", String::from_iter(figures))?;
+        for (color, Seen { traits, surprise, matched, .. }) in
+            people::moves(&record, 0).unwrap_or_default()
+        {
+            let first = [number as f32, color.index() as f32, surprise];
+            for figure in first.into_iter().chain(matched.map(f32::from)).chain(traits) {
+                out.write_all(&figure.to_le_bytes())?;
+            }
         }
     }
-    Ok(())
+    Ok(out.flush()?)
 }

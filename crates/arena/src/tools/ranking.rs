@@ -127,7 +127,7 @@ impl Ranking {
                         (size, scale, Evidence::new(scale), BTreeSet::new(), self.are_programs)
                     });
                 if games.len() < self.most || games.contains(&at) {
-                    evidence.add(style.moves, &style.traits, style.surprise);
+                    evidence.add(style.moves, style.mark, style.surprise);
                     games.insert(at);
                     *is_program |= is_run;
                 }

@@ -81,8 +81,12 @@ impl Chances {
 
     /// The logarithm of a move's chance, if it has one.
     pub(super) fn of(&self, mv: Move) -> Option<f32> {
-        let at = self.moves.binary_search_by_key(&Inputs::index(self.size, mv), |it| it.0).ok()?;
-        Some(self.moves[at].1)
+        self.at(Inputs::index(self.size, mv))
+    }
+
+    /// The same, by the move's index.
+    pub(super) fn at(&self, index: usize) -> Option<f32> {
+        Some(self.moves[self.moves.binary_search_by_key(&index, |it| it.0).ok()?].1)
     }
 
     /// The mean of a figure, which is given a move's index and the logarithm of its chance.

@@ -1,6 +1,6 @@
-//! A player's rank among people, from the traits of its moves.
+//! A player's rank among people, from the marks of its moves.
 //!
-//! A game's *mark* is a weighted sum of its traits. It is the usual mark of the player's rank, plus the
+//! A game's *mark* is the mean of its moves'. It is the usual mark of the player's rank, plus the
 //! player's style, which all its games share, plus the game's luck. So the games are added up first, and
 //! the prior is applied once. results/people has the fit. Ranks are counted above 20 kyu.
 
@@ -12,8 +12,6 @@ use oteai_core::Size;
 
 use crate::{Bound, Estimate};
 
-/// How many traits a game has.
-pub const TRAITS: usize = 18;
 /// A side with fewer moves than this was not in the fit.
 pub const LEAST_MOVES: u32 = 5;
 /// The ranks at which the curves are given, from 30 kyu to 9 dan. They are straight in between.
@@ -36,7 +34,6 @@ type Curve = [f64; KNOTS.len()];
 #[derive(Debug)]
 pub struct Scale {
     server: &'static str,
-    weights: [f64; TRAITS],
     /// The usual mark of each rank.
     marks: Curve,
     /// The standard deviations of a player's style, and of the luck of a very long game.
@@ -91,9 +88,8 @@ impl Evidence {
         Evidence { scale, worth: 0.0, marks: 0.0, moves: 0, surprise: 0.0 }
     }
 
-    /// Adds one side of a game: its moves, and their mean traits and surprise.
-    pub fn add(&mut self, moves: u32, traits: &[f64; TRAITS], surprise: f64) {
-        let mark: f64 = self.scale.weights.iter().zip(traits).map(|(a, b)| a * b).sum();
+    /// Adds one side of a game: its moves, and their mean mark and surprise.
+    pub fn add(&mut self, moves: u32, mark: f64, surprise: f64) {
         let worth = f64::from(moves) / (f64::from(moves) + self.scale.half_a_game);
         (self.worth, self.marks) = (self.worth + worth, self.marks + worth * mark);
         self.moves += u64::from(moves);

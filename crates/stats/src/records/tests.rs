@@ -1,14 +1,9 @@
 use super::*;
 use crate::simulation::share;
 
-/// Traits whose mark is this. The first trait is always 1, and so its weight is not 0.
-fn marked(scale: &Scale, mark: f64) -> [f64; TRAITS] {
-    std::array::from_fn(|at| if at == 0 { mark / scale.weights[0] } else { 0.0 })
-}
-
 fn of_games(scale: &'static Scale, games: u32, mark: f64) -> Evidence {
     let mut evidence = Evidence::new(scale);
-    (0..games).for_each(|_| evidence.add(100, &marked(scale, mark), 0.0));
+    (0..games).for_each(|_| evidence.add(100, mark, 0.0));
     evidence
 }
 
@@ -27,8 +22,7 @@ fn the_interval_holds_the_rank_of_a_player_who_strays_by_a_normal_curve() {
             let luck =
                 along(&scale.luck, rank) * (1.0 + scale.half_a_game / f64::from(moves)).sqrt();
             let mut evidence = Evidence::new(scale);
-            (0..games)
-                .for_each(|_| evidence.add(moves, &marked(scale, own + luck * normal()), 0.0));
+            (0..games).for_each(|_| evidence.add(moves, own + luck * normal(), 0.0));
             evidence.rank(false).unwrap().allows(rank)
         });
         assert!((covered - TAKEN_IN).abs() < 0.01, "{}: {covered}", scale.server);
