@@ -32,7 +32,7 @@ sys.path.append(str(ROOT / "scripts/networks"))
 import people  # noqa: E402
 
 FILES = {9: ["9x9"], 19: ["19x19-kyu", "19x19-dan"]}
-# The ranks that a kyu player of another server has on KGS, from results/people.
+# The ranks that a kyu player of another server gains on KGS, as they were taken to name the rungs.
 OFFSETS = {"IGS": 1.1, "DGS": 3.5, "other": 2.0}
 # The moves that are judged for each band of ranks, and the share of a game's that may be among them.
 MOVES, SHARE = 2500, {9: 0.25, 19: 0.1}

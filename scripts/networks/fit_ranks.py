@@ -10,6 +10,7 @@ method, and benches/ranks.py the test.
 import argparse
 import collections
 import random
+import re
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
@@ -27,7 +28,7 @@ FILES = {9: ["9x9"], 19: ["19x19-kyu", "19x19-dan"]}
 # The scale is this server's.
 SERVERS = {9: "OGS", 19: "KGS"}
 # So that a few busy players do not decide the fit.
-MOST_GAMES = {people.Part.NETWORK: {9: 6, 19: 2}, people.Part.FIT: {9: 40, 19: 8}}
+MOST_GAMES = {people.Part.NETWORK: {9: 6, 19: 2}, people.Part.FIT: {9: 40, 19: 20}}
 # The ranks above 20 kyu at which curves are given. They are straight in between.
 KNOTS = np.array([-10, -2, 6, 12, 18, 23, 28])
 # The ranks whose policies a move is held against, as in crates/mcts/src/people.
@@ -85,7 +86,11 @@ class Moves:
 
 def chosen(records: Sequence[people.Record], part: people.Part, size: int) -> list[people.Record]:
     counts, kept = collections.Counter(), []
-    for record in random.Random(1).sample(records, len(records)):
+    drawn = random.Random(1).sample(records, len(records))
+    if part == people.Part.FIT:
+        # The games that somebody brings are of one period, and so share more than a player's lasting style.
+        drawn.sort(key=lambda it: re.findall(r"DT\[(\d+)", it.text), reverse=True)
+    for record in drawn:
         own = [it for it in record.players if people.part_of(it) == part]
         if record.part == part and any(counts[it] < MOST_GAMES[part][size] for it in own):
             counts.update(own)
@@ -123,8 +128,20 @@ def cases_of(sides: Sides) -> list[NDArray[np.int64]]:
     return [np.array(it) for it in [*found, *tens]]
 
 
-def curves_of(sides: Sides, ranks: Floats, prior: Floats) -> dict[str, Floats]:
-    """A mark is its rank's usual one, plus a player's style and a game's luck. The curves are those by
+def style_of(sides: Sides, ranks: Floats) -> Floats:
+    """The scatter that the games of one player share, as a curve whose logarithm is straight."""
+    shares, players = between_knots(ranks), np.unique(sides.player, return_inverse=True)[1]
+    miss = sides.marks - shares @ np.linalg.lstsq(shares, sides.marks)[0]
+    games, sums, squares, levels = (np.bincount(players, it) for it in (None, miss, miss**2, ranks))
+    some = games > 1
+    products = (sums**2 - squares)[some] / (games * (games - 1))[some]
+    near = between_knots((levels / games)[some])
+    variances = products @ near / near.sum(0)
+    return np.exp(np.polyval(np.polyfit(KNOTS, np.log(variances) / 2, 1), KNOTS))
+
+
+def curves_of(sides: Sides, ranks: Floats, style: Floats, prior: Floats) -> dict[str, Floats]:
+    """A mark is its rank's usual one, plus a player's style and a game's luck. The other curves are those by
     which the command would give the most chance to the true ranks of some cases."""
     cases, grid = cases_of(sides), np.arange(KNOTS[0], KNOTS[-1] + 1)
     rows = torch.tensor(np.concatenate(cases))
@@ -136,14 +153,14 @@ def curves_of(sides: Sides, ranks: Floats, prior: Floats) -> dict[str, Floats]:
         torch.tensor(start + slope * KNOTS[0]),
         torch.full([len(KNOTS) - 1], np.log(slope)).double(),
     )
-    style, luck, half = torch.zeros(2).double(), torch.zeros(2).double(), torch.tensor(3.0).double()
-    free = [it.requires_grad_() for it in (first, rises, style, luck, half)]
+    luck, half = torch.zeros(2).double(), torch.tensor(3.0).double()
+    free = [it.requires_grad_() for it in (first, rises, luck, half)]
     way, steps = torch.tensor((KNOTS - KNOTS[0]) / np.ptp(KNOTS)), torch.tensor(np.diff(KNOTS))
 
     def curves() -> dict[str, torch.Tensor]:
         return {
             "marks": torch.cat([first[None], first + (rises.exp() * steps).cumsum(0)]),
-            "style": torch.lerp(*style, way).exp(),
+            "style": torch.tensor(style),
             "luck": torch.lerp(*luck, way).exp(),
             "half_a_game": half.exp(),
         }
@@ -188,11 +205,15 @@ def surprise_of(sides: Sides) -> Floats:
     return np.array([*line[::-1], *np.sqrt(variances[::-1])])
 
 
-def fit(sides: Sides, size: int) -> dict[str, Floats]:
+def fit(sides: Sides, seen: Sides, size: int) -> dict[str, Floats]:
+    """Too few kyu players of `sides` have several games to tell a style, so that is from those of `seen`."""
     offsets = server_offsets(sides, SERVERS[size])
     for name, (offset, margin) in offsets.items():
         print(f"  a kyu rank of {name} is {offset:+.1f} ± {margin:.1f} ranks above that of {SERVERS[size]}")
-    ranks = np.clip(sides.rank + [offsets.get(it, (0, 0))[0] for it in sides.server], KNOTS[0], KNOTS[-1])
+    ranks, seen_ranks = (
+        np.clip(part.rank + [offsets.get(it, (0, 0))[0] for it in part.server], KNOTS[0], KNOTS[-1])
+        for part in (sides, seen)
+    )
     rows = np.column_stack([np.ones(len(sides.rank)), sides.rank, sides.opponent])
     _, own, other = np.linalg.lstsq(rows, sides.marks)[0]
     print(f"  the opponent's rank has {other / (own + other):.0%} of the say in a mark")
@@ -201,7 +222,7 @@ def fit(sides: Sides, size: int) -> dict[str, Floats]:
     for name, rows in [("kyu", sides.rank < 20), ("dan", sides.rank >= 20), ("all", sides.moves > 0)]:
         print(f"  moves matched, {name}: {np.average(matched, weights=sides.moves * rows):.1%}")
     rest = {"prior": prior_of(sides, ranks), "surprise": surprise_of(sides)}
-    return curves_of(sides, ranks, rest["prior"]) | rest
+    return curves_of(sides, ranks, style_of(seen, seen_ranks), rest["prior"]) | rest
 
 
 def main() -> None:
@@ -221,12 +242,10 @@ def main() -> None:
             for part, games in parts.items()
         )
         network = marks.train(seen.traits, seen.sides, seen.ranks, size)
-        sides, tensors = unseen.marked(network), tensors | marks.tensors(network, size)
+        found = fit(unseen.marked(network), seen.marked(network), size)
+        tensors |= marks.tensors(network, size)
         text += f'\npub(super) const {name}: Scale = Scale {{\n    server: "{SERVERS[size]}",\n'
-        text += (
-            "".join(f"    {key}: {np.round(it, 4).tolist()},\n" for key, it in fit(sides, size).items())
-            + "};\n"
-        )
+        text += "".join(f"    {key}: {np.round(it, 4).tolist()},\n" for key, it in found.items()) + "};\n"
     crates = Path(__file__).parents[2] / "crates"
     (crates / "mcts/marks.safetensors").write_bytes(safetensors.torch.save(tensors))
     (path := crates / "stats/src/records/fitted.rs").write_text(text)
