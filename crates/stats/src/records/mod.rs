@@ -27,6 +27,9 @@ pub const PROGRAM_STYLE: f64 = 4.5;
 const UNLIKE: f64 = 2.5;
 /// A mark so many standard deviations past an end of the scale is off it.
 const OFF_THE_SCALE: f64 = 2.5;
+/// The marks have learned only people's moves, and are far too kind to aimless ones. Hardly one game of people's in a
+/// hundred has a surprise of 1, and `random` has 4 or 5. So a surprise beyond the first figure costs the second, in marks a nat.
+const AIMLESS: (f64, f64) = (1.5, 20.0);
 
 type Curve = [f64; KNOTS.len()];
 
@@ -112,7 +115,8 @@ impl Evidence {
     /// none without a move. A program gets a wider one, and no prior.
     pub fn rank(&self, is_program: bool) -> Option<Estimate> {
         let (scale, [lowest, .., highest]) = (self.scale, KNOTS);
-        let mark = (self.moves > 0).then(|| self.marks / self.worth)?;
+        let surprise = (self.moves > 0).then(|| self.surprise / self.moves as f64)?;
+        let mark = self.marks / self.worth - AIMLESS.1 * (surprise - AIMLESS.0).max(0.0);
         let [bottom, top] = [lowest, highest].map(|it| along(&scale.marks, it));
         let odd =
             if is_program { PROGRAM_STYLE * (top - bottom) / (highest - lowest) } else { 0.0 };

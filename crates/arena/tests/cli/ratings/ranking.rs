@@ -78,3 +78,14 @@ fn games_that_tell_nothing_are_left_out_with_the_cause() {
         sandbox.refused(&format!("rank --records {words}"), parts);
     }
 }
+
+#[test]
+fn moves_far_worse_than_any_person_s_give_only_a_bound() {
+    let sandbox = Sandbox::new();
+    for (size, games) in [(9, 10), (19, 2)] {
+        let terms = format!("--size {size} --games {games} --seed 77 --out run{size}");
+        sandbox.ok(&format!("match random rank:85k {terms}"));
+        let found = sandbox.json(&format!("rank --records run{size}"));
+        assert_eq!(column(&found, "ranks_above_20k_bound"), ["upper"; 2], "{found}");
+    }
+}
