@@ -12,6 +12,8 @@ BATCH = {9: 256, 19: 48}
 HALF = 10
 # The ranks that an output of 1 stands for.
 SPAN = 20
+# The ranks that are counted together, to tell how rare they are.
+BAND = 3
 
 
 def train(traits: Tensor, sides: list[NDArray[np.int64]], ranks: Tensor, size: int) -> nn.Sequential:
@@ -22,8 +24,10 @@ def train(traits: Tensor, sides: list[NDArray[np.int64]], ranks: Tensor, size: i
     network = nn.Sequential(first, nn.ReLU(), middle, nn.ReLU(), last)
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=DECAY)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, RATE, total_steps=STEPS)
-    for _ in range(STEPS):
-        drawn = draw.integers(len(sides), size=BATCH[size])
+    # Rare ranks are drawn more often, or the marks would hardly tell those at the ends of the scale apart.
+    _, places, counts = np.unique(ranks // BAND, return_inverse=True, return_counts=True)
+    chances = counts[places] ** -0.5
+    for drawn in draw.choice(len(sides), (STEPS, BATCH[size]), p=chances / chances.sum()):
         moves = torch.tensor([len(sides[it]) for it in drawn])
         marks = network((traits[np.concatenate([sides[it] for it in drawn])] - mean) / spread)
         means = torch.segment_reduce(marks[:, 0], "mean", lengths=moves) * SPAN + ranks.mean()
