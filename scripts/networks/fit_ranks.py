@@ -109,9 +109,7 @@ def server_offsets(sides: Sides, own: str) -> dict[str, tuple[float, float]]:
     others = [
         name for name, count in collections.Counter(sides.server[kyu]).items() if name != own and count >= 30
     ]
-    rows = np.column_stack([np.ones(len(sides.rank)), sides.rank, *(sides.server == it for it in others)])[
-        kyu
-    ]
+    rows = np.column_stack([np.ones(len(kyu)), sides.rank, *(sides.server == it for it in others)])[kyu]
     found, squares, *_ = np.linalg.lstsq(rows, sides.marks[kyu])
     # The two sides of a game are counted as one.
     errors = np.sqrt(np.diag(np.linalg.inv(rows.T @ rows)) * 2 * squares / len(rows))
