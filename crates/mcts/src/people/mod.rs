@@ -17,7 +17,7 @@ use oteai_core::sgf::{Record, ReplayError};
 use crate::{Inputs, Kernel, Network, Prediction};
 pub(crate) use network::Imitator;
 use traits::Begun;
-pub use traits::{RANKS, Seen, TRAITS};
+pub use traits::{RANKS, Seen};
 
 /// How one side played in one game. Its passes are left out, as many records lack them.
 #[derive(Clone, Debug, Default, PartialEq)]

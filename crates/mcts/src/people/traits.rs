@@ -8,8 +8,6 @@ use crate::{Inputs, Prediction};
 
 /// The ranks above 20 kyu whose policies a move is held against.
 pub const RANKS: [f32; 5] = [-7.0, 3.0, 12.0, 20.0, 27.0];
-/// How many traits a move has.
-pub const TRAITS: usize = 55;
 /// A move that is less likely than e to this power may be a slip of the hand.
 const LEAST_LOGARITHM: f32 = -10.0;
 /// The planes of the inputs that tell a ladder, a capture, a self-atari and an eye.
@@ -21,7 +19,7 @@ const FAR: usize = 400;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Seen {
-    /// As many as [`TRAITS`].
+    /// The figures that give its mark.
     pub traits: Vec<f32>,
     /// How much less likely it was than people's moves are, in nats.
     pub surprise: f32,
@@ -84,7 +82,8 @@ impl Begun {
             [judged.is_likeliest(mv), by_judge < -5.0, last <= 2, last > 25].map(f32::from),
         );
         // How hard the choice was, and what others would have made of it.
-        traits.extend(policies.iter().map(usual));
+        let usuals = policies.each_ref().map(usual);
+        traits.extend(usuals);
         traits.extend(matched.map(f32::from));
         traits.push(usual(&judged));
         traits.extend([weakest, middle, strongest].map(|it| it.mean(|at, _| liking(&judged, at))));
@@ -97,7 +96,7 @@ impl Begun {
         traits.extend(TACTICS.map(|plane| f32::from(inputs.planes[index] >> plane & 1)));
         traits.push(libm::logf(played + 1.0));
 
-        let seen = Seen { traits, surprise: usual(middle) - by_middle, matched };
+        let seen = Seen { traits, surprise: usuals[RANKS.len() / 2] - by_middle, matched };
         Some(Begun {
             seen,
             index,
