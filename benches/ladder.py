@@ -42,17 +42,17 @@ class Match(NamedTuple):
 LOW = ["random", *(f"{kyu}k" for kyu in range(126, 29, -8))]
 STUDIES = {
     "steps": [
-        *(Match(19, f"{kyu}k", f"{kyu - 3}k", 2, 400) for kyu in range(30, 5, -3)),
+        *(Match(19, f"{kyu}k", f"{kyu - 3}k", 3 if kyu > 9 else 2, 400) for kyu in range(30, 5, -3)),
         Match(19, "3k", "1d", 3, 300),
         Match(19, "1d", "4d", 3, 200),
         Match(19, "4d", "7d", 3, 100),
     ],
-    "wide": [Match(19, "30k", "18k", 7, 300), Match(19, "18k", "9k", 6, 300), Match(19, "9k", "1d", 7, 300)],
+    "wide": [Match(19, "30k", "18k", 12, 300), Match(19, "18k", "9k", 9, 300), Match(19, "9k", "1d", 7, 300)],
     "small": [
         Match(size, black, white, *terms)
         for size, matches in [
             (9, [(2, 2000), (1, 2000), (1, 2000), (1, 2000), (1, 600)]),
-            (13, [(5, 600), (3, 800), (2, 800), (3, 800), (2, 200)]),
+            (13, [(5, 600), (4, 800), (4, 800), (3, 800), (2, 200)]),
         ]
         for (black, white), terms in zip(
             itertools.pairwise(["46k", "30k", "18k", "9k", "1d", "7d"]), matches, strict=True

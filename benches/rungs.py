@@ -39,7 +39,9 @@ MOVES, SHARE = 2500, {9: 0.25, 19: 0.1}
 # A loss beyond these is the judge's error as often as the player's.
 LEAST_LOSS, MOST_LOSS = -15, 50
 # Some heights, and the stones between each and 30 kyu on 19x19, from results/stones.
-STONES = [-110, -10, 2, 11, 20, 38], [-100, 0, 6.3, 11.6, 19.1, 39.1]
+STONES = [-120, -10, 2, 11, 20, 38], [-100, 0, 12.6, 21.6, 29.1, 49.1]
+# That of most even games on 9x9 at Online-Go.com.
+SERVERS_KOMI = 5.5
 ENDS = ["", "_low", "_high"]
 BOTS = {
     "gnugo": "gtp:gnugo --mode gtp --chinese-rules --level 1 --never-resign",
@@ -217,13 +219,29 @@ def records(_: Arguments) -> None:
         row(f"{size}x{size}", *found)
 
 
-def gnugo(_: Arguments) -> None:
-    """GNU Go against the rung of the rank that it holds among people on 9x9."""
-    row("level", "rung", "games", "GNU Go's lead in Elo")
-    for level, height, games in [(1, 12, 300), (10, 14, 150)]:
+def against_people(args: Arguments, accounts: list[str], height: int) -> list[float]:
+    """1 for each win and -1 for each loss of these programs, in even games with people of about this rank."""
+    leads = []
+    for record in people.read(args.shared / "people/9x9-programs.sgf.bz2"):
+        said = dict(re.findall(r"(RE|HA|KM)\[([^]]+)\]", record.text))
+        winner = said.get("RE", "?")[0]
+        if "HA" not in said and float(said.get("KM", 0)) == SERVERS_KOMI and winner in "BW":
+            for color, player, rank in zip("BW", record.players, reversed(record.ranks), strict=True):
+                if player in accounts and abs(rank - height) <= 2:
+                    leads.append(1.0 if color == winner else -1.0)
+    return leads
+
+
+def gnugo(args: Arguments) -> None:
+    """GNU Go's lead in Elo on 9x9: over people, and over the rung of their rank."""
+    row("level", "rank", "games", "over people", "games", "over the rung")
+    for level, height, games in [(1, 2, 300), (1, 7, 300), (1, 12, 400), (1, 17, 300), (10, 14, 200)]:
+        # The account that names no level holds the rank of level 1.
+        theirs = against_people(args, [f"GNU Go level {level}", *["GNU Go"] * (level == 1)], height)
         engine = f"gtp:gnugo --mode gtp --chinese-rules --never-resign --level {level}"
-        with match(engine, rung(height), size=9, games=games) as (leads, _):
-            row(level, name(height), len(leads), cell(elo(leads), 0))
+        with match(engine, rung(height), size=9, komi=SERVERS_KOMI, games=games, seed=2) as (ours, _):
+            cells = (said for it in (theirs, ours) for said in (f"{len(it):,}", cell(elo(it), 0)))
+            row(level, name(height), *cells)
 
 
 def pairs(args: Arguments) -> None:

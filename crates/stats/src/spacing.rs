@@ -9,7 +9,7 @@ const BANDS: usize = EDGES.len() + 1;
 /// The ranks that a stone is worth between the rungs of each band, on 9x9, 13x13 and 19x19: see results/stones.
 /// A stored rank run chose its games by these, so they are as frozen as the rungs.
 const BETWEEN_RUNGS: [[f64; 3]; BANDS] =
-    [[5.2, 2.5, 1.0], [15.6, 5.4, 1.9], [10.0, 4.1, 1.7], [7.7, 3.1, 1.2], [6.9, 2.5, 0.9]];
+    [[5.9, 2.4, 1.1], [8.4, 2.7, 0.95], [5.3, 2.3, 1.0], [6.3, 3.0, 1.2], [6.9, 2.5, 0.9]];
 
 /// The ranks that a stone is worth, which may change with the height.
 ///

@@ -69,9 +69,15 @@ pub(super) fn answer(found: &Ranked) -> String {
 pub(super) fn scale_remark(version: u32) -> String {
     let line = Line::of_the_anchors(version);
     let [low, high] = [0.0, 20.0].map(|it| name_among_people(line.at(it)));
-    format!(
-        "Among people, a bot of 20k on this scale would be roughly {low}, and one of 1d {high}."
-    )
+    match line.bend().map(ranks::name) {
+        Some(bend) => format!(
+            "These are people's ranks up to {bend}, though style can move a bot by several. \
+             A bot of 1d on this scale would be roughly {high} among people."
+        ),
+        None => format!(
+            "Among people, a bot of 20k on this scale would be roughly {low}, and one of 1d {high}."
+        ),
+    }
 }
 
 /// The conversion, to be stated with every rank that rests on it.

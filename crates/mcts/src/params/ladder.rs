@@ -47,19 +47,20 @@ struct LikePeople {
     side: usize,
     /// With each `people_share` and `policy_temperature`. A rung imitates people of its own rank.
     knots: &'static [Knot<[f32; 2]>],
-    /// Below the weakest people come the rungs of version 1, from this one down.
-    below: i32,
 }
+
+/// Below the weakest people come the rungs of version 1, from this one down.
+const BELOW_PEOPLE: f32 = -16.0;
 
 const SMALL: LikePeople = LikePeople {
     side: 9,
     knots: &[
-        (-10, [1.0, 1.0], 1),
-        (-5, [1.0, 0.9], 1),
-        (1, [1.0, 0.8], 1),
-        (6, [1.0, 0.75], 1),
-        (11, [1.0, 0.65], 1),
-        (14, [1.0, 0.46], 1),
+        (-10, [1.0, 1.4], 1),
+        (-5, [1.0, 1.25], 1),
+        (1, [1.0, 1.13], 1),
+        (6, [1.0, 1.04], 1),
+        (11, [1.0, 0.8], 1),
+        (14, [1.0, 0.5], 1),
         (16, [1.0, 0.25], 1),
         (18, [0.7, 0.15], 1),
         (19, [0.65, 0.15], 3),
@@ -67,16 +68,15 @@ const SMALL: LikePeople = LikePeople {
         (23, [0.5, 0.15], 14),
         (26, [0.5, 0.15], 45),
     ],
-    below: -8,
 };
 
 const LARGE: LikePeople = LikePeople {
     side: 19,
     knots: &[
-        (-10, [1.0, 0.9], 1),
-        (-5, [0.96, 0.87], 1),
-        (1, [0.85, 0.87], 1),
-        (6, [0.75, 0.85], 1),
+        (-10, [1.0, 1.34], 1),
+        (2, [1.0, 0.955], 1),
+        (5, [0.96, 0.89], 1),
+        (8, [0.82, 0.85], 1),
         (11, [0.62, 0.74], 1),
         (14, [0.52, 0.58], 1),
         (16, [0.45, 0.42], 1),
@@ -86,7 +86,6 @@ const LARGE: LikePeople = LikePeople {
         (23, [0.2, 0.1], 28),
         (26, [0.15, 0.1], 110),
     ],
-    below: -3,
 };
 
 /// What holds a `rank` player to its rank.
@@ -168,14 +167,13 @@ impl Rung {
         if version == 1 {
             return blurred(self.0 as f32);
         }
-        // People's ranks are known on two boards, and the others lie between those.
-        let board = size.get().saturating_sub(SMALL.side) as f32 / (LARGE.side - SMALL.side) as f32;
         let (bottom, weakest) = (KNOTS[0].0, LARGE.knots[0].0);
         if self.0 < weakest {
-            let top = blend(SMALL.below as f32, LARGE.below as f32, board);
             let way = (self.0 - bottom) as f32 / (weakest - 1 - bottom) as f32;
-            return blurred(blend(bottom as f32, top, way));
+            return blurred(blend(bottom as f32, BELOW_PEOPLE, way));
         }
+        // People's ranks are known on two boards, and the others lie between those.
+        let board = size.get().saturating_sub(SMALL.side) as f32 / (LARGE.side - SMALL.side) as f32;
         let [(small, fewer), (large, more)] = [SMALL, LARGE].map(|it| {
             let (low, high, way, visits) = between(it.knots, self.0 as f32);
             ([0, 1].map(|at| blend(low[at], high[at], way)), visits)
@@ -256,7 +254,7 @@ mod tests {
                 assert_eq!(imitating.map(|it| it.rank), (rung.0 >= -10).then_some(rung.0));
                 assert!(visits <= rung.visits());
                 let (share, temperature) =
-                    imitating.map_or((1.0, 1.0), |it| (it.share, it.temperature));
+                    imitating.map_or((1.0, f32::INFINITY), |it| (it.share, it.temperature));
                 [-blur, -share, -temperature, visits as f32]
             }));
             for pair in strengths.windows(2) {

@@ -110,11 +110,10 @@ impl Climb {
         levels.add(self.rungs.level(step.rung.into(), step.advantage), score.reversed());
         let sum: f64 = levels.all().iter().map(|(at, score)| at * score.games() as f64).sum();
         // A few lucky games can look like a steep curve, which would end the run far from the truth.
-        // The rungs' own slope guards against that. This weight leaves it a factor of three either way.
+        // The rungs' own slope guards against that. The weight leaves it a factor of four either way, or of three in version 1.
         let slope = self.rungs.slope(sum / levels.games() as f64);
-        // Where ranks are more than a stone apart a run ends sooner, and so leans harder on that slope.
-        let errors = if self.rungs.spacing.is_even() { 2.02 } else { 2.07 };
-        levels.belief = Belief { slope, weight: 3.0, errors };
+        let (weight, errors) = if self.rungs.spacing.is_even() { (3.0, 2.02) } else { (2.0, 2.05) };
+        levels.belief = Belief { slope, weight, errors };
     }
 
     /// The next round, of two games or more. After the first, they come in pairs, one below the estimate and one above. Every other
@@ -232,7 +231,7 @@ mod tests {
             (small, PLAIN, 2.0),
         ] {
             let case = format!("{} lines, {style:?}, to {precision}", rungs.lines);
-            assert_covers(coverage(rungs, style, precision, 1.0, 3000), &case);
+            assert_covers(coverage(rungs, style, precision, 1.0, 10_000), &case);
         }
     }
 

@@ -50,10 +50,10 @@ fn a_ranked_player_is_the_anchor_on_19x19_only() {
     let large = sandbox.json(&format!("{command} --size 19 --out large"));
     assert_eq!(large["anchor"]["rank"], "14k");
     assert!(large["answer"].as_str().unwrap().contains("If mcts:rank=14k is 14k, mine is "));
-    // No move of the ranked player takes more than its 32 playouts.
+    // No move of the ranked player takes more than its 18 playouts.
     for row in sandbox.read("large/games.csv").lines().skip(1) {
         let cells: Vec<f64> = row.split(',').map(|cell| cell.parse().unwrap_or(0.0)).collect();
-        assert!((1.0..=32.0).contains(&((cells[14] + cells[15]) / (cells[11] / 2.0 + 1.0))));
+        assert!((1.0..=18.0).contains(&((cells[14] + cells[15]) / (cells[11] / 2.0 + 1.0))));
     }
     let small = sandbox.json(&format!("{command} --size 7"));
     assert!(small["anchor"].is_null() && small["notes"].to_string().contains("only on 19x19"));

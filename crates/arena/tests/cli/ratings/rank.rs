@@ -27,7 +27,7 @@ fn a_rung_is_found_at_its_own_rank_with_the_fair_game_against_another() {
     assert!(found["fair"][1]["handicap"].is_null() && answer.contains("no handicap is large"));
     let [people, most, error] = ["ranks_above_20k", "ranks_above_20k_high", "scale_error"]
         .map(|key| found[key].as_f64().unwrap());
-    assert!(people > 8.0 && most - people > error && error > 3.0, "{found}");
+    assert!(found["among_rungs"] == people && most - people > error && error > 3.0, "{found}");
     assert!(column(&sandbox, "run", "handicap").iter().any(|stones| stones != "0"));
     assert!(sandbox.read("run/report.html").contains("against the rungs"));
     assert_eq!(sandbox.json("run run")["answer"], found["answer"]);
@@ -72,10 +72,16 @@ fn ranks_among_people_lie_on_the_line_through_the_anchors_own_games() {
         };
         let (x, y) = (mean(|x, _| x), mean(|_, y| y));
         let slope = (mean(|x, y| x * y) - x * y) / (mean(|x, _| x * x) - x * x);
+        let above_5k = mean(|x, y| (x - 15.0).max(0.0) * (y - 15.0))
+            / mean(|x, _| (x - 15.0).max(0.0).powi(2));
+        let expected = |height: f64| match folder {
+            "version-1" => y + slope * (height - x),
+            _ => height.min(15.0 + above_5k * (height - 15.0)),
+        };
         // The weakest, and one of the strongest.
         for at in [0, 4] {
             let people = figure(found[at].as_ref().unwrap(), "/ranks_above_20k");
-            assert!((people - y - slope * (heights[at] - x)).abs() < 0.03, "{:?}", found[at]);
+            assert!((people - expected(heights[at])).abs() < 0.03, "{:?}", found[at]);
         }
     }
 }
@@ -146,7 +152,7 @@ fn the_rungs_play_the_games_that_they_were_measured_by_at_any_komi() {
         games("20k", "1d", "--size 13 --games 1"),
         games("8k", "3d", "--size 9 --games 2 --rules japanese"),
     ];
-    let kept = ["1c47610687a59168", "c593668b2916ed3e", "84c904598011488f", "edc875be8ac32e6f"];
+    let kept = ["4bbd851909228316", "a42ad06d4da199f0", "3a8b30dfe5bf28a0", "94e822ce9c4e3c8a"];
     assert_eq!(found.concat(), kept);
     assert_eq!(games("20k,kernel=portable", "1d", "--size 13 --games 1 --komi=-20"), found[1]);
 }
@@ -162,6 +168,16 @@ fn a_rung_mostly_beats_one_ten_ranks_below() {
         .zip(&winner)
         .filter(|(black, winner)| (*black == "strong") == (*winner == "B"));
     assert!((300..=388).contains(&wins.count()));
+}
+
+/// As they are among people. Rungs that only lost as many points a move as people were under six apart.
+#[test]
+fn weak_rungs_nine_ranks_apart_are_about_nine_stones_apart() {
+    let sandbox = Sandbox::new();
+    // Nine stones are an advantage of eight, and Chinese rules give White a point for each.
+    sandbox.ok("match rank:22k rank:13k --size 19 --handicap 9 --komi=-16.5 --games 80 --out run");
+    let wins = column(&sandbox, "run", "winner").iter().filter(|it| *it == "B").count();
+    assert!((28..=52).contains(&wins), "{wins}");
 }
 
 #[test]
