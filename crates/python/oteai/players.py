@@ -8,6 +8,7 @@ from typing import Any, Protocol, SupportsIndex, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from . import system
 from ._native import Game
 from .watchdog import Overdue, Watchdog
 
@@ -42,6 +43,7 @@ class Search:
         batch = params.get("batch", _BATCH)
         if not str(batch).isdecimal() or not 1 <= int(batch) <= 65_536:
             raise ValueError(f"`batch` must be a whole number from 1 to 65536, and not {batch!r}")
+        system.keep_freed_memory()
         self.evaluator, self.params, self.batch = evaluator, params, int(batch)
 
 

@@ -1,4 +1,4 @@
-"""All that the package does differently on Windows. What Rust does is in the crate `oteai-system`."""
+"""All that the package does differently on some system. What Rust does is in the crate `oteai-system`."""
 
 import contextlib
 import ctypes
@@ -21,6 +21,14 @@ class Waker(NamedTuple):
 
     signal: int
     send: Callable[[], None]
+
+
+def keep_freed_memory() -> None:
+    """Lets each batch of a model use the last one's memory, which glibc would give back and fault in again.
+
+    Once a block of up to 32 MB has been freed, glibc keeps twice as much: see M_MMAP_THRESHOLD in mallopt(3).
+    """
+    bytes(31 << 20)
 
 
 if sys.platform == "win32":

@@ -9,13 +9,13 @@ use std::time::{Duration, Instant};
 
 use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray1};
 use oteai_arena::{Error, Summary};
-use oteai_mcts::{Inputs, Prediction};
+use oteai_mcts::Inputs;
 use pyo3::exceptions::{PyBaseException, PyRuntimeError};
 use pyo3::prelude::*;
 
 use crate::arguments::Given;
 use crate::game::Game;
-use crate::relay::{Batch, Caller, Question, agent};
+use crate::relay::{Answer, Batch, Caller, Question, agent};
 
 const SIGNALS_EVERY: Duration = Duration::from_millis(50);
 /// How long the workers' batches wait to be joined by another's, unless they are enough already.
@@ -146,57 +146,44 @@ impl Server<'_> {
     /// Joins the workers' batches for each model as far as they fit. Answers those that are full, or `all`.
     fn answer_batches(&mut self, all: bool) -> PyResult<()> {
         let mut joined: Vec<Vec<Batch>> = Vec::new();
-        let room = |it: &[Batch]| it[0].most - it.iter().map(|it| it.inputs.len()).sum::<usize>();
+        let room = |it: &[Batch]| it[0].most - it.iter().map(|it| it.count).sum::<usize>();
         for batch in std::mem::take(&mut self.batches) {
-            let fits =
-                |it: &[Batch]| it[0].player == batch.player && room(it) >= batch.inputs.len();
+            let fits = |it: &[Batch]| it[0].player == batch.player && room(it) >= batch.count;
             match joined.iter_mut().find(|it| fits(it)) {
                 Some(others) => others.push(batch),
                 None => joined.push(vec![batch]),
             }
         }
         for batches in joined {
-            if !all && room(&batches) >= batches[0].inputs.len() {
+            if !all && room(&batches) >= batches[0].count {
                 self.batches.extend(batches);
                 continue;
             }
-            let inputs = Vec::from_iter(batches.iter().flat_map(|it| &it.inputs));
-            let mut predictions = self.predict(batches[0].player, &inputs)?.into_iter();
-            for Batch { inputs, reply, .. } in batches {
-                _ = reply.send(predictions.by_ref().take(inputs.len()).collect());
+            let (answer, mut first) = (Arc::new(self.predict(&batches)?), 0);
+            for batch in batches {
+                _ = batch.reply.send((answer.clone(), first));
+                first += batch.count;
             }
         }
         Ok(())
     }
 
-    fn predict(&self, player: usize, inputs: &[&Inputs]) -> PyResult<Vec<Prediction>> {
-        let (count, side) = (inputs.len(), inputs[0].planes.len().isqrt());
-        let mut planes = vec![0; count * Inputs::PLANES * side * side];
-        for (inputs, bytes) in inputs.iter().zip(planes.chunks_mut(Inputs::PLANES * side * side)) {
-            inputs.unpack(bytes);
-        }
-        let ([policy, value, score, ownership], seconds) = self.in_python(|callbacks| {
+    fn predict(&self, batches: &[Batch]) -> PyResult<Answer> {
+        let Batch { player, side, .. } = batches[0];
+        let count = batches.iter().map(|it| it.count).sum();
+        let planes = Vec::from_iter(batches.iter().map(|it| &it.planes[..])).concat();
+        self.in_python(|callbacks| {
             let began = Instant::now();
             let planes = PyArray1::from_vec(callbacks.py(), planes);
-            let globals =
-                PyArray1::from_iter(callbacks.py(), inputs.iter().flat_map(|it| it.globals));
+            let globals = batches.iter().flat_map(|it| &it.globals).copied();
+            let globals = PyArray1::from_iter(callbacks.py(), globals);
             let planes = planes.reshape([count, Inputs::PLANES, side, side])?;
             let args = (player, planes, globals.reshape([count, Inputs::GLOBALS])?, self.timeout);
             let answer: [PyReadonlyArray1<f32>; 4] =
                 callbacks.call_method1("predict", args)?.extract()?;
             let mut parts = answer.map(|flat| flat.as_array().to_vec());
             parts.iter_mut().zip(LIMITS).try_for_each(|(part, limit)| confine(part, limit))?;
-            Ok((parts, began.elapsed().as_secs_f64()))
-        })?;
-        let prediction = |at: usize| {
-            let part =
-                |all: &[f32]| all[at * all.len() / count..(at + 1) * all.len() / count].to_vec();
-            let mut prediction = Prediction::default();
-            (prediction.policy, prediction.ownership) = (part(&policy), part(&ownership));
-            (prediction.value, prediction.score) = (value[at], score[at]);
-            prediction.outside_seconds = seconds / count as f64;
-            prediction
-        };
-        Ok((0..count).map(prediction).collect())
+            Ok(Answer { parts, seconds: began.elapsed().as_secs_f64() })
+        })
     }
 }

@@ -28,8 +28,34 @@ pub(crate) struct Batch {
     pub(crate) player: usize,
     /// The most positions that the model takes at once.
     pub(crate) most: usize,
-    pub(crate) inputs: Vec<Inputs>,
-    pub(crate) reply: SyncSender<Vec<Prediction>>,
+    pub(crate) count: usize,
+    pub(crate) side: usize,
+    /// As Python is given them. The worker unpacks them, so that the one thread that serves all does not.
+    pub(crate) planes: Vec<u8>,
+    pub(crate) globals: Vec<f32>,
+    /// For the answer, with the place in it of the first of these positions.
+    pub(crate) reply: SyncSender<(Arc<Answer>, usize)>,
+}
+
+/// What a model said of the batches that were joined for it.
+pub(crate) struct Answer {
+    /// The policies, values, scores and ownerships, each flat.
+    pub(crate) parts: [Vec<f32>; 4],
+    pub(crate) seconds: f64,
+}
+
+impl Answer {
+    fn fill_in(&self, prediction: &mut Prediction, at: usize) {
+        let [policy, value, score, ownership] = &self.parts;
+        let count = value.len();
+        for (own, all) in [(&mut prediction.policy, policy), (&mut prediction.ownership, ownership)]
+        {
+            let each = all.len() / count;
+            all[at * each..][..each].clone_into(own);
+        }
+        (prediction.value, prediction.score) = (value[at], score[at]);
+        prediction.outside_seconds = self.seconds / count as f64;
+    }
 }
 
 /// The way to the thread that made the call.
@@ -142,12 +168,19 @@ struct PythonModel {
 impl Model for PythonModel {
     fn predict(&mut self, inputs: &[Inputs], predictions: &mut [Prediction]) {
         let PythonModel { player, most, ref caller } = *self;
-        let batch = |reply| Question::Predict(Batch { player, most, inputs: inputs.into(), reply });
+        let (count, points) = (inputs.len(), inputs[0].planes.len());
+        let mut planes = vec![0; count * Inputs::PLANES * points];
+        for (inputs, bytes) in inputs.iter().zip(planes.chunks_mut(Inputs::PLANES * points)) {
+            inputs.unpack(bytes);
+        }
+        let (side, globals) = (points.isqrt(), inputs.iter().flat_map(|it| it.globals).collect());
+        let batch =
+            |reply| Question::Predict(Batch { player, most, count, side, planes, globals, reply });
         match caller.ask(batch) {
-            Some(mut answers) => predictions.swap_with_slice(&mut answers),
-            None => predictions
-                .iter_mut()
-                .for_each(|it| it.policy = vec![0.0; inputs[0].planes.len() + 1]),
+            Some((answer, first)) => {
+                predictions.iter_mut().zip(first..).for_each(|(it, at)| answer.fill_in(it, at));
+            }
+            None => predictions.iter_mut().for_each(|it| it.policy = vec![0.0; points + 1]),
         }
     }
 

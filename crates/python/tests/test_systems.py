@@ -7,6 +7,7 @@ import csv
 import ctypes
 import json
 import os
+import platform
 import shutil
 import signal
 import subprocess
@@ -198,3 +199,19 @@ def test_the_trainers_lock_renaming_and_clock():
     before = system.cpu_seconds()
     subprocess.run([sys.executable, "-c", "import time\nwhile time.process_time() < 0.3: pass"], check=True)
     assert ON_WINE or system.cpu_seconds() - before > 0.25
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="it is about glibc's allocator")
+def test_an_evaluators_batches_use_the_same_memory_again():
+    program = """
+import resource, sys, oteai
+if sys.argv[1] == "search":
+    oteai.Search(print)
+before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+for _ in range(50):
+    layers = [b"x" * 500_000 for _ in range(20)]
+    del layers
+print(resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before)
+"""
+    kept, usual = (int(subprocess.check_output([sys.executable, "-c", program, it])) for it in ("search", ""))
+    assert kept < usual / 10

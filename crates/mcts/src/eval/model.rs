@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 use std::hash::Hash;
+use std::ops::Range;
 use std::sync::Arc;
 
 use oteai_core::{Point, Size};
 
-use super::cache::{Cache, Key, Slot};
+use super::cache::{Cache, Key};
 use super::{Evaluation, Evaluator, Inputs, Leaf, Network, toward};
 use crate::params::Parts;
 use crate::position::{Position, Spot};
@@ -45,9 +46,19 @@ pub struct Prediction {
     pub outside_seconds: f64,
 }
 
+impl Prediction {
+    /// Makes it as new, but keeps its memory.
+    fn clear(&mut self) {
+        (self.value, self.score, self.error, self.outside_seconds) = Default::default();
+        self.policy.clear();
+        self.ownership.clear();
+    }
+}
+
 /// A kind of network, with its own kind of inputs.
 pub(super) trait Predictor: Send {
-    type Inputs: Eq + Hash + Send + Sync;
+    /// The cache knows them by what they hash.
+    type Inputs: Hash + Send;
 
     /// A leaf's inputs on the turned board. It also lists the `moves` that are to have priors, but for the pass.
     fn show(&mut self, leaf: &Leaf, turn: &[u16], moves: &mut Vec<(Spot, f32)>) -> Self::Inputs;
@@ -92,20 +103,23 @@ pub(super) struct Modelled<P: Predictor> {
     network: Network,
     model: P,
     /// With the bytes that it may take.
-    cache: Option<(Arc<Cache<P::Inputs>>, usize)>,
+    cache: Option<(Arc<Cache>, usize)>,
+    key: Key,
     /// For each way to turn the board that is in use, where it takes each point.
     turns: Vec<Vec<u16>>,
     is_same_turn: bool,
     leaves: VecDeque<Waiting>,
-    /// Of the leaves that the cache lacked: the model's answers, and then those it has yet to see.
-    answered: VecDeque<Arc<Prediction>>,
-    asked: Vec<Key<P::Inputs>>,
+    /// The leaves that the cache lacked and that the model has yet to see, with their players.
+    asked: Vec<(u64, P::Inputs)>,
+    /// The model's last answers, and which of them are still to be collected.
+    answers: Vec<Prediction>,
+    uncollected: Range<usize>,
 }
 
 enum Waiting {
     Counted(Evaluation),
     Predicted {
-        cached: Option<Arc<Prediction>>,
+        cached: Option<Prediction>,
         /// The moves that are to have priors.
         moves: Vec<(Spot, f32)>,
         way: usize,
@@ -115,12 +129,7 @@ enum Waiting {
 }
 
 impl<P: Predictor> Modelled<P> {
-    pub(super) fn new(
-        (network, cache): (&Network, &Slot<P::Inputs>),
-        model: P,
-        parts: &Parts,
-        size: Size,
-    ) -> Self {
+    pub(super) fn new(network: &Network, model: P, parts: &Parts, size: Size) -> Self {
         let (side, last) = (size.get(), size.get() - 1);
         let turn = |way: usize| {
             let place = |at: usize| {
@@ -137,36 +146,36 @@ impl<P: Predictor> Modelled<P> {
             size,
             network: network.clone(),
             model,
-            cache: (params.cache > 0).then(|| (cache.get(), (params.cache as usize) << 20)),
+            cache: (params.cache > 0).then(|| (network.cache(), (params.cache as usize) << 20)),
+            key: Key::default(),
             turns: (0..if params.symmetry { 8 } else { 1 }).map(turn).collect(),
             is_same_turn: params.same_turn,
             leaves: VecDeque::new(),
-            answered: VecDeque::new(),
             asked: Vec::new(),
+            answers: Vec::new(),
+            uncollected: 0..0,
         }
     }
 
-    /// The oldest answer. If there is none, the model is given as large a batch as there is.
-    fn next_answer(&mut self) -> Arc<Prediction> {
-        if self.answered.is_empty() {
-            let count = self.asked.len().min(self.model.batch().max(1));
-            let mut predictions = vec![Prediction::default(); count];
-            let (players, inputs): (Vec<u64>, Vec<_>) = self.asked.drain(..count).unzip();
-            self.model.predict(&inputs, &mut predictions);
-            for (key, prediction) in players.into_iter().zip(inputs).zip(predictions) {
-                assert_eq!(
-                    prediction.policy.len(),
-                    self.size.points() + 1,
-                    "a policy has a number for each point and the pass"
-                );
-                let prediction = Arc::new(prediction);
-                if let Some((cache, most_bytes)) = &self.cache {
-                    cache.insert(key, prediction.clone(), *most_bytes);
-                }
-                self.answered.push_back(prediction);
+    /// Gives the model as large a batch as there is.
+    fn ask(&mut self) {
+        let count = self.asked.len().min(self.model.batch().max(1));
+        self.answers.resize_with(count.max(self.answers.len()), Prediction::default);
+        let answers = &mut self.answers[..count];
+        answers.iter_mut().for_each(Prediction::clear);
+        let (players, inputs): (Vec<u64>, Vec<_>) = self.asked.drain(..count).unzip();
+        self.model.predict(&inputs, answers);
+        for ((player, inputs), answer) in players.into_iter().zip(inputs).zip(answers) {
+            assert_eq!(
+                answer.policy.len(),
+                self.size.points() + 1,
+                "a policy has a number for each point and the pass"
+            );
+            if let Some((cache, most_bytes)) = &self.cache {
+                cache.insert(self.key.set(player, &inputs), answer, *most_bytes);
             }
         }
-        self.answered.pop_front().expect("a leaf was submitted")
+        self.uncollected = 0..count;
     }
 }
 
@@ -179,14 +188,14 @@ impl<P: Predictor> Evaluator for Modelled<P> {
         let seed = if self.is_same_turn { seed_of(position) } else { leaf.seed() };
         let way = (seed >> 32) as usize % self.turns.len();
         let mut moves = Vec::with_capacity(position.empties().len() + 1);
-        let key = (leaf.player, self.model.show(&leaf, &self.turns[way], &mut moves));
+        let inputs = self.model.show(&leaf, &self.turns[way], &mut moves);
         let cached = self.cache.as_ref().and_then(|(cache, _)| {
-            let cached = cache.get(&key);
+            let cached = cache.get(self.key.set(leaf.player, &inputs));
             self.network.count_lookup(cached.is_some());
             cached
         });
         if cached.is_none() {
-            self.asked.push(key);
+            self.asked.push((leaf.player, inputs));
         }
         self.leaves.push_back(Waiting::Predicted {
             cached,
@@ -201,10 +210,12 @@ impl<P: Predictor> Evaluator for Modelled<P> {
         match self.leaves.pop_front().expect("a leaf was submitted") {
             Waiting::Counted(counted) => *evaluation = counted,
             Waiting::Predicted { cached, mut moves, way, toward_black, wants_ownership } => {
-                let is_new = cached.is_none();
-                let prediction = cached.unwrap_or_else(|| self.next_answer());
+                if cached.is_none() && self.uncollected.is_empty() {
+                    self.ask();
+                }
+                let next = || &self.answers[self.uncollected.next().expect("the leaf was asked")];
                 let Prediction { policy, value, score, ownership, error, outside_seconds } =
-                    &*prediction;
+                    cached.as_ref().unwrap_or_else(next);
                 let (size, turn) = (self.size, &self.turns[way]);
                 let at = |point: Point| usize::from(turn[Inputs::index(size, point.into())]);
                 moves.iter_mut().for_each(|(spot, prior)| *prior = policy[at(spot.point())]);
@@ -212,7 +223,7 @@ impl<P: Predictor> Evaluator for Modelled<P> {
                 evaluation.priors = moves;
                 evaluation.black_wins = Some(0.5 + 0.5 * toward_black * value);
                 (evaluation.score, evaluation.error) = (toward_black * score, *error);
-                evaluation.outside_seconds = if is_new { *outside_seconds } else { 0.0 };
+                evaluation.outside_seconds = *outside_seconds;
                 if wants_ownership && !ownership.is_empty() {
                     let share = |point| toward_black * ownership[at(point)];
                     evaluation.ownership.extend(size.area().iter().map(share));

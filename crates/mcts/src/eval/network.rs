@@ -7,9 +7,9 @@ use std::sync::{Arc, LazyLock};
 use oteai_core::Size;
 use oteai_net::{Instructions, Runner, katago};
 
-use super::cache::Slot;
+use super::cache::{Cache, Slot};
 use super::model::Modelled;
-use super::{Evaluator, Inputs, KataGoInputs, KataGoModel, Model, Prediction};
+use super::{Evaluator, Inputs, KataGoModel, Model, Prediction};
 use crate::math::exp;
 use crate::params::{Kernel, Parts, Precision};
 
@@ -22,6 +22,7 @@ pub struct Network(Arc<Shared>);
 
 struct Shared {
     source: Source,
+    cache: Slot,
     /// The cache's misses and hits.
     lookups: [AtomicU64; 2],
 }
@@ -29,8 +30,8 @@ struct Shared {
 type Make = dyn Fn(Size, Kernel) -> Box<dyn Model> + Send + Sync;
 
 enum Source {
-    Models(Box<Make>, Slot<Inputs>),
-    KataGo(katago::Network, Slot<KataGoInputs>),
+    Models(Box<Make>),
+    KataGo(katago::Network),
 }
 
 /// Why some bytes are not a [`Network`].
@@ -47,11 +48,11 @@ impl Network {
         make: impl Fn(Size, Kernel) -> M + Send + Sync + 'static,
     ) -> Network {
         let make = Box::new(move |size, kernel| Box::new(make(size, kernel)) as _);
-        Network::of(Source::Models(make, Slot::new()))
+        Network::of(Source::Models(make))
     }
 
     fn of(source: Source) -> Network {
-        Network(Arc::new(Shared { source, lookups: Default::default() }))
+        Network(Arc::new(Shared { source, cache: Slot::default(), lookups: Default::default() }))
     }
 
     /// The model file of the built-in network.
@@ -89,7 +90,7 @@ impl Network {
                 Precision::Float => katago::Precision::Float,
             };
             let network = katago::Network::read(bytes, precision).map_err(unusable)?;
-            return Ok(Network::of(Source::KataGo(network, Slot::new())));
+            return Ok(Network::of(Source::KataGo(network)));
         }
         let network = oteai_net::Network::read(bytes).map_err(unusable)?;
         if precision == Precision::Float {
@@ -112,13 +113,13 @@ impl Network {
     /// The network on boards of one size, without the cache, unless it is in KataGo's format.
     /// Every kernel gives the same predictions.
     pub fn model(&self, size: Size, kernel: Kernel) -> Option<Box<dyn Model>> {
-        let Source::Models(make, _) = &self.0.source else { return None };
+        let Source::Models(make) = &self.0.source else { return None };
         Some(make(size, kernel))
     }
 
     /// The same for a network that is in KataGo's format, and so takes other inputs.
     pub fn katago(&self, size: Size, kernel: Kernel) -> Option<KataGoModel> {
-        let Source::KataGo(network, _) = &self.0.source else { return None };
+        let Source::KataGo(network) = &self.0.source else { return None };
         Some(KataGoModel::new(network, size, kernel))
     }
 
@@ -130,15 +131,19 @@ impl Network {
     pub(crate) fn evaluator(&self, parts: &Parts, size: Size) -> Box<dyn Evaluator> {
         let kernel = parts.machine().kernel;
         match &self.0.source {
-            Source::Models(make, cache) => {
+            Source::Models(make) => {
                 let model = (make(size, kernel), Inputs::default());
-                Box::new(Modelled::new((self, cache), model, parts, size))
+                Box::new(Modelled::new(self, model, parts, size))
             }
-            Source::KataGo(network, cache) => {
+            Source::KataGo(network) => {
                 let model = KataGoModel::new(network, size, kernel);
-                Box::new(Modelled::new((self, cache), model, parts, size))
+                Box::new(Modelled::new(self, model, parts, size))
             }
         }
+    }
+
+    pub(super) fn cache(&self) -> Arc<Cache> {
+        self.0.cache.get()
     }
 
     /// The positions that its cache has lacked so far, and those that it had.

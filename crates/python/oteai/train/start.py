@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from .. import identity
+from .. import identity, system
 from . import checkpoint, parts, settings
 from .folder import CHECKPOINT, Stored
 from .learner import Learner, Method
@@ -88,6 +88,7 @@ def threads(count: int | None) -> Iterator[None]:
 def begin(command: str, table: settings.Table, given: settings.Given, stored: Stored) -> Iterator[Run]:
     """Opens the `stored` run, or begins one. It writes nothing."""
     checkpoint.require_safe_torch()
+    system.keep_freed_memory()
     # What a part changes as it works, such as a counter, is not a change of the part.
     own = [it.value for it in given.values() if isinstance(it, parts.Part)]
     with threads(given.get("threads")), identity.playing(own):

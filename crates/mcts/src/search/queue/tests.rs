@@ -31,6 +31,7 @@ struct Batched(Box<dyn Model>, usize, Arc<Mutex<Vec<usize>>>);
 
 impl Model for Batched {
     fn predict(&mut self, inputs: &[Inputs], predictions: &mut [Prediction]) {
+        assert_eq!(predictions, vec![Prediction::default(); inputs.len()], "they come as new");
         self.2.lock().unwrap().push(inputs.len());
         self.0.predict(inputs, predictions);
         predictions.iter_mut().for_each(|it| it.outside_seconds = 1.0);
