@@ -23,6 +23,7 @@ class Waker(NamedTuple):
     send: Callable[[], None]
 
 
+@functools.cache
 def keep_freed_memory() -> None:
     """Lets each batch of a model use the last one's memory, which glibc would give back and fault in again.
 

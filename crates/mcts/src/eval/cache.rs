@@ -4,8 +4,8 @@
 //! network would have said, and no game depends on what the cache holds. The key names the
 //! player too: one that lived off its opponent's work would seem cheaper than it is, and on a clock stronger.
 //!
-//! Entries lie end to end. If each had memory of its own, freeing that long afterwards would cost
-//! more than all the rest.
+//! Entries lie end to end. If each had memory of its own, freeing that long afterwards would miss
+//! the processor's cache at every entry.
 
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Range;

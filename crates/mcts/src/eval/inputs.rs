@@ -33,7 +33,7 @@ pub struct Inputs {
     pub globals: [f32; Inputs::GLOBALS],
 }
 
-/// Bit for bit, as the cache needs.
+/// Bit for bit, as they are hashed.
 impl PartialEq for Inputs {
     fn eq(&self, other: &Inputs) -> bool {
         self.bits() == other.bits()
@@ -42,6 +42,7 @@ impl PartialEq for Inputs {
 
 impl Eq for Inputs {}
 
+/// Every bit, as the cache knows them by this alone.
 impl Hash for Inputs {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.bits().hash(state);

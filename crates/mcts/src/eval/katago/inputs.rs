@@ -45,7 +45,7 @@ pub struct KataGoInputs {
     pub globals: [f32; KataGoInputs::GLOBALS],
 }
 
-/// Bit for bit, as the cache needs.
+/// Bit for bit, as they are hashed.
 impl PartialEq for KataGoInputs {
     fn eq(&self, other: &KataGoInputs) -> bool {
         self.bits() == other.bits()
@@ -54,6 +54,7 @@ impl PartialEq for KataGoInputs {
 
 impl Eq for KataGoInputs {}
 
+/// Every bit, as the cache knows them by this alone.
 impl Hash for KataGoInputs {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.bits().hash(state);
