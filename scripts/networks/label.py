@@ -3,17 +3,19 @@
     python scripts/networks/label.py SHARED --teacher b10.bin.gz --out DIR
 
 SHARED has people/ and games/. Some positions are those of people's games, with the move that was played.
-The others begin in a game of people or of weak bots, and the teacher plays on at many temperatures,
-under every rule set. Without a teacher there are only the first, with no labels but the moves.
+The others begin in a game of people or of weak bots, and the teacher and a student play on at many temperatures,
+under every rule set. Without a teacher there are only the first, with no labels but the moves. Files that are
+there already are kept, so the same command continues a run.
 """
 
 import argparse
 import functools
+import math
 import os
 import re
 import tempfile
 import warnings
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -35,11 +37,15 @@ RULES = {
 FILES = {19: 230, 16: 10, 13: 40, 11: 10, 9: 64, 8: 8, 7: 10, 6: 6, 5: 4}
 STEPS = 256
 BOTS = ["random", "heuristic", "mcts:playouts=4,resign=false", "mcts:playouts=12,resign=false"]
+# The share of the moves that the student plays.
+STUDENTS_SHARE = 0.5
 # A point is settled once one side's share of it is above this.
 SETTLED = 0.7
 # A game, and what the teacher said of it: the move drawn from its policy at a temperature, the lead, and
 # whether the board is settled.
 Play = Generator[tuple[oteai.Game, float], tuple[int, float, bool], None]
+# Makes one file.
+Task = Callable[[Path, Ask], None]
 
 
 class Rows:
@@ -48,13 +54,15 @@ class Rows:
     def __init__(self) -> None:
         self.parts: list[dict[str, Any]] = []
 
-    def add(self, games: Sequence[oteai.Game], labels: Labels | None) -> None:
+    def add(self, games: Sequence[oteai.Game], labels: Labels | None) -> tuple[Any, Any]:
+        """Gives their planes and globals."""
         planes, globals = map(np.stack, zip(*(it.inputs() for it in games), strict=True))
         bits = np.zeros(planes[:, 0].shape, np.uint16)
         for plane in range(oteai.PLANES):
             bits |= planes[:, plane].astype(np.uint16) << plane
         inputs = {"planes": bits.reshape(len(games), -1).view(np.int16), "globals": globals}
         self.parts.append(inputs | (labels._asdict() if labels else {}))
+        return planes, globals
 
     def save(self, path: Path, moves: Sequence[int] = (), ranks: Sequence[int] = ()) -> None:
         """`moves` are people's, or -1 at a game's end."""
@@ -97,13 +105,13 @@ def label_people(records: Sequence[people.Record], path: Path, ask: Ask | None) 
         moves.append(-1)
         ranks.append(0)
     rows = Rows()
-    for batch in (games[first : first + BATCH] for first in range(0, len(games), BATCH)):
+    for batch in (games[at : at + BATCH] for at in range(0, len(games), BATCH)):
         rows.add(batch, ask and ask(batch))
     rows.save(path, moves, ranks)
 
 
 class Maker:
-    """Games that the teacher plays on."""
+    """Games that the teacher and a student play on."""
 
     def __init__(
         self, size: int, sources: Sequence[tuple[float, Sequence[str]]], seed: Sequence[int]
@@ -164,13 +172,17 @@ class Maker:
                 except ValueError:
                     game.play("pass")
 
-    def label(self, path: Path, ask: Ask) -> None:
+    def label(self, student: oteai.Network, path: Path, ask: Ask) -> None:
         rows, plays = Rows(), [self.play() for _ in range(BATCH)]
         states = [next(it) for it in plays]
         for _ in range(STEPS):
             games, heats = zip(*states, strict=True)
-            rows.add(games, labels := ask(games))
+            planes, globals = rows.add(games, labels := ask(games))
             logits = np.where(labels.policy == 255, -1e3, labels.policy * np.float32(-LOGIT_STEP))
+            # The student must learn what its own mistakes cost, and how they are punished.
+            own = self.random.random(BATCH) < STUDENTS_SHARE
+            logits[own] = student(planes[own], globals[own]).policy
+            logits[:, :-1] -= 1e3 * planes[:, [1, 2, 6]].any(1).reshape(BATCH, -1)
             moves = (logits / np.array(heats)[:, None] + self.random.gumbel(size=logits.shape)).argmax(1)
             settled = np.mean(np.abs(labels.ownership) < 127 * SETTLED, 1) < 0.05
             said = zip(moves.tolist(), labels.score.tolist(), settled.tolist(), strict=True)
@@ -184,18 +196,26 @@ def of_bots(size: int, games: int, seed: int) -> list[str]:
         return [re.sub(r"(SBKV|\bC)\[[^]]*\]|\n", "", it.to_sgf()) for it in oteai.read_sgf(f"{out}/sgf")]
 
 
-def in_turn(kinds: Sequence[Sequence[Any]], share: float) -> list[Any]:
-    """Every kind of file grows at the same rate, so training can begin on the first ones."""
-    tasks = [(at / len(kind), task) for kind in kinds for at, task in enumerate(kind)]
-    return [task for done, task in sorted(tasks, key=lambda it: it[0]) if done < share]
+def first(count: int, share: float) -> range:
+    return range(math.ceil(count * share))
+
+
+def in_turn(kinds: Sequence[Sequence[tuple[Path, Task]]]) -> list[Any]:
+    """Those not yet done. Every kind of file grows at the same rate, so training can begin on the first ones."""
+    tasks = sorted((at / len(kind), *task) for kind in kinds for at, task in enumerate(kind))
+    return [functools.partial(task, path) for _, path, task in tasks if not path.exists()]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("shared", type=Path)
     parser.add_argument("--teacher", type=Path)
+    parser.add_argument(
+        "--student", type=Path, default=Path(__file__).parents[2] / "crates/mcts/net.safetensors"
+    )
     parser.add_argument("--out", type=Path, required=True)
-    parser.add_argument("--share", type=float, default=1, help="of the files, for a trial")
+    parser.add_argument("--played", type=float, default=1, help="the share of the files from playing on")
+    parser.add_argument("--people", type=float, default=1, help="the share of those from people's games")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--processes", type=int, default=(os.cpu_count() or 1) * 3 // 2)
     args = parser.parse_args()
@@ -208,29 +228,32 @@ def main() -> None:
         ]
         for name, file in [("19-kyu", "19x19-kyu"), ("19-dan", "19x19-dan"), ("9-people", "9x9")]
     }
-    kinds: list[list[Any]] = []
+    kinds: list[list[tuple[Path, Task]]] = []
     for name, records in amateurs.items():
         count = sum(it.text.count(";") for it in records) // (STEPS * BATCH)
-        files = [(records[at::count], args.out / f"{name}-{at}.npz") for at in range(count)]
-        kinds.append([functools.partial(label_people, *it) for it in files])
+        parts = {args.out / f"{name}-{at}.npz": records[at::count] for at in first(count, args.people)}
+        kinds.append([(path, functools.partial(label_people, it)) for path, it in parts.items()])
     if args.teacher is None:
-        for task in in_turn(kinds, args.share):
+        for task in in_turn(kinds):
             task(None)
         return
 
     kyu, dan, small = ([it.text for it in records] for records in amateurs.values())
     professional = [it for path in sorted(args.shared.glob("games/*.sgf.bz2")) for it in people.lines(path)]
-    bots = {size: of_bots(size, 2 * round(20 * args.share + 0.5), args.seed) for size in (9, 13, 19)}
+    bots = {size: of_bots(size, 2 * round(20 * args.played + 0.5), args.seed) for size in (9, 13, 19)}
     sources = {
         19: [(50, [it for it in professional if "SZ[" not in it]), (20, dan), (35, kyu), (9, bots[19])],
         13: [(0.5, [it for it in professional if "SZ[13]" in it]), (2, bots[13])],
         9: [(0.3, [it for it in professional if "SZ[9]" in it]), (6, small), (1, bots[9])],
     }
+    student = oteai.Network(args.student)
     for size, count in FILES.items():
-        makers = [Maker(size, sources.get(size, []), [args.seed, size, at]) for at in range(count)]
-        paths = [args.out / f"{size}-played-{at}.npz" for at in range(count)]
-        kinds.append([functools.partial(it.label, path) for it, path in zip(makers, paths, strict=True)])
-    serve(args.teacher, in_turn(kinds, args.share), args.processes)
+        makers = [
+            Maker(size, sources.get(size, []), [args.seed, size, at]) for at in first(count, args.played)
+        ]
+        tasks = [functools.partial(it.label, student) for it in makers]
+        kinds.append([(args.out / f"{size}-played-{at}.npz", it) for at, it in enumerate(tasks)])
+    serve(args.teacher, in_turn(kinds), args.processes)
 
 
 if __name__ == "__main__":

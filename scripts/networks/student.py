@@ -14,6 +14,8 @@ from oteai.train.model import Model, Shape
 TERMS, MIDDLE_RANK, HALF_SPAN = 4, 9, 19
 # What one unit of the output for a move's loss is worth, in points, and the most that counts.
 LOST_UNIT, MOST_LOST = 4, 24
+# With this mean gain, a layer's activations use most of a byte's range.
+LEAST_GAIN = 0.7
 
 
 class Batch(NamedTuple):
@@ -68,6 +70,18 @@ class Student(Model):
                 new[first : first + len(old)] = old[: len(old) * self.is_taught]
                 state = state | {name: new}
         self.load_state_dict(state)
+
+    @torch.no_grad()
+    def raise_gains(self) -> None:
+        """Scales up the blocks' small activations, which a byte would hold coarsely. The outputs stay as they are."""
+        for block in self.blocks:
+            first, second = block.get_submodule("first.norm"), block.get_submodule("second.norm")
+            factor = max(1, LEAST_GAIN / first.get_parameter("weight").abs().mean().item())
+            for name, tensor in block.named_parameters():
+                if name.startswith(("first.norm", "pool")):
+                    tensor *= factor
+            second.get_buffer("running_mean").mul_(factor)
+            second.get_buffer("running_var").mul_(factor**2)
 
     def outputs(self, batch: Batch) -> tuple[Tensor, Tensor]:
         planes = batch.planes

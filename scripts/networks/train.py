@@ -20,6 +20,7 @@ from teacher import BATCH, DEVICE, replayed
 from torch import Tensor, nn
 
 import oteai
+from oteai import system
 from oteai.train import checkpoint
 from oteai.train.folder import replace
 from oteai.train.learner import Learner
@@ -50,9 +51,9 @@ LESSONS = {
 }
 # The most positions of each kind from people's games.
 MOST = {"dan": 4_600_000, "kyu": 1_300_000, "people": 3_500_000}
-# The shares of the run after which the rate falls, normalisation is by fixed figures, and the
-# convolutions stay rounded, so that the other weights make up for that.
-FALLS, SETTLES, ROUNDS = 0.25, 0.8, 0.97
+# The shares of the run after which the rate falls, and after which the convolutions stay rounded, so
+# that the other weights make up for that.
+FALLS, ROUNDS = 0.25, 0.97
 # Keeps gradients above the least of 16-bit floats. Neither Muon nor Adam minds their scale.
 LOSS_SCALE = 256
 
@@ -107,10 +108,12 @@ class Training:
         self.args, (mix, self.weights) = args, LESSONS[args.learn]
         self.mix = {size: it for size, it in mix.items() if size in (args.sizes or mix)}
         torch.manual_seed(args.seed)
+        system.keep_freed_memory()
         shape = Shape(args.blocks, args.width, args.head, 2 * args.head)
         self.model = Student(shape, imitates=args.learn != "teacher", is_taught=args.learn != "people")
         if args.init:
             self.model.inherit(checkpoint.tensors(args.init)["average"])
+            self.model.raise_gains()
         self.model.to(DEVICE, memory_format=torch.channels_last)
         for part in self.model.modules():
             if isinstance(part, nn.BatchNorm2d):
@@ -161,12 +164,15 @@ class Training:
         random, began = np.random.default_rng(args.seed), time.monotonic()
         muon, adam = (group["lr"] for group in self.optimizer.param_groups)
         convolutions = [it.weight for it in self.model.modules() if isinstance(it, Conv)]
-        count, reports, is_settled, exact = 0, 0, False, []
-        while (
-            done := count / args.steps if args.steps else (time.monotonic() - began) / (deadline - began)
-        ) < 1:
+        count, reports, is_settled, exact = 0, 8 * args.done, False, []
+
+        def share_done() -> float:
+            share = count / args.steps if args.steps else (time.monotonic() - began) / (deadline - began)
+            return float(args.done + (1 - args.done) * share)
+
+        while (done := share_done()) < 1:
             rate = args.rate * min(1, (count + 20) / 200, (1 - done) / (1 - FALLS))
-            if done > SETTLES and not is_settled:
+            if done >= args.settles and not is_settled:
                 for part in self.model.modules():
                     if isinstance(part, nn.BatchNorm2d | Pooled):
                         part.eval()
@@ -217,11 +223,15 @@ def main() -> None:
     for name, default in dict(blocks=6, width=32, head=48, batch=512, seed=1, rate=0.008).items():
         parser.add_argument(f"--{name}", type=type(default), default=default)
     parser.add_argument("--init", type=Path, help="a checkpoint of the same shape to begin from")
-    parser.add_argument("--seconds", type=float, default=540, help="of the whole run")
+    parser.add_argument("--seconds", type=float, default=540, help="of what is left of the run")
     parser.add_argument("--steps", type=int, help="in place of that")
+    parser.add_argument("--done", type=float, default=0, help="the share of a run that --init has done")
+    parser.add_argument(
+        "--settles", type=float, default=0.8, help="the share after which normalisation is by fixed figures"
+    )
     parser.add_argument("--sizes", type=int, nargs="+", help="only these boards")
     parser.add_argument("--compile", type=int, nargs="+", default=[], help="compile the step on these boards")
-    parser.add_argument("--share", type=float, default=1, help="as label.py was given")
+    parser.add_argument("--share", type=float, default=1, help="the most of its files that label.py makes")
     training = Training(parser.parse_args())
     training.save(training.run())
 
