@@ -47,7 +47,7 @@ BOTS = {
     "gnugo": "gtp:gnugo --mode gtp --chinese-rules --level 1 --never-resign",
     **{f"mcts-{it}": f"mcts:playouts={it},priors=weights,points_first=0,resign=false" for it in (3, 17, 88)},
     "guided-16": "mcts:playouts=16,resign=false",
-    "policy": "net:visits=1,resign=false",
+    "policy": "net:visits=1,resign=false,version=1",
     **{f"blurred-{it}": f"rank:{it},version=1" for it in ("20k", "10k")},
 }
 PAIRS = [

@@ -10,7 +10,7 @@ from collections import Counter
 import oteai
 
 GAMES = 40
-OPPONENTS = ["heuristic", "mcts:playouts=1000,resign=false", "net:visits=100,resign=false"]
+OPPONENTS = ["heuristic", "mcts:playouts=1000,resign=false", "net:visits=100,resign=false,version=1"]
 
 if __name__ == "__main__":
     player = f"net:model={sys.argv[1]},visits=100,resign=false"

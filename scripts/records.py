@@ -1,4 +1,4 @@
-"""Makes the game records whose positions a teacher labels for the built-in network.
+"""Makes the game records whose positions a teacher labels for version 1 of the built-in network.
 
     python scripts/records.py GAMES.sgf.bz2 ... --games 19:4000 9:2000 --student FILE --seed 1 --out DIR
 

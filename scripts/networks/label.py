@@ -3,9 +3,9 @@
     python scripts/networks/label.py SHARED --teacher b10.bin.gz --out DIR
 
 SHARED has people/ and games/. Some positions are those of people's games, with the move that was played.
-The others begin in a game of people or of weak bots, and the teacher and a student play on at many temperatures,
-under every rule set. Without a teacher there are only the first, with no labels but the moves. Files that are
-there already are kept, so the same command continues a run.
+The others begin in a game of people or of weak bots. The teacher and a student play on from there, at many
+temperatures and under every rule set. Without a teacher there are only the first, with no labels but the
+moves. Files that are there already are kept, so the same command continues a run.
 """
 
 import argparse
@@ -201,7 +201,7 @@ def first(count: int, share: float) -> range:
 
 
 def in_turn(kinds: Sequence[Sequence[tuple[Path, Task]]]) -> list[Any]:
-    """Those not yet done. Every kind of file grows at the same rate, so training can begin on the first ones."""
+    """Those still to do. Every kind grows at the same rate, so training can begin on the first files."""
     tasks = sorted((at / len(kind), *task) for kind in kinds for at, task in enumerate(kind))
     return [functools.partial(task, path) for _, path, task in tasks if not path.exists()]
 

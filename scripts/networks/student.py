@@ -73,7 +73,7 @@ class Student(Model):
 
     @torch.no_grad()
     def raise_gains(self) -> None:
-        """Scales up the blocks' small activations, which a byte would hold coarsely. The outputs stay as they are."""
+        """Scales up the blocks' small activations, which a byte would hold coarsely."""
         for block in self.blocks:
             first, second = block.get_submodule("first.norm"), block.get_submodule("second.norm")
             factor = max(1, LEAST_GAIN / first.get_parameter("weight").abs().mean().item())

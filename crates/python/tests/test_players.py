@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -22,6 +23,12 @@ class Leaning(torch.nn.Module):
     def forward(self, planes, globals):
         self.calls += 1
         return self.bias.expand(len(planes), 26), np.zeros(len(planes))
+
+
+def test_a_search_stores_the_defaults_that_it_plays_by_and_not_the_built_in_networks():
+    oteai.match({"own": oteai.Search(Leaning(1), visits=2), "net": "net:visits=2"}, out="run", **SMALL)
+    own, net = Path("run/experiment.toml").read_text().split("[players.net]")
+    assert "\nminimax = 0\n" in own and "\nminimax = " in net and "\nminimax = 0\n" not in net
 
 
 def test_an_earlier_player_of_a_league_plays_as_itself_or_is_absent():

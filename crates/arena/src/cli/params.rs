@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::output::{note, print, print_json};
 use crate::common::columns::{header, table};
-use crate::{Agent, Error, Result};
+use crate::{Agent, Error, PlayerSpec, Result};
 
 /// List every parameter of the built-in players
 #[derive(clap::Args)]
@@ -30,8 +30,11 @@ pub(super) fn run(args: Args) -> Result<()> {
         .filter(|it| kind.is_none() || agent.as_ref().is_some_and(|own| own.name == it.name));
     let own =
         own.flat_map(|agent| agent.params.iter().map(|param| (param, vec![agent.name.clone()])));
+    // An agent's network decides some defaults.
+    let spec = agent.as_ref().map(|it| it.name.parse::<PlayerSpec>()).transpose()?;
+    let made = spec.and_then(|it| it.recipe().config().cloned());
     let built_in: Vec<&Param> = match kind {
-        Some(kind) => Config::new(kind).params().collect(),
+        Some(kind) => made.unwrap_or_else(|| Config::new(kind)).params().collect(),
         None => params::table().iter().collect(),
     };
     let params = own

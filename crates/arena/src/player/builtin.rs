@@ -65,7 +65,7 @@ impl Builtin {
         Ok(self)
     }
 
-    /// A rung that leaves its version unsaid continues a `stored` one in that one's version.
+    /// A rung or a `net` that leaves its version unsaid continues a `stored` one in that one's version.
     pub(super) fn inherit(&self, stored: &Recipe) -> Option<Self> {
         let version = stored.builtin()?.config.get("version")?;
         let mut heir = self.clone();
@@ -75,8 +75,8 @@ impl Builtin {
 
     /// The parameters that differ from their defaults.
     pub(crate) fn changes(&self) -> Values {
-        let (defaults, values) =
-            (Config::new(self.config.kind()), self.config.values().into_iter());
+        let defaults = Config::new(self.config.kind()).with_defaults_of(&self.config);
+        let values = self.config.values().into_iter();
         let changed = values.filter(|(key, value)| defaults.get(key).as_ref() != Some(value));
         changed.map(|(key, value)| (key.to_owned(), value)).collect()
     }

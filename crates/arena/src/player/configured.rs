@@ -138,6 +138,10 @@ impl Configured {
             }
             _ => search.config.clone(),
         });
+        // What is stored must be what plays.
+        if let Some((search, made)) = self.search.as_mut().zip(self.config.as_ref()) {
+            search.config = search.config.clone().with_defaults_of(made);
+        }
         self
     }
 

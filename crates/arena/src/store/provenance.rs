@@ -9,7 +9,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use oteai_core::Size;
-use oteai_mcts::{Kind, Network, Weights};
+use oteai_mcts::{Kind, Weights};
 use serde::{Deserialize, Serialize};
 
 use super::PROVENANCE;
@@ -73,7 +73,7 @@ impl Origin {
                 let weights = Weights::built_in_text(size).as_bytes();
                 Some(sha256([weights, it.priors_file(size).unwrap_or_default()].concat()))
             }
-            Kind::Net if it.model_file().is_none() => Some(sha256(Network::built_in_file())),
+            Kind::Net if it.model_file().is_none() => Some(sha256(it.built_in_file())),
             _ => None,
         });
         // A program may be ours to run but not to read.

@@ -13,6 +13,10 @@ const EARLIER_PLAYOUTS: [[u32; 16]; 2] = [
     [4, 8, 13, 21, 31, 44, 62, 84, 110, 150, 195, 250, 315, 400, 500, 625],
 ];
 
+/// What `net` played by before it had these parameters.
+const EARLIER_PUCT: [(&str, i64); 5] =
+    [("caution", 0), ("prior_weight", 0), ("root_power", 1), ("own_weight", 1), ("minimax", 0)];
+
 /// Opens an experiment file, which a run of any release may have written.
 pub(crate) fn open_experiment(path: &Path) -> Result<Draft> {
     let mut draft = Draft::open(path)?;
@@ -38,7 +42,12 @@ pub(crate) fn experiment(top: &mut Table) {
 /// gets its earlier value here.
 pub(super) fn player(table: &mut Table, format: i64) {
     if table.get("kind").and_then(Value::as_str) == Some("net") {
-        table.entry("caution").or_insert(0.into());
+        for (key, value) in EARLIER_PUCT {
+            table.entry(key).or_insert(value.into());
+        }
+        if table.get("model").and_then(Value::as_str).is_none_or(str::is_empty) {
+            table.entry("version").or_insert(1.into());
+        }
     }
     let scale = table.remove("rank_scale").map_or(Some(format), |scale| scale.as_integer());
     let kyu =

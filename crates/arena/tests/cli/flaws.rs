@@ -25,6 +25,8 @@ impl Player for Flawed {
 fn player(name: &str, flaw: Flaw) -> PlayerSpec {
     let mut config = Config::new(Kind::Net);
     config.set("visits", "4").unwrap();
+    // The games stay the same when the judge gets a new network.
+    config.set("version", "1").unwrap();
     PlayerSpec::custom(name, move || Flawed(Bot::new(config.clone(), 0), flaw))
 }
 

@@ -68,11 +68,14 @@ impl Network {
         &NETWORK
     }
 
-    /// The network of the `rank` players. It stays when the built-in one is replaced.
-    pub(crate) fn of_rungs() -> &'static Network {
-        static NETWORK: LazyLock<Network> = LazyLock::new(|| {
-            Network::read(include_bytes!("../../rungs-1.safetensors")).expect("the file is a model")
-        });
+    pub(crate) fn first_file() -> &'static [u8] {
+        include_bytes!("../../rungs-1.safetensors")
+    }
+
+    /// Version 1 of the built-in network. The `rank` players, and ranks from records, were measured with it.
+    pub(crate) fn first() -> &'static Network {
+        static NETWORK: LazyLock<Network> =
+            LazyLock::new(|| Network::read(Network::first_file()).expect("the file is a model"));
         &NETWORK
     }
 
@@ -185,10 +188,12 @@ impl Model for Running {
         let tanh = |x: f32| 1.0 - 2.0 / (exp(2.0 * x) + 1.0);
         for (inputs, prediction) in inputs.iter().zip(predictions) {
             let output = self.0.run(&inputs.planes, &inputs.globals);
-            prediction.policy = [&output.points[0], &output.whole[2..]].concat();
+            prediction.policy.clear();
+            prediction.policy.extend(output.points[0].iter().chain(&output.whole[2..]));
             (prediction.value, prediction.score) =
                 (tanh(output.whole[0]), output.whole[1] * self.1.get() as f32);
-            prediction.ownership = output.points[1].iter().map(|&it| tanh(it)).collect();
+            prediction.ownership.clear();
+            prediction.ownership.extend(output.points[1].iter().map(|&it| tanh(it)));
         }
     }
 }

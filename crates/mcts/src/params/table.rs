@@ -32,28 +32,55 @@ const NET_DEFAULTS: [(&str, &str); 9] = [
     ("dynamic_komi", "0"),
 ];
 
-/// Where `net` differs again with a network in KataGo's format, whose values deserve more trust.
-pub(crate) const KATAGO_DEFAULTS: [(&str, &str); 6] = [
+/// Where it differs again with the built-in network, for which it was tuned.
+const BUILT_IN_DEFAULTS: [(&str, &str); 8] = [
+    ("puct_c", "0.45"),
+    ("first_play", "0.16"),
+    ("margin_weight", "0.35"),
+    ("caution", "0.22"),
+    ("prior_weight", "0.007"),
+    ("root_power", "0.7"),
+    ("own_weight", "0.5"),
+    ("minimax", "3"),
+];
+
+/// And with a network in KataGo's format, whose values deserve more trust.
+const KATAGO_DEFAULTS: [(&str, &str); 10] = [
     ("puct_c", "0.42"),
     ("first_play", "0.1"),
     ("margin_weight", "0.2"),
     ("prior_power", "0.85"),
     ("caution", "0.28"),
+    ("prior_weight", "0.012"),
+    ("root_power", "0.75"),
+    ("own_weight", "0.5"),
+    ("minimax", "4"),
     ("recount_root", "false"),
 ];
 
+/// The networks for which `net` has defaults of their own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tuned {
+    Any,
+    BuiltIn,
+    KataGo,
+}
+
 /// The table with one kind's defaults.
-pub(crate) fn table_of(kind: Kind) -> &'static [Param] {
-    static NET: LazyLock<Vec<Param>> = LazyLock::new(|| {
-        let for_net = |param: &Param| match NET_DEFAULTS.iter().find(|it| it.0 == param.name) {
-            Some(&(_, default)) if default != param.default && param.kinds.contains(&Net) => {
-                Param { default, earlier: default, kinds: &[Net], ..*param }
-            }
-            _ => *param,
-        };
-        table().iter().map(for_net).collect()
+pub(crate) fn table_of(kind: Kind, tuned: Tuned) -> &'static [Param] {
+    static NET: LazyLock<[Vec<Param>; 3]> = LazyLock::new(|| {
+        [&[][..], &BUILT_IN_DEFAULTS, &KATAGO_DEFAULTS].map(|own| {
+            let default = |name| own.iter().chain(&NET_DEFAULTS).find(|it| it.0 == name);
+            let for_net = |param: &Param| match default(param.name) {
+                Some(&(_, default)) if default != param.default && param.kinds.contains(&Net) => {
+                    Param { default, earlier: default, kinds: &[Net], ..*param }
+                }
+                _ => *param,
+            };
+            table().iter().map(for_net).collect()
+        })
     });
-    if kind == Net { &NET } else { table() }
+    if kind == Net { &NET[tuned as usize] } else { table() }
 }
 
 impl Parts {
@@ -74,14 +101,13 @@ impl Parts {
 
     /// A `rank` player's on a board: as its rung has it, or as given.
     pub(crate) fn manner(&self, size: Size) -> Manner {
-        let RungParams { rung, version, blur, imitates, people_share, policy_temperature } =
-            self.rung();
+        let RungParams { rung, blur, imitates, people_share, policy_temperature } = self.rung();
         let imitating = |rank: Rung| Imitating {
             rank: rank.ranks_above_20k(),
             share: people_share.0.unwrap_or(1.0),
             temperature: policy_temperature.0.unwrap_or(1.0),
         };
-        rung.0.map(|it| it.manner(*version, size)).unwrap_or_else(|| Manner {
+        rung.0.map(|it| it.manner(self.network().version, size)).unwrap_or_else(|| Manner {
             blur: blur.0.unwrap_or(0.0),
             imitating: imitates.0.map(imitating),
             visits: self.budget().visits.0.unwrap_or(1),
@@ -137,8 +163,8 @@ parts! {
     rung.people_share: Auto<f32> = "auto", Range::CHANCE, of [Rank];
     /// With `imitates`, 1 draws a move by that policy, and 0 takes the likeliest; auto is 1
     rung.policy_temperature: Auto<f32> = "auto", Range::real(0.0, 100.0), of [Rank];
-    /// The edition of the rungs and their networks, which never change within one; those of 1 do not imitate people
-    rung.version: u32 = "2", Range::int(1, 2), of [Rank];
+    /// The edition of the built-in network or of the rungs, which never change within one; 1 is that of Oteai 0.3
+    network.version: u32 = "2", Range::int(1, 2), of [Net, Rank];
     /// A safetensors file from `python -m oteai.train`, or a network in KataGo's format, in place of the built-in network
     network.model: String = "", File, of [Net];
     /// What a network in KataGo's format computes in; floats are exact, and slower
@@ -213,6 +239,14 @@ parts! {
     puct.first_play: f32 = "0.13", Range::real(-1.0, 1.0), of [Mcts, Net];
     /// puct: the move played has the best value less this over the square root of its visits; 0 plays the most visited
     puct.caution: f32 = "0", Range::real(0.0, 10.0), of [Net];
+    /// puct: with `caution`, that value also gains this times the logarithm of the move's prior
+    puct.prior_weight: f32 = "0", Range::real(0.0, 1.0), of [Net];
+    /// puct: the exponent of the root's priors, each as a share of the highest; below 1 more moves are tried
+    puct.root_power: f32 = "1", Range::real(0.0, 3.0), of [Net];
+    /// puct: the visits that the network's own view counts for in a position's value, beside those of its moves
+    puct.own_weight: f32 = "1", Range::real(0.01, 100.0), of [Net];
+    /// puct: in a position's value, each move's visits count by e to the power of this times the move's value
+    puct.minimax: f32 = "0", Range::real(0.0, 50.0), of [Net];
     /// puct: with a network that tells its own error, a visit weighs this over that error; 0 weighs all alike
     puct.uncertainty: f32 = "0.25", Range::real(0.0, 10.0), of [Net];
     /// gumbel: the root's moves that the halving starts with

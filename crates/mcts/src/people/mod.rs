@@ -48,8 +48,7 @@ pub fn styles(record: &Record, given: usize) -> Result<[Style; 2], ReplayError> 
 
 /// The moves that count for [`styles`].
 pub fn moves(record: &Record, given: usize) -> Result<Vec<(Color, Seen)>, ReplayError> {
-    let mut judge =
-        Network::of_rungs().model(record.size, Kernel::Auto).expect("it is one of ours");
+    let mut judge = Network::first().model(record.size, Kernel::Auto).expect("it is one of ours");
     let (mut imitator, mut opinion) =
         (Imitator::new(record.size, Kernel::Auto), [Prediction::default()]);
     let (mut moves, mut waiting) = (Vec::new(), None::<(Color, Begun)>);

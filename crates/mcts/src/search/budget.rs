@@ -7,14 +7,16 @@ use oteai_core::{Game, Size};
 
 use super::tree::{Access, MOST_VISITS, Node};
 use super::{Config, Request, TimeLeft};
-use crate::params::{Kind, Select};
+use crate::params::{Kind, PuctParams, Select, Tuned};
 
 const DEFAULT_PLAYOUTS: u32 = 3000;
 const DEFAULT_VISITS: u32 = 400;
 /// Playouts between looks at the clock and the tree.
 const CHECK_EVERY: u32 = 8;
-/// With a mean reward above this, an eighth of the budget is enough.
+/// The mean reward of a game that is as good as won.
 const SURE: f32 = 0.93;
+/// The same as a win rate, for the built-in network, whose rewards are largely for points.
+const SURE_WIN: f32 = 0.98;
 /// Kept back on a clock for everything but the search.
 const LAG: Duration = Duration::from_millis(30);
 
@@ -22,12 +24,14 @@ pub(super) struct Budget<'a> {
     playouts: u32,
     time: Option<Duration>,
     pub(super) stop_early: bool,
+    /// With a mean reward above this, an eighth of the budget is enough.
+    sure: f32,
     /// The playouts before it may. A reused tree can lead at once, but the win rate needs some of its own.
     least: u32,
     /// At 1 it stops when the best move is sure not to be overtaken, and above that when it is unlikely to be.
     haste: f32,
-    /// Above 0, a lead in visits is not enough while another move would be played.
-    caution: f32,
+    /// With `caution`, a lead in visits is not enough while another move would be played.
+    cautious: Option<&'a PuctParams>,
     /// A rung stops early whatever the settings say, and plays a won game with its usual care.
     is_rung: bool,
     /// Whether it is a part of the usual budget, and so too small to explore with.
@@ -47,7 +51,7 @@ pub(super) struct Budget<'a> {
 impl<'a> Budget<'a> {
     /// The budget for choosing a move.
     pub(super) fn for_move(
-        config: &Config,
+        config: &'a Config,
         request: &'a Request,
         game: &Game,
         began: Instant,
@@ -67,9 +71,14 @@ impl<'a> Budget<'a> {
             is_quick: share.is_some(),
             check_every: if config.kind().has_network() { 1 } else { CHECK_EVERY },
             stop_early: given.stop_early,
+            sure: match config.tuned {
+                Tuned::BuiltIn => SURE_WIN + parts.goal().margin_weight * (0.5 - SURE_WIN),
+                _ => SURE,
+            },
             least: if config.trusts_network() { 3 } else { endless.least },
             haste: given.haste,
-            caution: if parts.tree().select == Select::Puct { parts.puct().caution } else { 0.0 },
+            cautious: Some(parts.puct())
+                .filter(|it| parts.tree().select == Select::Puct && it.caution > 0.0),
             is_rung: config.kind() == Kind::Rank,
             began,
             ..endless
@@ -81,9 +90,10 @@ impl<'a> Budget<'a> {
             playouts: MOST_VISITS / 2,
             time,
             stop_early: false,
+            sure: SURE,
             least: 32,
             haste: 1.0,
-            caution: 0.0,
+            cautious: None,
             is_rung: false,
             is_quick: false,
             check_every: CHECK_EVERY,
@@ -133,10 +143,9 @@ impl<'a> Budget<'a> {
             self.in_time.store(started + left as u32, Relaxed);
         }
         let (finished, rewards) = root.results.read();
-        let won = rewards > SURE * finished && started as f32 * 7.0 > left;
+        let won = rewards > self.sure * finished && started as f32 * 7.0 > left;
         let leads = || {
-            self.haste * root.lead() as f32 > left
-                && (self.caution == 0.0 || root.agrees(self.caution))
+            self.haste * root.lead() as f32 > left && self.cautious.is_none_or(|it| root.agrees(it))
         };
         let decided = match self.is_rung {
             true => 2.0 * root.lead() as f32 > left,

@@ -11,7 +11,9 @@ use oteai_core::Size;
 use super::{Selection, most_playouts, select};
 use crate::eval::{Evaluator, Light, Mixed, Model, Network, Priors, Rollouts};
 use crate::features::Weights;
-use crate::params::{self, Kind, Param, ParamError, Parts, Policy, Precision, PriorSource, Rung};
+use crate::params::{
+    self, Kind, Param, ParamError, Parts, Policy, Precision, PriorSource, Rung, Tuned,
+};
 use crate::playout::{PatternPolicy, PlayoutPolicy};
 
 /// What a [`Bot`](crate::Bot) is made from.
@@ -31,6 +33,8 @@ pub struct Config {
     pub(crate) parts: Parts,
     /// The parameters that have been set, which no default may replace.
     given: BTreeSet<&'static str>,
+    /// Whose defaults the others have.
+    pub(super) tuned: Tuned,
     weights: Option<Arc<Weights>>,
     selection: Option<Maker<dyn Selection>>,
     evaluator: Option<OwnEvaluator>,
@@ -78,7 +82,34 @@ impl Config {
     /// The defaults of a kind of player.
     pub fn new(kind: Kind) -> Config {
         let (parts, given, player) = (Parts::of(kind), BTreeSet::new(), new_player());
-        Config { kind, parts, given, weights: None, selection: None, evaluator: None, player }
+        let (weights, selection, evaluator, tuned) = (None, None, None, Tuned::Any);
+        Config { kind, parts, given, tuned, weights, selection, evaluator, player }.retuned()
+    }
+
+    /// With the defaults that suit its evaluator.
+    fn retuned(self) -> Config {
+        let tuned = match &self.evaluator {
+            None if self.has_latest_network() => Tuned::BuiltIn,
+            Some(OwnEvaluator::Network(network)) if network.is_katago() => Tuned::KataGo,
+            _ => Tuned::Any,
+        };
+        self.tuned_for(tuned)
+    }
+
+    fn tuned_for(mut self, tuned: Tuned) -> Config {
+        let [old, new] = [self.tuned, tuned].map(|it| params::table_of(self.kind, it));
+        for (old, new) in old.iter().zip(new) {
+            if old.default != new.default && !self.given.contains(new.name) {
+                self.parts.set(new.name, new.default).expect("a default is in range");
+            }
+        }
+        Config { tuned, ..self }
+    }
+
+    /// The defaults of `net` depend on its network. This gives the parameters that were not set those of another player.
+    #[must_use]
+    pub fn with_defaults_of(self, other: &Config) -> Config {
+        self.tuned_for(other.tuned)
     }
 
     /// Searches by your own selection rule, in place of the one that `select` names.
@@ -97,7 +128,7 @@ impl Config {
         make: impl Fn(Size) -> E + Send + Sync + 'static,
     ) -> Config {
         let maker = Maker::new(move |_, size| Box::new(make(size)) as _);
-        Config { evaluator: Some(OwnEvaluator::Whole(maker)), ..self }
+        Config { evaluator: Some(OwnEvaluator::Whole(maker)), ..self }.retuned()
     }
 
     /// Judges leaves by your own model, which is shown what Oteai's networks are. Each thread gets its own,
@@ -113,15 +144,8 @@ impl Config {
 
     /// Judges leaves by this network. One in KataGo's format has its own defaults for the search.
     #[must_use]
-    pub fn with_network(mut self, network: Network) -> Config {
-        for (name, value) in params::KATAGO_DEFAULTS {
-            if let Ok(param) = self.param(name)
-                && !self.given.contains(name)
-            {
-                self.parts.set(name, if network.is_katago() { value } else { param.default });
-            }
-        }
-        Config { evaluator: Some(OwnEvaluator::Network(network)), ..self }
+    pub fn with_network(self, network: Network) -> Config {
+        Config { evaluator: Some(OwnEvaluator::Network(network)), ..self }.retuned()
     }
 
     /// The `model` parameter, if given. This crate opens no file: read it and call [`Config::with_network`].
@@ -143,7 +167,7 @@ impl Config {
         let maker = Maker::new(move |config, size| {
             Box::new(Rollouts::new(config.priors(size), make(config, size))) as _
         });
-        Config { evaluator: Some(OwnEvaluator::Playouts(maker)), ..self }
+        Config { evaluator: Some(OwnEvaluator::Playouts(maker)), ..self }.retuned()
     }
 
     pub(crate) fn selection(&self, size: Size) -> Box<dyn Selection> {
@@ -157,10 +181,19 @@ impl Config {
     pub fn network(&self) -> Option<&Network> {
         match (&self.evaluator, self.kind) {
             (Some(OwnEvaluator::Network(network)), _) => Some(network),
-            (None, Kind::Net) => Some(Network::built_in()),
-            (None, Kind::Rank) => Some(Network::of_rungs()),
+            (None, _) if self.has_latest_network() => Some(Network::built_in()),
+            (None, Kind::Net | Kind::Rank) => Some(Network::first()),
             _ => None,
         }
+    }
+
+    fn has_latest_network(&self) -> bool {
+        self.kind == Kind::Net && self.parts.network().version > 1
+    }
+
+    /// The model file of the built-in network, in this player's `version`.
+    pub fn built_in_file(&self) -> &'static [u8] {
+        if self.has_latest_network() { Network::built_in_file() } else { Network::first_file() }
     }
 
     pub(crate) fn evaluator(&self, size: Size) -> Box<dyn Evaluator> {
@@ -253,7 +286,8 @@ impl Config {
 
     /// This player's parameters, in the order of the table.
     pub fn params(&self) -> impl Iterator<Item = &'static Param> + Clone + '_ {
-        params::table_of(self.kind).iter().filter(|param| param.kinds.contains(&self.kind))
+        let table = params::table_of(self.kind, self.tuned);
+        table.iter().filter(|param| param.kinds.contains(&self.kind))
     }
 
     /// The entry of one of this player's parameters.
@@ -281,6 +315,9 @@ impl Config {
         }
         (self.parts, self.player) = (parts, new_player());
         self.given.insert(param.name);
+        if param.name == "version" {
+            *self = self.clone().retuned();
+        }
         Ok(())
     }
 
@@ -365,6 +402,23 @@ mod tests {
             config.set(param.name, param.default).unwrap();
             assert_eq!(config.get(param.name).unwrap(), param.default);
         }
+    }
+
+    #[test]
+    fn only_the_latest_built_in_network_has_its_defaults() {
+        let values = |config: &Config| ["minimax", "caution"].map(|it| config.get(it).unwrap());
+        let mut config = Config::new(Kind::Net);
+        config.set("caution", "0.05").unwrap();
+        let (tuned, plain) = (values(&config), ["0", "0.05"]);
+        assert!(tuned[0] != plain[0] && tuned[1] == plain[1]);
+        let own = config.clone().with_network(Network::first().clone());
+        assert_eq!(values(&own), plain);
+        assert_eq!(own.param("minimax").unwrap().default, "0");
+        assert_eq!(values(&config.clone().with_defaults_of(&own)), plain);
+        config.set("version", "1").unwrap();
+        assert!(values(&config) == plain && config.network() == Some(Network::first()));
+        config.set("version", "2").unwrap();
+        assert!(values(&config) == tuned && config.network() == Some(Network::built_in()));
     }
 
     #[test]

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use oteai_core::Bitset;
 
 use crate::math::exp;
+use crate::params::PuctParams;
 use crate::position::Spot;
 
 /// How much less likely a pass is than the likeliest move, as a logarithm, if no prior says.
@@ -46,6 +47,10 @@ impl Sum {
             Access::Alone => self.0.store(self.0.load(Relaxed).wrapping_add(amount), Relaxed),
             Access::Shared => _ = self.0.fetch_add(amount, Relaxed),
         }
+    }
+
+    fn set(&self, amount: f32) {
+        self.0.store((amount * Sum::ONE) as i64 as u64, Relaxed);
     }
 
     #[inline(always)]
@@ -187,9 +192,21 @@ impl Edge {
         }
     }
 
-    /// Its value, less `caution` for one visit and half that for four.
-    pub(super) fn lower_bound(&self, caution: f32) -> f32 {
-        self.weighed_value().map_or(f32::MIN, |value| value - caution / self.weighed().0.sqrt())
+    /// The same, without the visits that are under way.
+    #[inline(always)]
+    fn settled(&self) -> (f32, f32) {
+        match self.child.get().and_then(|child| child.weighed()) {
+            Some((weight, rewards)) => (weight, weight - rewards),
+            None => (self.finished.load(Relaxed) as f32, self.rewards()),
+        }
+    }
+
+    /// Its value, less `caution` for one visit and half that for four, and less for an unlikely move.
+    pub(super) fn lower_bound(&self, params: &PuctParams) -> f32 {
+        self.weighed_value().map_or(f32::MIN, |value| {
+            let by_prior = params.prior_weight * libm::logf(self.prior().max(f32::MIN_POSITIVE));
+            value - params.caution / self.weighed().0.sqrt() + by_prior
+        })
     }
 
     /// The number and the summed rewards of the playouts in which this side was first to play the
@@ -225,7 +242,9 @@ pub struct Node {
     pub(super) visits: AtomicU32,
     /// The evaluator's own reward for the side to move, if that came with the priors.
     pub(super) estimate: Option<f32>,
-    /// If that came with an error: the weights of it and of the finished visits, and of their rewards.
+    /// If it weighs its visits: the weight of that reward.
+    own_weight: f32,
+    /// And the weights of that and of the finished visits, and of their rewards.
     weights: [Sum; 2],
 }
 
@@ -270,13 +289,14 @@ impl Node {
             child: OnceLock::new(),
         };
         let edges = moves.iter().map(edge).collect();
-        let (results, visits, weights) = Default::default();
-        Node { edges, results, visits, estimate, weights }
+        let (results, visits, own_weight, weights) = Default::default();
+        Node { edges, results, visits, estimate, own_weight, weights }
     }
 
     /// Makes it weigh its visits, if its estimate has a weight.
-    pub(super) fn weighing(self, weight: Option<f32>) -> Node {
+    pub(super) fn weighing(mut self, weight: Option<f32>) -> Node {
         if let Some((weight, estimate)) = weight.zip(self.estimate) {
+            self.own_weight = weight;
             self.add_weighed(weight, estimate, Access::Alone);
         }
         self
@@ -286,6 +306,29 @@ impl Node {
     pub(super) fn add_weighed(&self, weight: f32, reward: f32, access: Access) {
         self.weights[0].add(weight, access);
         self.weights[1].add(weight * reward, access);
+    }
+
+    /// Works its value out afresh from its moves'. A plain mean counts each bad move that was tried as if
+    /// it might be played, so here the better moves count for more.
+    pub(super) fn revalue(&self, params: &PuctParams) {
+        let (mut unseen, mut visits) = (self.visits(), 0.0);
+        let (mut shares, mut rewards) = (f32::MIN_POSITIVE, 0.0);
+        for edge in self.edges.iter().filter(|edge| edge.visits() > 0) {
+            if let (weight @ f32::MIN_POSITIVE.., sum) = edge.settled() {
+                let favour = exp(params.minimax * (sum / weight - 1.0));
+                (visits, shares) = (visits + weight, shares + favour * weight);
+                rewards += favour * sum;
+            }
+            unseen = unseen.saturating_sub(edge.visits());
+            if unseen == 0 {
+                break;
+            }
+        }
+        if let Some(estimate) = self.estimate {
+            let own = params.own_weight * self.own_weight;
+            let value = (own * estimate + visits * (rewards / shares)) / (own + visits);
+            self.weights[1].set(value * self.weights[0].get());
+        }
     }
 
     /// If it weighs its visits: their weight, and the weighted sum of the rewards of the side to move.
@@ -366,8 +409,8 @@ impl Node {
     }
 
     /// Whether the most visited move also has the best lower bound.
-    pub(super) fn agrees(&self, caution: f32) -> bool {
-        let bounds = self.edges.iter().map(|edge| edge.lower_bound(caution));
+    pub(super) fn agrees(&self, params: &PuctParams) -> bool {
+        let bounds = self.edges.iter().map(|edge| edge.lower_bound(params));
         highest(bounds) == highest(self.edges.iter().map(|edge| edge.visits() as f32))
     }
 }

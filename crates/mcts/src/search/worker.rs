@@ -43,12 +43,20 @@ impl Task<'_> {
         if depth.is_multiple_of(2) { mover } else { mover.opponent() }
     }
 
-    /// What an evaluation counts for, if it tells its error.
+    /// What an evaluation counts for, if visits are weighed.
     pub(super) fn weight(&self, evaluation: &Evaluation) -> Option<f32> {
-        let (error, parts) = (evaluation.error?, &self.config.parts);
+        let parts = &self.config.parts;
         let scale = parts.puct().uncertainty;
-        (scale > 0.0 && parts.tree().select == Select::Puct)
-            .then(|| (scale / (error.max(0.0) + scale / MOST_WEIGHT)).max(1.0 / MOST_WEIGHT))
+        let error = evaluation.error.filter(|_| scale > 0.0);
+        let weight =
+            error.map(|it| (scale / (it.max(0.0) + scale / MOST_WEIGHT)).max(1.0 / MOST_WEIGHT));
+        weight.or(self.revalues().then_some(1.0)).filter(|_| parts.tree().select == Select::Puct)
+    }
+
+    /// Whether a position's value is other than the mean of its visits.
+    fn revalues(&self) -> bool {
+        let params = self.config.parts.puct();
+        params.minimax > 0.0 || params.own_weight != 1.0
     }
 }
 
@@ -312,6 +320,9 @@ impl Worker {
             node.results.add(entry);
             if let Some(weight) = weight {
                 node.add_weighed(weight, reward, shared.access);
+                if shared.task.revalues() {
+                    node.revalue(shared.task.config.parts.puct());
+                }
             }
             let siblings = shared.selection.amaf_moves(node).min(node.edges.len());
             if edge.spot != Spot::PASS {

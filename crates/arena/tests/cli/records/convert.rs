@@ -68,8 +68,10 @@ fn a_conversion_of_an_earlier_release_goes_on_as_it_began() {
 
 #[test]
 fn a_teacher_of_an_earlier_release_lacks_the_newer_parameters_and_goes_on() {
+    let of_net =
+        "version precision uncertainty recount_root prior_weight root_power own_weight minimax";
     for (teacher, newer) in [
-        ("net:visits=1", &["precision", "uncertainty", "recount_root"][..]),
+        ("net:visits=1,version=1", &Vec::from_iter(of_net.split(' '))[..]),
         ("mcts:playouts=8,priors=weights", &["priors", "prior_boost"]),
     ] {
         let sandbox = Sandbox::new();

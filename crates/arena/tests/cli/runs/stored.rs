@@ -352,3 +352,19 @@ fn the_command_that_began_a_run_of_0_3_keeps_its_priors_but_a_later_one_must_nam
     sandbox.ok("league league c=heuristic --reference a=mcts:playouts=8");
     assert!(sandbox.read("league/experiment.toml").contains("priors = \"weights\""));
 }
+
+#[test]
+fn the_command_that_began_a_run_of_0_3_keeps_its_network_and_its_search() {
+    let sandbox = Sandbox::new();
+    let net = "kind = \"net\"\nvisits = 9\ncaution = 0.2";
+    let players = format!("[players.a]\n{net}\n[players.b]\nkind = \"heuristic\"");
+    sandbox.write("old.toml", format!("format = 2\nversion = \"0.3.0\"\ngames = 2\n{players}"));
+    sandbox.ok("run old.toml --out old");
+    sandbox.ok("match a=net:visits=9 b=heuristic --games 4 --out old");
+    sandbox.refused("match a=net:visits=9,version=2 b=heuristic --out old", &["version was 1"]);
+    for (version, is_same) in [(1, true), (2, false)] {
+        let players = format!("a=net:visits=9,version={version} b=heuristic");
+        sandbox.ok(&format!("match {players} --games 4 --out new-{version}"));
+        assert_eq!(games(&sandbox, "old") == games(&sandbox, &format!("new-{version}")), is_same);
+    }
+}

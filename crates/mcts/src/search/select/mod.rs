@@ -83,7 +83,7 @@ pub(crate) fn built_in(parts: &Parts, has_network_priors: bool) -> Box<dyn Selec
     match parts.tree().select {
         Select::Rave => Box::new(rave::Rave::new(parts.rave(), has_network_priors)),
         Select::Uct => Box::new(uct::Uct(parts.uct().clone())),
-        Select::Puct => Box::new(puct::Puct(parts.puct().clone())),
+        Select::Puct => Box::new(puct::Puct::new(parts.puct().clone())),
         Select::Gumbel => Box::new(gumbel::Gumbel::new(parts.gumbel().clone())),
     }
 }

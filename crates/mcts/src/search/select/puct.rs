@@ -11,24 +11,49 @@
 //! that error. So an unsure line is searched further. This too follows KataGo.
 //!
 //! A few dozen visits say little more than the priors did. So with `caution`, the move that is
-//! played is the one with the best lower bound on its value.
+//! played is the one with the best lower bound on its value. `root_power` evens out the root's priors,
+//! so that more moves are tried, and `prior_weight` counts them again in that bound.
 
 use super::{LIKELY_MOVES, Needs, Node, Selection, by_visits};
 use crate::params::PuctParams;
+use crate::random::Dice;
 use crate::search::Edge;
 
-pub(super) struct Puct(pub(super) PuctParams);
+pub(super) struct Puct {
+    params: PuctParams,
+    /// The root's priors, to the `root_power`.
+    at_root: Vec<f32>,
+}
 
 impl Puct {
-    /// Given the position's weight and value, and a way to find a move's weight and rewards.
+    pub(super) fn new(params: PuctParams) -> Puct {
+        Puct { params, at_root: Vec::new() }
+    }
+
+    /// Given a way to find the prior of the move at an index.
     #[inline(always)]
-    fn choose(
+    fn choose(&self, node: &Node, prior: impl Fn(usize) -> f32) -> usize {
+        match node.weighed() {
+            Some((weight, rewards)) => {
+                self.most_urgent(node, prior, (weight, rewards / weight), Edge::weighed)
+            }
+            None => {
+                let plain = |edge: &Edge| (edge.visits() as f32, edge.rewards());
+                self.most_urgent(node, prior, (node.visits() as f32 + 1.0, node.value()), plain)
+            }
+        }
+    }
+
+    /// Given also the position's weight and value, and a way to find a move's weight and rewards.
+    #[inline(always)]
+    fn most_urgent(
         &self,
         node: &Node,
+        prior: impl Fn(usize) -> f32,
         (total, value): (f32, f32),
         of: impl Fn(&Edge) -> (f32, f32),
     ) -> usize {
-        let spread = self.0.puct_c * total.sqrt();
+        let spread = self.params.puct_c * total.sqrt();
         let (mut best, mut top) = (0, f32::MIN);
         let (mut unseen, mut explored, mut fresh) = (node.visits(), 0.0, None);
         for (index, edge) in node.moves().iter().enumerate() {
@@ -43,32 +68,42 @@ impl Puct {
             }
             (unseen, explored) = (unseen.saturating_sub(visits), explored + edge.prior());
             let (weight, rewards) = of(edge);
-            let urgency = rewards / weight + spread * edge.prior() / (weight + 1.0);
+            let urgency = rewards / weight + spread * prior(index) / (weight + 1.0);
             if urgency > top {
                 (best, top) = (index, urgency);
             }
         }
-        let start = value - self.0.first_play * f32::sqrt(explored);
-        fresh.filter(|&index| start + spread * node.moves()[index].prior() > top).unwrap_or(best)
+        let start = value - self.params.first_play * f32::sqrt(explored);
+        fresh.filter(|&index| start + spread * prior(index) > top).unwrap_or(best)
     }
 }
 
 impl Selection for Puct {
     fn select(&self, node: &Node) -> usize {
-        match node.weighed() {
-            Some((weight, rewards)) => self.choose(node, (weight, rewards / weight), Edge::weighed),
-            None => self.choose(node, (node.visits() as f32 + 1.0, node.value()), |edge| {
-                (edge.visits() as f32, edge.rewards())
-            }),
+        self.choose(node, |index| node.moves()[index].prior())
+    }
+
+    fn begin(&mut self, root: &Node, _: &mut Dice) {
+        let (power, top) = (self.params.root_power, root.moves()[0].prior());
+        self.at_root.clear();
+        if power != 1.0 {
+            let even = |edge: &Edge| top * libm::powf(edge.prior() / top, power);
+            self.at_root.extend(root.moves().iter().map(even));
+        }
+    }
+
+    fn select_at_root(&self, root: &Node, _: u32) -> usize {
+        match self.at_root.is_empty() {
+            true => self.select(root),
+            false => self.choose(root, |index| self.at_root[index]),
         }
     }
 
     fn rank(&self, root: &Node) -> Vec<usize> {
         let mut order = by_visits(root);
-        if self.0.caution > 0.0 {
+        if self.params.caution > 0.0 {
             // Read once, as other threads may be searching.
-            let bounds =
-                Vec::from_iter(root.moves().iter().map(|it| it.lower_bound(self.0.caution)));
+            let bounds = Vec::from_iter(root.moves().iter().map(|it| it.lower_bound(&self.params)));
             order.sort_by(|&a, &b| bounds[b].total_cmp(&bounds[a]));
         }
         order

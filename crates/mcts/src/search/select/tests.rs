@@ -6,12 +6,16 @@ use super::*;
 use crate::position::Spot;
 use crate::search::tree::{Access, CountedSum};
 
-fn rule(settings: &str) -> Box<dyn Selection> {
+fn parts(settings: &str) -> Parts {
     let mut values = Parts::default();
     for (name, value) in settings.split(',').map(|pair| pair.split_once('=').unwrap()) {
         values.set(name, value).unwrap();
     }
-    built_in(&values, false)
+    values
+}
+
+fn rule(settings: &str) -> Box<dyn Selection> {
+    built_in(&parts(settings), false)
 }
 
 fn visit(node: &Node, index: usize, reward: f32) {
@@ -56,8 +60,45 @@ fn puct_plays_the_better_value_until_caution_outweighs_it() {
     // 0.6 - caution / 4 meets 0.7 - caution / 2 at 0.4. An unvisited move comes last.
     let node = node(&[(0.5, 0, 0.0), (0.3, 16, 0.6), (0.2, 4, 0.7)], None);
     for (caution, order) in [(0.0, [1, 2, 0]), (0.39, [2, 1, 0]), (0.41, [1, 2, 0])] {
-        assert_eq!(rule(&format!("select=puct,caution={caution}")).rank(&node), order);
-        assert!(caution == 0.0 || node.agrees(caution) == (order[0] == 1));
+        let settings = format!("select=puct,caution={caution}");
+        assert_eq!(rule(&settings).rank(&node), order);
+        assert!(caution == 0.0 || node.agrees(parts(&settings).puct()) == (order[0] == 1));
+    }
+    // At a caution of 0.2 the second leads by 0.05, and its prior is less by ln 1.5 = 0.4055.
+    for (weight, best) in [(0.122, 2), (0.124, 1)] {
+        let settings = format!("select=puct,caution=0.2,prior_weight={weight}");
+        assert_eq!(rule(&settings).rank(&node)[0], best);
+    }
+}
+
+#[test]
+fn puct_evens_out_the_priors_of_the_root_alone() {
+    // 0.5 + 2 × 0.8 / 4 meets 0.5 + 2 × 0.8 × 0.125^power at 2/3.
+    let node = node(&[(0.8, 3, 0.5), (0.1, 0, 0.0), (0.1, 0, 0.0)], None);
+    for (power, chosen) in [(0.66, 1), (0.67, 0), (1.0, 0)] {
+        let mut rule = rule(&format!("select=puct,puct_c=1,first_play=0,root_power={power}"));
+        rule.begin(&node, &mut crate::random::Random::new(1).branch(0));
+        assert_eq!((rule.select_at_root(&node, 10), rule.select(&node)), (chosen, 0));
+    }
+}
+
+#[test]
+fn better_moves_count_for_more_in_a_value() {
+    let node = node(&[(0.5, 3, 0.6), (0.3, 0, 0.0), (0.2, 1, 0.2)], Some(0.4)).weighing(Some(1.0));
+    for (index, reward) in [(0, 0.6), (0, 0.6), (0, 0.6), (2, 0.2)] {
+        node.edges[index].add_outcome((0.0, 0.0), Access::Alone);
+        node.add_weighed(1.0, reward, Access::Alone);
+    }
+    // With `minimax=5` the better move's visits count e² times each: the moves are worth 0.58273.
+    for (settings, value) in [
+        ("minimax=0", 0.48),
+        ("own_weight=4", 0.45),
+        ("minimax=5", 0.54619),
+        ("minimax=50,own_weight=0.5", 0.57778),
+    ] {
+        node.revalue(parts(settings).puct());
+        let (weight, rewards) = node.weighed().unwrap();
+        assert!(weight == 5.0 && (rewards / weight - value).abs() < 1e-4, "{settings}: {rewards}");
     }
 }
 
