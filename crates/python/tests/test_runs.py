@@ -143,9 +143,9 @@ def test_an_old_pytorch_opens_no_checkpoint(train, monkeypatch):
 
 
 def test_a_damaged_model_is_refused():
-    built_in = ROOT / "crates/mcts/net.safetensors"
-    model.Model.load(built_in).save("new.safetensors")
-    old, new = built_in.read_bytes(), Path("new.safetensors").read_bytes()
+    unchecked = ROOT / "crates/mcts/rungs-1.safetensors"
+    model.Model.load(unchecked).save("new.safetensors")
+    old, new = unchecked.read_bytes(), Path("new.safetensors").read_bytes()
     weights = new[8 + int.from_bytes(new[:8], "little") :]
     with safetensors.safe_open("new.safetensors", "numpy") as file:
         assert file.metadata() == {"oteai_format": "1", "oteai_sha256": hashlib.sha256(weights).hexdigest()}
