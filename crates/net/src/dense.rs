@@ -24,12 +24,17 @@ impl Dense {
     /// Adds the layer's result to the first of `sums`.
     #[inline(always)]
     pub(crate) fn add(&self, inputs: &[f32], sums: &mut [f32]) {
-        // Input by input, so that vectors change no sum's order. Whole vectors of sums stay in registers.
-        let (vectors, rest) = sums[..self.outputs].as_chunks_mut::<LANES>();
-        for (at, sums) in vectors.iter_mut().enumerate() {
-            self.add_to(inputs, at * LANES, sums);
+        // Input by input, so that vectors change no sum's order. The sums stay in registers, and two
+        // vectors of them wait less for each other than one.
+        let (twos, rest) = sums[..self.outputs].as_chunks_mut::<{ 2 * LANES }>();
+        let (ones, rest) = rest.as_chunks_mut::<LANES>();
+        for (at, sums) in twos.iter_mut().enumerate() {
+            self.add_to(inputs, 2 * at * LANES, sums);
         }
-        for (at, sum) in (vectors.len() * LANES..).zip(rest) {
+        for sums in ones {
+            self.add_to(inputs, 2 * twos.len() * LANES, sums);
+        }
+        for (at, sum) in (self.outputs - rest.len()..).zip(rest) {
             self.add_to(inputs, at, std::array::from_mut(sum));
         }
     }

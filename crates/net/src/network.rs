@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::conv::{
-    Conv1, Conv3, Image, Instructions, Kernel, LANES, Paired, Rows, STEP, Work, Write,
+    Conv1, Conv3, Image, Instructions, Kernel, LANES, Layer, Room, STEP, Work, Write,
 };
 use crate::dense::{Dense, pool};
 use crate::file::{ModelError, Tensors};
@@ -11,7 +11,7 @@ use crate::file::{ModelError, Tensors};
 /// A model, ready to run.
 pub struct Network {
     shape: Shape,
-    stem: Paired,
+    stem: Layer,
     globals: Dense,
     blocks: Vec<Block>,
     head: Conv1,
@@ -23,10 +23,10 @@ pub struct Network {
 }
 
 struct Block {
-    first: Paired,
+    first: Layer,
     /// Gives the first convolution a view of the whole board.
     pool: Option<Dense>,
-    second: Paired,
+    second: Layer,
 }
 
 /// The dimensions of a network.
@@ -137,7 +137,7 @@ pub struct Runner {
     trunk: Image,
     middle: Image,
     head: Image,
-    rows: Rows,
+    room: Room,
     pooled: Vec<f32>,
     sums: Vec<f32>,
     output: Output,
@@ -160,7 +160,7 @@ impl Runner {
             trunk: Image::new(side, width),
             middle: Image::new(side, width),
             head: Image::new(side, head),
-            rows: Rows::new(side),
+            room: Room::new(side),
             pooled: Vec::new(),
             sums: Vec::new(),
             output: Output {
@@ -190,22 +190,22 @@ impl Work for Pass<'_> {
     #[inline(always)]
     fn run(self, kernel: impl Kernel) {
         let Pass(
-            Runner { network, input, trunk, middle, head, rows, pooled, sums, output, .. },
+            Runner { network, input, trunk, middle, head, room, pooled, sums, output, .. },
             planes,
             globals,
         ) = self;
         input.set_bits(planes);
         sums.clone_from(network.stem.bias());
         network.globals.add(globals, sums);
-        network.stem.apply(kernel, (input, rows), sums, Write::Replace, trunk);
+        network.stem.apply(kernel, (input, room), sums, Write::Replace, trunk);
         for block in &network.blocks {
             sums.clone_from(block.first.bias());
             if let Some(layer) = &block.pool {
                 pool(trunk, network.shape.width, pooled);
                 layer.add(pooled, sums);
             }
-            block.first.apply(kernel, (trunk, rows), sums, Write::Replace, middle);
-            block.second.apply(kernel, (middle, rows), block.second.bias(), Write::Add, trunk);
+            block.first.apply(kernel, (trunk, room), sums, Write::Replace, middle);
+            block.second.apply(kernel, (middle, room), block.second.bias(), Write::Add, trunk);
         }
         pool(trunk, network.shape.width, pooled);
         sums.clone_from(&network.head.bias);

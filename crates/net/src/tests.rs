@@ -153,6 +153,16 @@ fn every_shape_and_size_is_close_to_plain_floats() {
 }
 
 #[test]
+fn every_side_gives_one_result_however_its_tiles_overhang() {
+    let mut random = Pcg64::seed_from_u64(7);
+    let network = Model::random(1, 24, 16, &mut random).network();
+    for side in 1..=21 {
+        let planes: Vec<u16> = (0..side * side).map(|_| random.random()).collect();
+        assert_eq!(run(&network, &planes).len(), 2 * side * side + 3);
+    }
+}
+
+#[test]
 fn the_largest_activations_and_weights_overflow_nothing() {
     for weight in [1e-3, -1e-3, 1e6, -1e6, 0.0] {
         let mut model = Model::random(1, 32, 16, &mut Pcg64::seed_from_u64(2));
@@ -186,6 +196,35 @@ fn weights_that_add_up_to_more_than_a_byte_give_one_result() {
             run(&model.network(), &planes).iter().zip(model.run(&planes, &[0.5, -1.0]))
         {
             assert!((found - wanted).abs() < 0.4, "{column:?}: {found} for {wanted}");
+        }
+    }
+}
+
+#[test]
+fn the_largest_terms_of_tiles_give_one_result() {
+    let mut random = Pcg64::seed_from_u64(8);
+    let mut model = Model::random(1, 32, 16, &mut random);
+    // Each activation is 0 or the largest, by the lowest plane, and each kernel has nine of the largest weights.
+    let stem = &mut model.0.get_mut("stem.weight").unwrap().1;
+    stem.iter_mut().enumerate().for_each(|(at, it)| *it = if at % 144 == 4 { 100.0 } else { 0.0 });
+    model.0.get_mut("stem.bias").unwrap().1.fill(-50.0);
+    let weights = &mut model.0.get_mut("blocks.0.first.weight").unwrap().1;
+    weights.iter_mut().for_each(|weight| *weight /= 1e4);
+    for (output, weights) in weights.chunks_mut(32 * 9).enumerate() {
+        for (at, weight) in weights[..9].iter_mut().enumerate() {
+            *weight = if output & at & 1 == 0 { 0.1 } else { -0.1 };
+        }
+    }
+    let network = model.network();
+    for side in [9, 12] {
+        for period in 1..6 {
+            let bit = |at: usize| (at / side / period + at % side / period) as u16 % 2;
+            let planes: Vec<u16> = (0..side * side).map(bit).collect();
+            for (found, wanted) in
+                run(&network, &planes).iter().zip(model.run(&planes, &[0.5, -1.0]))
+            {
+                assert!((found - wanted).abs() < 0.4, "{side}, {period}: {found} for {wanted}");
+            }
         }
     }
 }

@@ -2,15 +2,19 @@
 //!
 //! An activation is a float from 0 to 6, held as a byte from 0 to 127. A weight is a signed byte,
 //! with one scale for each output channel. `quantize` chooses those, `kernels` has the sums for
-//! each instruction set, and this file has the loop that they share. `winograd` has a shorter way.
+//! each instruction set, and this file has the loop that they share. `pairs` and `tiles` have shorter
+//! ways, and `layer` chooses among the three.
 
 pub(crate) mod kernels;
+mod layer;
+mod pairs;
 mod quantize;
-mod winograd;
+#[cfg(target_arch = "x86_64")]
+mod tiles;
 
 pub use kernels::Instructions;
 pub(crate) use kernels::{Kernel, Work};
-pub(crate) use winograd::{Paired, Rows};
+pub(crate) use layer::{Layer, Room};
 
 use crate::file::{ModelError, Tensors};
 
@@ -30,7 +34,7 @@ const QUADS_IN_A_RUN: usize = 12;
 #[repr(align(64))]
 pub(crate) struct Quad([[i8; 4]; LANES]);
 
-/// The channels of each point of a square, row by row, inside a frame of zeros and above one more row of them.
+/// The channels of each point of a square, row by row, inside a frame of zeros and above a few more rows of them.
 pub(crate) struct Image {
     bytes: Vec<u8>,
     pub(crate) side: usize,
@@ -72,9 +76,9 @@ impl Image {
         (row + 1) * (side + 2) + col + 1
     }
 
-    /// A place that nothing reads.
+    /// A place that nothing reads. A tile may reach three rows and three points past the frame.
     fn spare(side: usize) -> usize {
-        (side + 3) * (side + 2)
+        (side + 5) * (side + 2) + 3
     }
 
     /// Groups of 16 channels at a place, from the `first`.
@@ -159,6 +163,12 @@ impl<const SIDE: usize, const QUADS: usize> Conv<SIDE, QUADS> {
             }
         }
         Ok(Conv { runs, scales, bias })
+    }
+
+    /// The runs of each 16 outputs.
+    #[inline(always)]
+    fn groups(&self) -> impl Iterator<Item = &[[Quad; QUADS]]> {
+        self.runs.chunks_exact(self.runs.len() * LANES / self.scales.len())
     }
 
     #[inline(always)]

@@ -1,15 +1,19 @@
-//! The steps of a convolution that each instruction set does in its own way, and its vectors of `floats`.
+//! The steps of a convolution that each instruction set does in its own way, and its vectors of `floats` and `integers`.
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "aarch64")]
 mod arm;
 pub(crate) mod floats;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod integers;
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 use super::{LANES, Quad, TILE, TOP, Units, Write};
 use floats::Lanes;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use x86::Avx2;
 
 /// An instruction set. They differ in speed, and never in results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +77,13 @@ pub(crate) trait Kernel: Copy {
     /// Whether `add_run` is exact for any bytes, and not only for activations and quantized weights.
     const ADDS_IN_32_BITS: bool = false;
 
+    /// This kernel, if it is that one.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn as_avx2(self) -> Option<Avx2> {
+        None
+    }
+
     /// For each point of a tile and each output, adds the products of one run of `N` quads.
     fn add_run<const N: usize>(self, run: &[Quad; N], inputs: Inputs<N>, sums: &mut Sums);
 
@@ -101,7 +112,7 @@ pub(crate) trait Kernel: Copy {
         }
     }
 
-    /// `own + (q + r) / 2` for the upper row of a [pair](super::winograd), and `own + (q - r) / 2` for the lower.
+    /// `own + (q + r) / 2` for the upper row of a [pair](super::pairs), and `own + (q - r) / 2` for the lower.
     #[inline(always)]
     fn join(self, [q, r, own]: [&[i32; LANES]; 3], is_lower: bool) -> [i32; LANES] {
         let both = |lane: usize| if is_lower { q[lane] - r[lane] } else { q[lane] + r[lane] };
@@ -149,24 +160,46 @@ pub(crate) trait Kernel: Copy {
         weights: [&[Line<Pair>]; ABREAST],
         inputs: impl Iterator<Item = &'a [[i16; LANES]; ROWS]> + Clone,
         _crossed: Option<[i32; ROWS]>,
-        _each: impl FnMut(),
+        mut each: impl FnMut(),
         mut put: impl FnMut(usize, usize, Lanes),
     ) {
         for (group, weights) in weights.into_iter().enumerate() {
-            for row in 0..ROWS {
-                let mut sums = [0i32; LANES];
-                for (weights, inputs) in weights.as_chunks::<PAIRS>().0.iter().zip(inputs.clone()) {
-                    for (weights, &[a, b]) in weights.iter().zip(inputs[row].as_chunks().0) {
-                        for (sum, [x, y]) in sums.iter_mut().zip(weights.0) {
-                            let (ax, by) =
-                                (i32::from(a) * i32::from(x), i32::from(b) * i32::from(y));
-                            *sum = sum.wrapping_add(ax).wrapping_add(by);
-                        }
+            self.sum_pairs(
+                weights,
+                inputs.clone(),
+                &mut each,
+                #[inline(always)]
+                |row, sums| put(group, row, self.to_floats(sums)),
+            );
+        }
+    }
+
+    /// The same for one group, with sums that wrap around.
+    #[inline(always)]
+    fn sum_pairs<'a, const ROWS: usize>(
+        self,
+        weights: &[Line<Pair>],
+        inputs: impl Iterator<Item = &'a [[i16; LANES]; ROWS]> + Clone,
+        _each: impl FnMut(),
+        mut put: impl FnMut(usize, [i32; LANES]),
+    ) {
+        for row in 0..ROWS {
+            let mut sums = [0i32; LANES];
+            for (weights, inputs) in weights.as_chunks::<PAIRS>().0.iter().zip(inputs.clone()) {
+                for (weights, &[a, b]) in weights.iter().zip(inputs[row].as_chunks().0) {
+                    for (sum, [x, y]) in sums.iter_mut().zip(weights.0) {
+                        let (ax, by) = (i32::from(a) * i32::from(x), i32::from(b) * i32::from(y));
+                        *sum = sum.wrapping_add(ax).wrapping_add(by);
                     }
                 }
-                put(group, row, sums.map(|sum| sum as f32));
             }
+            put(row, sums);
         }
+    }
+
+    #[inline(always)]
+    fn to_floats(self, sums: [i32; LANES]) -> Lanes {
+        sums.map(|sum| sum as f32)
     }
 
     /// Asks for a line that will soon be needed. Any address will do.

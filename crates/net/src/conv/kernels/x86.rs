@@ -7,7 +7,7 @@ use super::*;
 
 #[target_feature(enable = "avx2,fma")]
 pub(super) fn with_avx2(work: impl Work) {
-    work.run(Avx2);
+    work.run(Avx2(()));
 }
 
 #[target_feature(enable = "avx512f,avx512bw,avx512vnni")]
@@ -41,7 +41,21 @@ macro_rules! unrolled {
 }
 
 #[derive(Clone, Copy)]
-struct Avx2;
+pub(crate) struct Avx2(());
+
+impl Avx2 {
+    /// Runs `work`, which must be inlined, as a function of its own. A small one keeps more in registers.
+    #[inline(always)]
+    pub(crate) fn apart(self, work: impl FnOnce()) {
+        #[inline(never)]
+        #[target_feature(enable = "avx2,fma")]
+        fn run(work: impl FnOnce()) {
+            work();
+        }
+        // SAFETY: `self` proves these features.
+        unsafe { run(work) }
+    }
+}
 
 /// A pair of inputs, as one lane.
 #[inline(always)]
@@ -98,6 +112,11 @@ fn add_bytes(
 
 impl Kernel for Avx2 {
     #[inline(always)]
+    fn as_avx2(self) -> Option<Avx2> {
+        Some(self)
+    }
+
+    #[inline(always)]
     fn dot(self, bytes: &[[u8; 8]], weights: &[[f32; 8]]) -> f32 {
         // SAFETY: `self` proves AVX2, and any bits are a valid array of numbers or vector.
         unsafe {
@@ -131,35 +150,40 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn multiply_pairs<'a, const ROWS: usize>(
+    fn sum_pairs<'a, const ROWS: usize>(
         self,
-        weights: [&[Line<Pair>]; ABREAST],
+        weights: &[Line<Pair>],
         inputs: impl Iterator<Item = &'a [[i16; LANES]; ROWS]> + Clone,
-        _crossed: Option<[i32; ROWS]>,
         mut each: impl FnMut(),
-        mut put: impl FnMut(usize, usize, Lanes),
+        mut put: impl FnMut(usize, [i32; LANES]),
     ) {
-        for (group, weights) in weights.into_iter().enumerate() {
-            // SAFETY: as above.
-            unsafe {
-                let mut sums = [[_mm256_setzero_si256(); 2]; ROWS];
-                for (weights, inputs) in weights.as_chunks::<PAIRS>().0.iter().zip(inputs.clone()) {
-                    each();
-                    unrolled!(at in 0..PAIRS {
-                        let weights: [__m256i; 2] = transmute(weights[at % PAIRS]);
-                        for row in 0..ROWS {
-                            let pair = _mm256_set1_epi32(word(&inputs[row], at % PAIRS));
-                            for half in 0..2 {
-                                sums[row][half] = add_pairs(sums[row][half], pair, weights[half]);
-                            }
+        // SAFETY: as above.
+        unsafe {
+            let mut sums = [[_mm256_setzero_si256(); 2]; ROWS];
+            for (weights, inputs) in weights.as_chunks::<PAIRS>().0.iter().zip(inputs) {
+                each();
+                unrolled!(at in 0..PAIRS {
+                    let weights: [__m256i; 2] = transmute(weights[at % PAIRS]);
+                    for row in 0..ROWS {
+                        let pair = _mm256_set1_epi32(word(&inputs[row], at % PAIRS));
+                        for half in 0..2 {
+                            sums[row][half] = add_pairs(sums[row][half], pair, weights[half]);
                         }
-                    });
-                }
-                for (row, [low, high]) in sums.into_iter().enumerate() {
-                    let floats = [_mm256_cvtepi32_ps(low), _mm256_cvtepi32_ps(high)];
-                    put(group, row, transmute::<[__m256; 2], Lanes>(floats));
-                }
+                    }
+                });
             }
+            for (row, sums) in sums.into_iter().enumerate() {
+                put(row, transmute::<[__m256i; 2], [i32; LANES]>(sums));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn to_floats(self, sums: [i32; LANES]) -> Lanes {
+        // SAFETY: as above.
+        unsafe {
+            let [low, high]: [__m256i; 2] = transmute(sums);
+            transmute::<[__m256; 2], Lanes>([_mm256_cvtepi32_ps(low), _mm256_cvtepi32_ps(high)])
         }
     }
 
@@ -238,7 +262,7 @@ impl Kernel for Avx512 {
 
     #[inline(always)]
     fn dot(self, bytes: &[[u8; 8]], weights: &[[f32; 8]]) -> f32 {
-        Avx2.dot(bytes, weights)
+        Avx2(()).dot(bytes, weights)
     }
 
     #[inline(always)]

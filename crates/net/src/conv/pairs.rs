@@ -17,10 +17,8 @@ use super::{Conv3, Image, Kernel, LANES, QUADS_IN_A_RUN as QUADS, Quad, TILE, Wr
 const LIFTS: [u8; 4] = [LIFT, 0, LIFT, LIFT];
 const LIFT: u8 = 128;
 
-/// A layer, with its weights in this form too if the processor can use them.
-pub(crate) struct Paired {
-    plain: Conv3,
-    /// For each 16 outputs: p, q, r and s.
+/// For each 16 outputs of a layer, the weights of p, q, r and s, if the processor can use them.
+pub(super) struct Paired {
     terms: Vec<[Term; 4]>,
 }
 
@@ -94,45 +92,35 @@ fn take_bytes(weights: &mut [i32; 4 * LANES]) -> Quad {
     quad
 }
 
-impl From<Conv3> for Paired {
-    fn from(plain: Conv3) -> Paired {
+impl Paired {
+    pub(super) fn new(plain: &Conv3) -> Paired {
         const FACTORS: [[i32; 3]; 4] = [[1, 0, 0], [1, 1, 1], [1, -1, 1], [0, 0, 1]];
-        let groups = plain.runs.chunks_exact(plain.runs.len() * LANES / plain.scales.len());
         let terms = |runs: &[[Quad; QUADS]]| {
             std::array::from_fn(|term| Term::new(runs.as_flattened(), FACTORS[term], LIFTS[term]))
         };
         let is_useful = super::Instructions::Avx512.is_available();
-        Paired { terms: groups.filter(|_| is_useful).map(terms).collect(), plain }
-    }
-}
-
-impl Paired {
-    pub(crate) fn bias(&self) -> &Vec<f32> {
-        &self.plain.bias
+        Paired { terms: plain.groups().filter(|_| is_useful).map(terms).collect() }
     }
 
     /// As [`Conv3::apply`], with `rows` to work in.
     #[inline(always)]
-    pub(crate) fn apply<K: Kernel>(
+    pub(super) fn apply(
         &self,
-        kernel: K,
-        (input, rows): (&Image, &mut Rows),
+        kernel: impl Kernel,
+        (plain, input, rows): (&Conv3, &Image, &mut Rows),
         bias: &[f32],
         write: Write,
         output: &mut Image,
     ) {
-        if !K::ADDS_IN_32_BITS {
-            return self.plain.apply(kernel, input, bias, write, output);
-        }
         rows.fill(input);
         let mut done = 0;
         while done < self.terms.len() {
             let job = (kernel, &*rows, bias, write, &mut *output);
             // Several groups share each load of an input.
             done += match self.terms.len() - done {
-                1 => self.sweep::<1>(done, job),
-                2 | 4 => self.sweep::<2>(done, job),
-                _ => self.sweep::<3>(done, job),
+                1 => self.sweep::<1>(plain, done, job),
+                2 | 4 => self.sweep::<2>(plain, done, job),
+                _ => self.sweep::<3>(plain, done, job),
             };
         }
     }
@@ -141,12 +129,13 @@ impl Paired {
     #[inline(always)]
     fn sweep<const GROUPS: usize>(
         &self,
+        plain: &Conv3,
         first: usize,
         (kernel, rows, bias, write, output): (impl Kernel, &Rows, &[f32], Write, &mut Image),
     ) -> usize {
         let (side, row_bytes) = (output.side, (output.side + 2) * rows.channels);
         let groups = self.terms[first..].first_chunk::<GROUPS>().expect("there are so many");
-        let units: [_; GROUPS] = std::array::from_fn(|group| self.plain.units(first + group, bias));
+        let units: [_; GROUPS] = std::array::from_fn(|group| plain.units(first + group, bias));
         for tile in rows.points.as_chunks::<TILE>().0 {
             let starts = tile.map(|it| 4 * it.pair * row_bytes + it.col * rows.channels);
             let q = sums(kernel, (groups, 1), &rows.bytes[row_bytes..], starts);
@@ -170,7 +159,7 @@ impl Paired {
 }
 
 /// The inputs of p, q, r and s for each pair of rows of a square.
-pub(crate) struct Rows {
+pub(super) struct Rows {
     bytes: Vec<u8>,
     channels: usize,
     points: Vec<Point>,
@@ -185,7 +174,7 @@ struct Point {
 }
 
 impl Rows {
-    pub(crate) fn new(side: usize) -> Rows {
+    pub(super) fn new(side: usize) -> Rows {
         let count = side.div_ceil(2) * side;
         let point = |at: usize| {
             let real = at.min(count - 1);
