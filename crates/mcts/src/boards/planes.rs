@@ -5,7 +5,7 @@
 
 use oteai_core::{Game, Move};
 
-use super::ladder::Ladder;
+use super::ladder::{Ladder, Reading};
 use super::points::{AS_BYTES, Packed, Points};
 use super::stones::Stones;
 use super::{Planes, Stepped};
@@ -16,6 +16,8 @@ use crate::eval::{area_komi_after, toward};
 pub(super) struct Marked<const SIDE: usize> {
     stones: Stones<Packed<SIDE>>,
     marks: Marks<SIDE>,
+    /// Those that may still hold. A move spoils few.
+    readings: Vec<Reading<SIDE>>,
 }
 
 #[derive(Clone, Default)]
@@ -24,25 +26,35 @@ struct Marks<const SIDE: usize> {
     with_two: Packed<SIDE>,
     with_three: Packed<SIDE>,
     ko: Packed<SIDE>,
+    /// The points that have changed since the ladders were read.
+    changed: Packed<SIDE>,
     /// The points of the last move and the one before it.
     recent: [Packed<SIDE>; 2],
     /// The stones that Black has played, less White's.
     surplus: f32,
 }
 
+impl<const SIDE: usize> Marks<SIDE> {
+    #[inline(always)]
+    fn count(&mut self, chain: Packed<SIDE>, liberties: Packed<SIDE>) {
+        self.with_two = self.with_two.less(chain) | chain.only_if(liberties.count() == 2);
+        self.with_three = self.with_three.less(chain) | chain.only_if(liberties.count() == 3);
+    }
+}
+
 impl<const SIDE: usize> Marked<SIDE> {
     pub(super) fn new(empty: &Game) -> Self {
-        Marked { stones: Stones::new(empty), marks: Marks::default() }
+        Marked { stones: Stones::new(empty), marks: Marks::default(), readings: Vec::new() }
     }
 
     #[inline(always)]
-    fn planes(&self) -> [Packed<SIDE>; Inputs::PLANES] {
+    fn planes(&mut self) -> [Packed<SIDE>; Inputs::PLANES] {
         let Marks { with_two, with_three, ko, recent, .. } = self.marks;
         let Stones { area, sides: [own, enemy], in_atari, .. } = self.stones;
         let empty = self.stones.empty();
-        let cramped = [self.cramped(own), self.cramped(enemy)];
-        let (own_caught, _) = self.ladders([own, enemy], cramped);
-        let (caught, starts_ladder) = self.ladders([enemy, own], [cramped[1], cramped[0]]);
+        let narrow = empty.less(empty.beside_twice());
+        let cramped = [self.cramped(own, narrow), self.cramped(enemy, narrow)];
+        let (caught, starts_ladder) = self.ladders(cramped);
         [
             area,
             own,
@@ -54,7 +66,7 @@ impl<const SIDE: usize> Marked<SIDE> {
             // After a suicide there is no last move.
             recent[0] & enemy,
             recent[1],
-            caught | own_caught,
+            caught,
             starts_ladder,
             ((enemy & in_atari).beside() & empty).less(ko),
             cramped[0].less(self.relief([own, enemy])),
@@ -64,50 +76,59 @@ impl<const SIDE: usize> Marked<SIDE> {
         ]
     }
 
-    /// The stones of `prey` that a ladder catches, and the ataris that begin one. `cramped` has the prey's, and the hunters'.
+    /// The stones that a ladder catches, and the mover's ataris that begin one. `cramped` has each side's.
     #[inline(always)]
-    fn ladders(
-        &self,
-        [prey, hunters]: [Packed<SIDE>; 2],
-        cramped: [Packed<SIDE>; 2],
-    ) -> (Packed<SIDE>, Packed<SIDE>) {
-        let (empty, in_atari) = (self.stones.empty(), self.stones.in_atari);
-        let (weak, short) = (hunters & in_atari, prey & (in_atari | self.marks.with_two));
-        let short = short.less(weak.less(self.marks.ko.beside()).beside().flood(short).0);
-        // Most chains in atari gain nothing by extending.
-        let mut caught = cramped[0].less(weak.beside()).beside().flood(short & in_atari).0;
-        let (start, mut ataris) = (Ladder::new(prey, hunters, empty), Packed::default());
-        Packed::chains(
-            short.less(caught),
-            prey,
-            empty,
-            #[inline(always)]
-            |chain, liberties| {
-                let mut is_caught = liberties.is_one() && start.extension_fails(liberties);
-                let mut tries = liberties.less(cramped[1]).only_if(liberties.count() == 2);
-                while tries.any() {
-                    let point = tries.lowest();
-                    let catches = start.atari_catches(point, liberties ^ point);
-                    (ataris, tries) = (ataris | point.only_if(catches), tries ^ point);
-                    is_caught |= catches;
-                }
-                caught = caught | chain.only_if(is_caught);
-            },
-        );
+    fn ladders(&mut self, cramped: [Packed<SIDE>; 2]) -> (Packed<SIDE>, Packed<SIDE>) {
+        let Stones { sides, in_atari, .. } = self.stones;
+        let (empty, changed) = (self.stones.empty(), std::mem::take(&mut self.marks.changed));
+        let [mut caught, mut ataris, mut doubtful, mut known] = [Packed::default(); 4];
+        let beside_ko = self.marks.ko.beside();
+        for side in 0..2 {
+            let (weak, short) =
+                (sides[1 - side] & in_atari, sides[side] & (in_atari | self.marks.with_two));
+            let short = short.less(weak.less(beside_ko).beside().flood(short).0);
+            // Most chains in atari gain nothing by extending.
+            caught = caught | cramped[side].less(weak.beside()).beside().flood(short & in_atari).0;
+            doubtful = doubtful | short.less(caught);
+        }
+        let mut mark = |reading: &Reading<SIDE>, chain: Packed<SIDE>| {
+            caught = caught | chain.only_if(reading.is_caught);
+            ataris = ataris | reading.ataris.only_if((chain & sides[1]).any());
+        };
+        // This is `retain`, with no branch to mispredict.
+        let mut kept = 0;
+        for at in 0..self.readings.len() {
+            let reading = self.readings[at];
+            let holds = !(reading.seen & changed).any();
+            known = known | reading.chain.only_if(holds);
+            mark(&reading, reading.chain.only_if(holds) & doubtful);
+            self.readings[kept] = reading;
+            kept += usize::from(holds);
+        }
+        self.readings.truncate(kept);
+        let mut unread = doubtful.less(known);
+        while unread.any() {
+            let side = usize::from((unread.lowest() & sides[1]).any());
+            let (chain, beside) = unread.lowest().flood(sides[side]);
+            let reading =
+                Ladder::new(sides[side], sides[1 - side], empty).read(chain, beside & empty);
+            mark(&reading, chain);
+            self.readings.push(reading);
+            unread = unread ^ chain;
+        }
         (caught, ataris)
     }
 
-    /// Where a stone of `own` would have one liberty or none, if it took nothing.
+    /// Where a stone of `own` would have one liberty or none, if it took nothing. Only `narrow` points can be such.
     #[inline(always)]
-    fn cramped(&self, own: Packed<SIDE>) -> Packed<SIDE> {
+    fn cramped(&self, own: Packed<SIDE>, narrow: Packed<SIDE>) -> Packed<SIDE> {
         let (empty, free) = (self.stones.empty(), own.less(self.stones.in_atari));
-        let mut cramped =
-            empty.less(free.less(self.marks.with_two).beside() | empty.beside_twice());
+        let mut cramped = narrow.less(free.less(self.marks.with_two).beside());
         // Two neighbours may give the same liberty.
         let mut doubtful = cramped & (empty | free).beside_twice();
         while doubtful.any() {
             let point = doubtful.lowest();
-            let liberties = point.liberties(own, empty ^ point, 2);
+            let liberties = point.liberties(own, empty ^ point, 2, &mut Packed::default());
             (cramped, doubtful) =
                 (cramped ^ point.only_if(liberties.count() >= 2), doubtful ^ point);
         }
@@ -125,11 +146,13 @@ impl<const SIDE: usize> Marked<SIDE> {
     /// Every neighbour is own, and at most one diagonal is the enemy's, or none on the edge.
     #[inline(always)]
     fn eyes(&self, own: Packed<SIDE>, enemy: Packed<SIDE>) -> Packed<SIDE> {
-        let area = self.stones.area;
-        let ([left, right, ..], [a, b, c, d]) = (enemy.shifted(), area.shifted());
-        let ([.., e, f], [.., g, h]) = ((left & area).shifted(), (right & area).shifted());
-        let spoiled = Packed::twice([e, f, g, h]) | (e | f | g | h).less(a & b & c & d);
-        self.stones.empty().less(area.less(own).beside() | spoiled)
+        let board = Packed::<SIDE>::BOARD;
+        let ([left, right, ..], [a, b, c, d]) = (enemy.shifted(), board.shifted());
+        // In one row, both diagonals or either are the enemy's.
+        let ([.., e, f], [.., g, h]) =
+            ((left & right).shifted(), ((left | right) & board).shifted());
+        let spoiled = e | f | (g & h) | (g | h).less(a & b & c & d);
+        self.stones.empty().less(board.less(own).beside() | spoiled)
     }
 }
 
@@ -139,6 +162,7 @@ impl<const SIDE: usize> Stepped for Marked<SIDE> {
     fn restart(&mut self, empty: &Game) {
         self.stones.restart(empty);
         self.marks = Marks::default();
+        self.readings.clear();
     }
 
     fn moves(&self) -> usize {
@@ -155,30 +179,24 @@ impl<const SIDE: usize> Stepped for Marked<SIDE> {
 
     #[inline(always)]
     fn play(&mut self, mv: Move) -> bool {
-        let Marked { stones, marks } = self;
+        let Marked { stones, marks, .. } = self;
         let (stone, [own, enemy]) =
             (mv.point().map_or(Packed::default(), Packed::of), stones.sides);
         marks.surplus += toward(stones.to_play(), f32::from(stone.any()));
-        let is_over = stones.play(mv);
+        let is_over = stones.play_showing(mv, |chain, liberties| marks.count(chain, liberties));
         let (empty, taken) = (stones.empty(), enemy ^ stones.sides[0]);
         let is_enclosed = !(stone.beside() & stones.area).less(enemy).any();
         marks.ko = taken.only_if(taken.is_one() & is_enclosed);
         marks.recent = [stone, marks.recent[0]];
-        let changed = stone | ((own | enemy) & empty);
-        (marks.with_two, marks.with_three) =
-            (marks.with_two.less(empty), marks.with_three.less(empty));
-        for side in stones.sides {
-            Packed::chains(
-                changed | changed.beside(),
-                side,
-                empty,
-                #[inline(always)]
-                |chain, liberties| {
-                    let count = liberties.count();
-                    marks.with_two = marks.with_two.less(chain) | chain.only_if(count == 2);
-                    marks.with_three = marks.with_three.less(chain) | chain.only_if(count == 3);
-                },
-            );
+        // That has counted every chain that lost a liberty, and any that was taken.
+        let freed = (own | enemy | stone) & empty;
+        marks.changed = marks.changed | stone | freed;
+        if freed.any() {
+            for side in stones.sides {
+                Packed::chains(freed.beside(), side, empty, |chain, liberties| {
+                    marks.count(chain, liberties)
+                });
+            }
         }
         is_over
     }
@@ -192,8 +210,8 @@ impl<const SIDE: usize> Stepped for Marked<SIDE> {
         legal: &mut [bool],
     ) {
         let (size, mover) = (empty.size(), self.stones.to_play());
-        for (bytes, set) in planes.chunks_exact_mut(size.points()).zip(self.planes()) {
-            set.write(size.get(), &AS_BYTES, bytes);
+        for (bytes, set) in planes.chunks_exact_mut(SIDE * SIDE).zip(&self.planes()) {
+            set.write(SIDE, &AS_BYTES, bytes);
         }
         let komi = area_komi_after(empty, || self.marks.surplus, mover);
         let has_passed = self.moves() > 0 && !self.marks.recent[0].any();

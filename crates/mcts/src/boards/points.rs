@@ -102,10 +102,12 @@ macro_rules! operators {
 operators!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 
 impl<const SIDE: usize> Packed<SIDE> {
+    pub(super) const BOARD: Self = Packed((1 << (SIDE * SIDE)) - 1);
+
     /// The points to the left of these, to the right, above and below, on or off the board.
     #[inline(always)]
     pub(super) fn shifted(self) -> [Self; 4] {
-        let (bits, left) = (self.0, const { ((1u128 << (SIDE * SIDE)) - 1) / ((1 << SIDE) - 1) });
+        let (bits, left) = (self.0, const { Self::BOARD.0 / ((1 << SIDE) - 1) });
         [
             Packed((bits & !left) >> 1),
             Packed((bits << 1) & !left),
@@ -126,13 +128,20 @@ impl<const SIDE: usize> Packed<SIDE> {
         Self::twice(self.shifted())
     }
 
-    /// The liberties of a stone here among its `friends`: all of them, or at least `enough`.
+    /// The liberties of a stone here among its `friends`: all of them, or at least `enough`. The points that decided it join `seen`.
     #[inline(always)]
-    pub(super) fn liberties(mut self, friends: Self, empty: Self, enough: u16) -> Self {
+    pub(super) fn liberties(
+        mut self,
+        friends: Self,
+        empty: Self,
+        enough: u16,
+        seen: &mut Self,
+    ) -> Self {
         loop {
             let beside = self.beside();
             let (grown, liberties) = (self | (beside & friends), beside & empty);
             if (grown == self) | (liberties.count() >= enough) {
+                *seen = *seen | beside;
                 return liberties;
             }
             self = grown;

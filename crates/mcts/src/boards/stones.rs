@@ -52,10 +52,17 @@ impl<P: Points> Stones<P> {
     /// The stones after a move, as the next side sees them, and those of them in atari.
     #[inline(always)]
     fn after(&self, stone: P) -> (Sides<P>, P) {
+        self.after_showing(stone, |_, _| {})
+    }
+
+    /// The same, and shows `each` chain that the stone touches, with its liberties.
+    #[inline(always)]
+    fn after_showing(&self, stone: P, mut each: impl FnMut(P, P)) -> (Sides<P>, P) {
         let ([own, enemy], mut in_atari) = (self.sides, self.in_atari);
         let (own, mut taken) = (own | stone, P::default());
         let mut review = |seeds: P, stones: P, others: P, taken: &mut P| {
             P::chains(seeds, stones, self.area.less(stones | others), |chain, liberties| {
+                each(chain, liberties);
                 in_atari = in_atari.less(chain) | chain.only_if(liberties.is_one());
                 *taken = *taken | chain.only_if(!liberties.any());
             });
@@ -70,11 +77,28 @@ impl<P: Points> Stones<P> {
     }
 
     #[inline(always)]
-    fn advance(&mut self, mv: Move) {
+    fn advance(&mut self, mv: Move, each: impl FnMut(P, P)) {
         (self.sides, self.in_atari) = match mv {
-            Move::Play(point) => self.after(P::of(point)),
+            Move::Play(point) => self.after_showing(P::of(point), each),
             Move::Pass => ([self.sides[1], self.sides[0]], self.in_atari),
         };
+    }
+
+    /// As [`Stepped::play`], with `each` as in [`Stones::after_showing`].
+    #[inline(always)]
+    pub(super) fn play_showing(&mut self, mv: Move, each: impl FnMut(P, P)) -> bool {
+        self.before = self.sides;
+        let is_second_pass = mv == Move::Pass && self.moves.moves().next_back() == Some(mv);
+        self.moves.push(self.census, mv);
+        self.advance(mv, each);
+        if self.moves.len().is_multiple_of(PAGE) {
+            self.stages.push((self.sides, self.in_atari));
+        }
+        let mover = self.to_play().index();
+        let (black, white) = (self.sides[mover], self.sides[1 - mover]);
+        self.census =
+            Census { count: [black.count(), white.count()], fold: [black.fold(), white.fold()] };
+        is_second_pass
     }
 
     /// Whether one of these moves may leave the enemy stones with this fold.
@@ -93,7 +117,8 @@ impl<P: Points> Stones<P> {
         let ((sides, in_atari), (stages, history)) =
             (start.unwrap_or_default(), Default::default());
         let mut past = Stones { sides, in_atari, stages, moves: history, ..*self };
-        (moves - moves % PAGE..moves).for_each(|at| past.advance(self.moves.move_at(at)));
+        (moves - moves % PAGE..moves)
+            .for_each(|at| past.advance(self.moves.move_at(at), |_, _| {}));
         past.sides
     }
 
@@ -166,18 +191,7 @@ impl<P: Points> Stepped for Stones<P> {
 
     #[inline(always)]
     fn play(&mut self, mv: Move) -> bool {
-        self.before = self.sides;
-        let is_second_pass = mv == Move::Pass && self.moves.moves().next_back() == Some(mv);
-        self.moves.push(self.census, mv);
-        self.advance(mv);
-        if self.moves.len().is_multiple_of(PAGE) {
-            self.stages.push((self.sides, self.in_atari));
-        }
-        let mover = self.to_play().index();
-        let (black, white) = (self.sides[mover], self.sides[1 - mover]);
-        self.census =
-            Census { count: [black.count(), white.count()], fold: [black.fold(), white.fold()] };
-        is_second_pass
+        self.play_showing(mv, |_, _| {})
     }
 
     fn game(&self, empty: &Game) -> Game {
