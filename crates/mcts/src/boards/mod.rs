@@ -212,7 +212,7 @@ impl Boards {
             };
         }
         let (games, legal) = (
-            packed_on!(2 3 4 5 6 7 8 9 10 11; with planes 5 6 7 8 9),
+            packed_on!(2 3 4 5 6 7 8 9 10; with planes 5 6 7 8 9),
             vec![true; count * (size.points() + 1)],
         );
         let moves = (0..).map_while(|index| Inputs::move_at(size, index)).collect();

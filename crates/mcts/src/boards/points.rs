@@ -4,13 +4,16 @@ use std::ops::{BitAnd, BitOr, BitXor};
 
 use oteai_core::{Bitset, Point};
 
-/// For each byte, its bits one by one.
-pub(super) type Spread<T> = [[T; 8]; 256];
+/// The side of the largest board that is [`Packed`].
+const MOST_SIDE: usize = 10;
+
+/// For each such row, its bits one by one, filled up to a vector's length.
+pub(super) type Spread<T> = [[T; 16]; 1 << MOST_SIDE];
 
 const fn spread<T: Copy>(values: [T; 2]) -> Spread<T> {
-    let (mut table, mut at) = ([[values[0]; 8]; 256], 0);
-    while at < 256 * 8 {
-        table[at / 8][at % 8] = values[(at / 8) >> (at % 8) & 1];
+    let (mut table, mut at) = ([[values[0]; 16]; 1 << MOST_SIDE], 0);
+    while at < 16 << MOST_SIDE {
+        table[at / 16][at % 16] = values[(at / 16) >> (at % 16) & 1];
         at += 1;
     }
     table
@@ -82,7 +85,8 @@ pub(super) trait Points:
     }
 }
 
-/// A bit for each point, in the order of an observation, so that writing one takes no shifting.
+/// A bit for each point. From the top, the rows go in turn to the low and the high 64 bits, each with a spare bit
+/// after it. So no shift carries from one half to the other, or needs a mask.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Packed<const SIDE: usize>(u128);
 
@@ -102,17 +106,33 @@ macro_rules! operators {
 operators!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 
 impl<const SIDE: usize> Packed<SIDE> {
-    pub(super) const BOARD: Self = Packed((1 << (SIDE * SIDE)) - 1);
+    const STRIDE: usize = SIDE + 1;
+    const ROW: u128 = (1 << SIDE) - 1;
+    pub(super) const BOARD: Self = {
+        assert!(SIDE <= MOST_SIDE);
+        let (mut bits, mut row) = (0, 0);
+        while row < SIDE {
+            bits |= Self::ROW << Self::start(row);
+            row += 1;
+        }
+        Packed(bits)
+    };
+
+    /// The first bit of a row.
+    const fn start(row: usize) -> usize {
+        row % 2 * 64 + row / 2 * Self::STRIDE
+    }
 
     /// The points to the left of these, to the right, above and below, on or off the board.
     #[inline(always)]
     pub(super) fn shifted(self) -> [Self; 4] {
-        let (bits, left) = (self.0, const { Self::BOARD.0 / ((1 << SIDE) - 1) });
+        let (even, odd) = (self.0 as u64, (self.0 >> 64) as u64);
+        let of = |even: u64, odd: u64| Packed(u128::from(even) | u128::from(odd) << 64);
         [
-            Packed((bits & !left) >> 1),
-            Packed((bits << 1) & !left),
-            Packed(bits >> SIDE),
-            Packed(bits << SIDE),
+            of(even >> 1, odd >> 1),
+            of(even << 1, odd << 1),
+            of(odd, even >> Self::STRIDE),
+            of(odd << Self::STRIDE, even),
         ]
     }
 
@@ -151,16 +171,17 @@ impl<const SIDE: usize> Packed<SIDE> {
     /// Of a set of two, first the one in the lower row, or else the one to the left.
     #[inline(always)]
     pub(super) fn in_order(self) -> [Self; 2] {
-        let (first, row) = (self.lowest(), |bit: u32| bit / SIDE as u32);
-        let is_one_row = row(self.0.trailing_zeros()) == row(self.0.ilog2());
-        let first = if is_one_row { first } else { self ^ first };
+        let (first, row) =
+            (self.lowest(), |bit: u32| bit % 64 / Self::STRIDE as u32 * 2 + bit / 64);
+        let is_first = row(self.0.trailing_zeros()) >= row(self.0.ilog2());
+        let first = if is_first { first } else { self ^ first };
         [first, self ^ first]
     }
 }
 
 impl<const SIDE: usize> Points for Packed<SIDE> {
     fn of(point: Point) -> Self {
-        Packed(1 << ((SIDE - 1 - point.row()) * SIDE + point.col()))
+        Packed(1 << (Self::start(SIDE - 1 - point.row()) + point.col()))
     }
 
     #[inline(always)]
@@ -181,8 +202,14 @@ impl<const SIDE: usize> Points for Packed<SIDE> {
 
     #[inline(always)]
     fn write<T: Copy>(self, _: usize, table: &Spread<T>, out: &mut [T]) {
-        for (values, byte) in out[..SIDE * SIDE].chunks_mut(8).zip(self.0.to_le_bytes()) {
-            values.copy_from_slice(&table[usize::from(byte)][..values.len()]);
+        let out = &mut out[..SIDE * SIDE];
+        for row in 0..SIDE {
+            let values = &table[(self.0 >> Self::start(row) & Self::ROW) as usize];
+            // A whole vector is the quicker, and the next row overwrites what is too much.
+            match out[row * SIDE..].first_chunk_mut() {
+                Some(vector) => *vector = *values,
+                None => out[row * SIDE..][..SIDE].copy_from_slice(&values[..SIDE]),
+            }
         }
     }
 
@@ -226,8 +253,12 @@ impl Points for Bitset {
     #[inline(always)]
     fn write<T: Copy>(self, side: usize, table: &Spread<T>, out: &mut [T]) {
         for (values, row) in out.chunks_exact_mut(side).zip((0..side).rev()) {
-            let [a, b, c, _] = self.row(row).to_le_bytes().map(usize::from);
-            values.copy_from_slice(&[table[a], table[b], table[c]].as_flattened()[..side]);
+            let bits = self.row(row) as usize;
+            let mut whole = [table[0]; 2];
+            whole[0] = table[bits % table.len()];
+            let whole = whole.as_flattened_mut();
+            whole[MOST_SIDE..][..16].copy_from_slice(&table[(bits >> MOST_SIDE) % table.len()]);
+            values.copy_from_slice(&whole[..side]);
         }
     }
 

@@ -4,7 +4,7 @@ use crate::random::Random;
 #[test]
 fn planes_and_legal_moves_agree_with_the_rules_and_the_search_all_through_random_games() {
     let mut random = Random::new(5);
-    let sizes = [2, 3, 4, 5, 6, 7, 8, 9, 11, 19];
+    let sizes = [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 19];
     for (lines, rules) in
         sizes.into_iter().flat_map(|it| Rules::all().map(move |rules| (it, rules)))
     {
