@@ -78,6 +78,23 @@ def test_runs_of_0_3_go_on(train):
     assert "from step 4 to 6" in train("games.npz --out old/files --steps 6")
 
 
+def test_runs_of_0_4_go_on(train):
+    """The one from zero was stopped in its second generation, too."""
+    shutil.copytree(stored := STORED.with_name("checkpoint-2"), "old")
+    for path in Path("old").rglob("*.toml"):
+        path.write_text(path.read_text().replace("FOLDER", str(Path("old/zero").resolve())))
+    assert "from generation 2" in train("zero --out old/zero --generations 3")
+    for name in ["00002/games.csv", "00002/data/000001.npz"]:
+        assert Path("old/zero/selfplay", name).read_bytes() == (stored / "zero/selfplay" / name).read_bytes()
+    log = Path("old/zero/generations.csv").read_text()
+    assert log.startswith((stored / "zero/generations.csv").read_text()) and log.count("\n") == 4
+
+    state, learner = torch.load("old/files/checkpoint.pt"), Learner.load(Path("old/files/checkpoint.pt"), CPU)[0]
+    torch.testing.assert_close(learner.optimizer.state_dict()["state"], state["optimizer"]["state"])
+    torch.testing.assert_close(learner.average.tensors(), model.Model.load("old/files/model.safetensors").tensors())
+    assert "from step 4 to 6" in train("games.npz --out old/files --steps 6")
+
+
 def test_a_checkpoint_is_read_once_and_may_lack_the_centres(train, monkeypatch):
     shutil.copytree(STORED / "files", "run")
     state = torch.load("run/checkpoint.pt")

@@ -7,7 +7,7 @@ use oteai_core::{Bitset, Point};
 /// The side of the largest board that is [`Packed`].
 const MOST_SIDE: usize = 10;
 
-/// For each such row, its bits one by one, filled up to a vector's length.
+/// For each row of so many points, its bits one by one, filled up to a vector's length.
 pub(super) type Spread<T> = [[T; 16]; 1 << MOST_SIDE];
 
 const fn spread<T: Copy>(values: [T; 2]) -> Spread<T> {

@@ -134,7 +134,7 @@ pub(super) struct Job<'a> {
 }
 
 impl Tiled {
-    /// As [`Conv3::apply`], if that would be slower. Says whether it did.
+    /// Does the work of [`Conv3::apply`] if tiles are the faster way, and says whether they were.
     #[inline(always)]
     pub(super) fn apply(&self, kernel: Avx2, job: Job) -> bool {
         // What the terms cost is made up only where tiles save two thirds of the products.

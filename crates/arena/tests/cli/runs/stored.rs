@@ -16,6 +16,9 @@ const KINDS: [&str; 9] =
 /// `learning`, and some lines of every kind from the built-in weights of 0.2.0.
 const LATER_KINDS: [&str; 8] =
     ["tournament", "conditions", "files", "rungs", "rank", "duel", "league", "selfplay"];
+/// Played by release 0.4.0. `large` is on a board that has the other priors.
+const KINDS_OF_FORMAT_3: [&str; 9] =
+    ["sprt", "handicap", "tournament", "large", "rungs", "rank", "duel", "league", "selfplay"];
 
 fn fixture(name: &str) -> std::path::PathBuf {
     repository("crates/arena/tests/fixtures").join(name)
@@ -96,7 +99,7 @@ fn assert_holds(old: &Value, new: &Value, place: &str) {
 }
 
 fn assert_opens_whole(kind: &str, (sandbox, mut printed): (Sandbox, Value)) {
-    if kind == "rank" {
+    if kind == "rank" && printed.get("rung").is_none() {
         // 0.3.0 led with the rank among the rungs, and had that among people under other keys.
         printed["rung"] = printed["rank"].clone();
         for (end, name) in [("", "11k"), ("_low", "19k"), ("_high", "2k")] {
@@ -139,11 +142,19 @@ fn every_kind_of_format_2_gives_what_it_gave_and_is_rated_reported_merged_and_ex
     }
 }
 
+#[test]
+fn format_3_gives_what_it_gave_and_is_rated_reported_merged_and_extended() {
+    for kind in KINDS_OF_FORMAT_3 {
+        assert_opens_whole(kind, copied(&format!("format-3/{kind}")));
+    }
+}
+
 /// If the built-in weights or network are replaced, this must still hold for `files` and `rungs`.
 #[test]
-fn every_kind_of_format_2_goes_on_with_the_very_games_that_it_played() {
-    for kind in KINDS.iter().chain(&LATER_KINDS) {
-        let (sandbox, _) = copied(&format!("format-2/{kind}"));
+fn every_kind_of_formats_2_and_3_goes_on_with_the_very_games_that_it_played() {
+    let older = KINDS.iter().chain(&LATER_KINDS).map(|kind| format!("format-2/{kind}"));
+    for kind in older.chain(KINDS_OF_FORMAT_3.map(|kind| format!("format-3/{kind}"))) {
+        let (sandbox, _) = copied(&kind);
         let (played, text) = (games(&sandbox, "old"), sandbox.read("old/games.csv"));
         sandbox.write("old/games.csv", text.split_inclusive('\n').take(2).collect::<String>());
         sandbox.ok("run old");
