@@ -79,7 +79,7 @@ def test_runs_of_0_3_go_on(train):
 
 
 def test_runs_of_0_4_go_on(train):
-    """The one from zero was stopped in its second generation, too."""
+    """The one from zero was stopped in its second generation, too. `FOLDER` stands for their paths."""
     shutil.copytree(stored := STORED.with_name("checkpoint-2"), "old")
     for path in Path("old").rglob("*.toml"):
         path.write_text(path.read_text().replace("FOLDER", str(Path("old/zero").resolve())))
@@ -89,9 +89,14 @@ def test_runs_of_0_4_go_on(train):
     log = Path("old/zero/generations.csv").read_text()
     assert log.startswith((stored / "zero/generations.csv").read_text()) and log.count("\n") == 4
 
-    state, learner = torch.load("old/files/checkpoint.pt"), Learner.load(Path("old/files/checkpoint.pt"), CPU)[0]
+    state, learner = (
+        torch.load("old/files/checkpoint.pt"),
+        Learner.load(Path("old/files/checkpoint.pt"), CPU)[0],
+    )
     torch.testing.assert_close(learner.optimizer.state_dict()["state"], state["optimizer"]["state"])
-    torch.testing.assert_close(learner.average.tensors(), model.Model.load("old/files/model.safetensors").tensors())
+    torch.testing.assert_close(
+        learner.average.tensors(), model.Model.load("old/files/model.safetensors").tensors()
+    )
     assert "from step 4 to 6" in train("games.npz --out old/files --steps 6")
 
 
