@@ -60,13 +60,18 @@ def test_somebody_elses_folder_is_left_as_it_is(train, words):
     assert "not a folder" in train(f"{words} --out games.npz", status=2)
 
 
-def test_runs_of_0_3_go_on(train):
-    shutil.copytree(STORED, "old")
+def continue_from_zero(train, stored, flags=""):
+    """Copies stored runs to `old`. The one from zero must keep the games of its unfinished generation."""
+    shutil.copytree(stored, "old")
     for path in Path("old").rglob("*.toml"):
         path.write_text(path.read_text().replace("FOLDER", str(Path("old/zero").resolve())))
-    assert "from generation 2" in train("zero --out old/zero --search gumbel_scale=2 --generations 3")
+    assert "from generation 2" in train(f"zero --out old/zero {flags} --generations 3")
     for name in ["00002/games.csv", "00002/data/000001.npz"]:
-        assert Path("old/zero/selfplay", name).read_bytes() == (STORED / "zero/selfplay" / name).read_bytes()
+        assert Path("old/zero/selfplay", name).read_bytes() == (stored / "zero/selfplay" / name).read_bytes()
+
+
+def test_runs_of_0_3_go_on(train):
+    continue_from_zero(train, STORED, "--search gumbel_scale=2")
     # It keeps the komi and the search that it had, where a new run would have others.
     played = Path("old/zero/selfplay/00003/experiment.toml").read_text()
     assert all(line in played for line in ["komi = 7.5", 'select = "gumbel"', "margin_weight = 0.1\n"])
@@ -79,13 +84,7 @@ def test_runs_of_0_3_go_on(train):
 
 
 def test_runs_of_0_4_go_on(train):
-    """The one from zero was stopped in its second generation, too. `FOLDER` stands for their paths."""
-    shutil.copytree(stored := STORED.with_name("checkpoint-2"), "old")
-    for path in Path("old").rglob("*.toml"):
-        path.write_text(path.read_text().replace("FOLDER", str(Path("old/zero").resolve())))
-    assert "from generation 2" in train("zero --out old/zero --generations 3")
-    for name in ["00002/games.csv", "00002/data/000001.npz"]:
-        assert Path("old/zero/selfplay", name).read_bytes() == (stored / "zero/selfplay" / name).read_bytes()
+    continue_from_zero(train, stored := STORED.with_name("checkpoint-2"))
     log = Path("old/zero/generations.csv").read_text()
     assert log.startswith((stored / "zero/generations.csv").read_text()) and log.count("\n") == 4
 
