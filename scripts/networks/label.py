@@ -21,7 +21,7 @@ from typing import Any
 
 import numpy as np
 import people
-from teacher import BATCH, LOGIT_STEP, Ask, Labels, serve
+from teacher import BATCH, CLOSED, LOGIT_STEP, Ask, Labels, serve
 
 import oteai
 
@@ -182,7 +182,7 @@ class Maker:
             # The student must learn what its own mistakes cost, and how they are punished.
             own = self.random.random(BATCH) < STUDENTS_SHARE
             logits[own] = student(planes[own], globals[own]).policy
-            logits[:, :-1] -= 1e3 * planes[:, [1, 2, 6]].any(1).reshape(BATCH, -1)
+            logits[:, :-1] -= 1e3 * planes[:, CLOSED].any(1).reshape(BATCH, -1)
             moves = (logits / np.array(heats)[:, None] + self.random.gumbel(size=logits.shape)).argmax(1)
             settled = np.mean(np.abs(labels.ownership) < 127 * SETTLED, 1) < 0.05
             said = zip(moves.tolist(), labels.score.tolist(), settled.tolist(), strict=True)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import torch
-from teacher import LOGIT_STEP
+from teacher import CLOSED, LOGIT_STEP
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -93,7 +93,7 @@ class Student(Model):
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
         (points, whole), found = self.outputs(batch), {}
-        closed = (batch.planes[:, 1] + batch.planes[:, 2] + batch.planes[:, 6]).flatten(1).float()
+        closed = batch.planes[:, CLOSED].any(1).flatten(1).float()
         closed = 1e4 * functional.pad(closed, (0, 1))
         if self.imitates:
             found |= _of_people(points, whole, closed, batch)

@@ -21,6 +21,8 @@ BATCH = 128
 PLANES, GLOBALS = 22, 19
 # A policy is kept as bytes: each move's logit below the best one's, in these steps.
 LOGIT_STEP = 1 / 16
+# The planes that mark where no move can be made.
+CLOSED = [1, 2, 6]
 DEVICE = torch.device("cuda" if torch.cuda.device_count() else "cpu")
 Layer = Callable[[Tensor], Tensor]
 
@@ -146,7 +148,7 @@ class Teacher:
 
 
 def _in_bytes(planes: Tensor, policy: Tensor, value: Tensor, score: Tensor, owners: Tensor) -> list[Tensor]:
-    policy[:, :-1] -= 1e4 * (planes[:, 1] | planes[:, 2] | planes[:, 6]).flatten(1)
+    policy[:, :-1] -= 1e4 * planes[:, CLOSED].any(1).flatten(1)
     below = ((policy.amax(1, keepdim=True) - policy) / LOGIT_STEP).round().clamp(max=255)
     return [below.to(torch.uint8), value, score, (127 * owners.flatten(1)).round().to(torch.int8)]
 

@@ -253,11 +253,10 @@ impl Points for Bitset {
     #[inline(always)]
     fn write<T: Copy>(self, side: usize, table: &Spread<T>, out: &mut [T]) {
         for (values, row) in out.chunks_exact_mut(side).zip((0..side).rev()) {
-            let bits = self.row(row) as usize;
-            let mut whole = [table[0]; 2];
-            whole[0] = table[bits % table.len()];
-            let whole = whole.as_flattened_mut();
-            whole[MOST_SIDE..][..16].copy_from_slice(&table[(bits >> MOST_SIDE) % table.len()]);
+            let (bits, mut whole) = (self.row(row) as usize, [table[0][0]; MOST_SIDE + 16]);
+            for first in [0, MOST_SIDE] {
+                whole[first..][..16].copy_from_slice(&table[(bits >> first) % table.len()]);
+            }
             values.copy_from_slice(&whole[..side]);
         }
     }

@@ -83,33 +83,43 @@ impl Config {
     pub fn new(kind: Kind) -> Config {
         let (parts, given, player) = (Parts::of(kind), BTreeSet::new(), new_player());
         let (weights, selection, evaluator, tuned) = (None, None, None, Tuned::Any);
-        Config { kind, parts, given, tuned, weights, selection, evaluator, player }.retuned()
+        let mut config =
+            Config { kind, parts, given, tuned, weights, selection, evaluator, player };
+        config.retune();
+        config
     }
 
-    /// With the defaults that suit its evaluator.
-    fn retuned(self) -> Config {
+    fn judged_by(mut self, evaluator: OwnEvaluator) -> Config {
+        self.evaluator = Some(evaluator);
+        self.retune();
+        self
+    }
+
+    /// Takes the defaults that suit its evaluator.
+    fn retune(&mut self) {
         let tuned = match &self.evaluator {
             None if self.has_latest_network() => Tuned::BuiltIn,
             Some(OwnEvaluator::Network(network)) if network.is_katago() => Tuned::KataGo,
             _ => Tuned::Any,
         };
-        self.tuned_for(tuned)
+        self.tune_for(tuned);
     }
 
-    fn tuned_for(mut self, tuned: Tuned) -> Config {
+    fn tune_for(&mut self, tuned: Tuned) {
         let [old, new] = [self.tuned, tuned].map(|it| params::table_of(self.kind, it));
         for (old, new) in old.iter().zip(new) {
             if old.default != new.default && !self.given.contains(new.name) {
                 self.parts.set(new.name, new.default).expect("a default is in range");
             }
         }
-        Config { tuned, ..self }
+        self.tuned = tuned;
     }
 
     /// The defaults of `net` depend on its network. This gives the parameters that were not set those of another player.
     #[must_use]
-    pub fn with_defaults_of(self, other: &Config) -> Config {
-        self.tuned_for(other.tuned)
+    pub fn with_defaults_of(mut self, other: &Config) -> Config {
+        self.tune_for(other.tuned);
+        self
     }
 
     /// Searches by your own selection rule, in place of the one that `select` names.
@@ -128,7 +138,7 @@ impl Config {
         make: impl Fn(Size) -> E + Send + Sync + 'static,
     ) -> Config {
         let maker = Maker::new(move |_, size| Box::new(make(size)) as _);
-        Config { evaluator: Some(OwnEvaluator::Whole(maker)), ..self }.retuned()
+        self.judged_by(OwnEvaluator::Whole(maker))
     }
 
     /// Judges leaves by your own model, which is shown what Oteai's networks are. Each thread gets its own,
@@ -145,7 +155,7 @@ impl Config {
     /// Judges leaves by this network. One in KataGo's format has its own defaults for the search.
     #[must_use]
     pub fn with_network(self, network: Network) -> Config {
-        Config { evaluator: Some(OwnEvaluator::Network(network)), ..self }.retuned()
+        self.judged_by(OwnEvaluator::Network(network))
     }
 
     /// The `model` parameter, if given. This crate opens no file: read it and call [`Config::with_network`].
@@ -167,7 +177,7 @@ impl Config {
         let maker = Maker::new(move |config, size| {
             Box::new(Rollouts::new(config.priors(size), make(config, size))) as _
         });
-        Config { evaluator: Some(OwnEvaluator::Playouts(maker)), ..self }.retuned()
+        self.judged_by(OwnEvaluator::Playouts(maker))
     }
 
     pub(crate) fn selection(&self, size: Size) -> Box<dyn Selection> {
@@ -316,7 +326,7 @@ impl Config {
         (self.parts, self.player) = (parts, new_player());
         self.given.insert(param.name);
         if param.name == "version" {
-            *self = self.clone().retuned();
+            self.retune();
         }
         Ok(())
     }

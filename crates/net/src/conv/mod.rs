@@ -190,7 +190,7 @@ impl<const SIDE: usize, const QUADS: usize> Conv<SIDE, QUADS> {
         let runs_a_row = SIDE * input.channels / (4 * QUADS);
         let (row_bytes, corner) = ((input.side + 2) * input.channels, SIDE / 2 * (input.side + 3));
         let points = input.side * input.side;
-        for (group, runs) in self.runs.chunks_exact(SIDE * runs_a_row).enumerate() {
+        for (group, runs) in self.groups().enumerate() {
             let units = self.units(group, bias);
             for (tile, places) in input.places.as_chunks::<TILE>().0.iter().enumerate() {
                 let mut windows = [&input.bytes[..]; TILE];

@@ -265,8 +265,7 @@ fn collect<M: Method<SIDE, SPAN>, const SIDE: usize, const SPAN: usize>(
     corners: &[[usize; 2]],
     (units, write, output, group): (&Units, Write, &mut Image, usize),
 ) {
-    let (sums, side, depth) = (&sums[..SPAN * SPAN], output.side, output.channels / LANES);
-    let (bytes, zero) = (output.bytes.as_chunks_mut::<LANES>().0, Longs::new(kernel, [0; LANES]));
+    let (sums, side, zero) = (&sums[..SPAN * SPAN], output.side, Longs::new(kernel, [0; LANES]));
     let mut half = [[zero; SIDE]; SPAN];
     for (tile, &[top, left]) in corners.iter().enumerate().take(BLOCK) {
         for (col, half) in half.iter_mut().enumerate() {
@@ -277,11 +276,10 @@ fn collect<M: Method<SIDE, SPAN>, const SIDE: usize, const SPAN: usize>(
             *half = M::collect(line);
         }
         for row in 0..SIDE.min(side - top) {
-            let first = Image::place(side, top + row, left) * depth + group;
             for (col, sums) in M::collect(column(&half, row)).into_iter().enumerate() {
                 if left + col < side {
-                    let sums = (sums * NINTH).lanes();
-                    kernel.activate(&sums, units, write, &mut bytes[first + col * depth]);
+                    let [bytes] = output.groups(Image::place(side, top + row, left + col), group);
+                    kernel.activate(&(sums * NINTH).lanes(), units, write, bytes);
                 }
             }
         }
