@@ -21,6 +21,9 @@ struct Args {
     /// Its configuration
     #[arg(long, default_value = "experiments/katago-one-visit.cfg")]
     config: String,
+    /// Oteai's kernel
+    #[arg(long, default_value = "auto")]
+    kernel: Kernel,
     /// Turns for each
     #[arg(long, default_value_t = 9, value_parser = clap::value_parser!(u64).range(1..))]
     turns: u64,
@@ -59,7 +62,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for size in [Size::new(19)?, Size::new(9)?] {
         let mut models = Vec::new();
         for network in &networks {
-            models.push(network.katago(size, Kernel::Auto).ok_or("it is not in KataGo's format")?);
+            models.push(network.katago(size, args.kernel).ok_or("it is not in KataGo's format")?);
         }
         let mut turns = Vec::new();
         for seed in 0..=args.turns {
@@ -79,6 +82,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             });
             let [one, two] = ["1", "2"].map(|threads| {
                 let mut config = Config::new(Kind::Net).with_network(networks[0].clone());
+                config.set("kernel", &args.kernel.to_string()).expect("a network has a kernel");
                 config.set("threads", threads).expect("a search has threads");
                 let (time, began) =
                     (TURN.max(Duration::from_secs_f64(40.0 / integer)), Instant::now());
