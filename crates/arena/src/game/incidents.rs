@@ -18,10 +18,31 @@ pub(crate) struct Counts {
     pub(crate) forfeits: u64,
     pub(crate) gifts: u64,
     pub(crate) repeats: u64,
-    /// Over the games whose times are known: their number, and the player's moves and CPU seconds.
+    /// Over the games whose times are known: their number, and the player's CPU seconds.
     pub(crate) timed: u64,
-    pub(crate) moves: f64,
     pub(crate) seconds: f64,
+    pub(crate) seconds_a_move: PerMove,
+}
+
+/// What a player spent on a move that it chose: half of a game's, after the opening.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct PerMove {
+    moves: f64,
+    spent: f64,
+}
+
+impl PerMove {
+    /// Takes in a game, if it is known how many moves its two players chose.
+    pub(crate) fn add(&mut self, chosen_moves: Option<u32>, spent: f64) {
+        if let Some(moves) = chosen_moves {
+            self.moves += f64::from(moves) / 2.0;
+            self.spent += spent;
+        }
+    }
+
+    pub(crate) fn mean(self) -> Option<f64> {
+        (self.moves > 0.0).then(|| self.spent / self.moves)
+    }
 }
 
 impl Counts {
@@ -41,10 +62,10 @@ pub(crate) struct Course {
     pub(crate) cost: Option<Cost>,
 }
 
-/// A game's length, and Black's and White's CPU seconds.
+/// A game's moves after the opening, and Black's and White's CPU seconds.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cost {
-    pub(crate) moves: u32,
+    pub(crate) chosen_moves: Option<u32>,
     pub(crate) seconds: [f32; 2],
 }
 
@@ -61,7 +82,7 @@ impl Course {
         let seconds = [record.black_seconds as f32, record.white_seconds as f32];
         let setting = (record.size, record.komi, record.rules, &record.extra);
         Course {
-            cost: Some(Cost { moves: record.moves, seconds }),
+            cost: Some(Cost { chosen_moves: record.chosen_moves(), seconds }),
             ..Course::new(record.is_forfeit(), record.fingerprint, setting)
         }
     }
@@ -105,10 +126,10 @@ impl Incidents {
             }
         }
         let count = |counts: &mut Counts, side: usize, lost: bool, won: bool| {
-            if let Some(Cost { moves, seconds }) = course.cost {
+            if let Some(Cost { chosen_moves, seconds }) = course.cost {
                 counts.timed += 1;
-                counts.moves += f64::from(moves) / 2.0;
                 counts.seconds += f64::from(seconds[side]);
+                counts.seconds_a_move.add(chosen_moves, f64::from(seconds[side]));
             }
             counts.games += 1;
             counts.forfeits += u64::from(course.forfeit && lost);

@@ -46,6 +46,8 @@ pub struct GameRecord {
     pub white_playouts: u64,
     /// The opening that the game started from, if there was one.
     pub opening: Option<u64>,
+    /// How many of its moves that opening made for the players, if that is known.
+    pub opening_moves: Option<u32>,
     /// A hash of the moves: equal for a repeated game.
     pub fingerprint: Option<u64>,
     /// When the game began, if that was recorded.
@@ -79,12 +81,18 @@ impl GameRecord {
             black_playouts: 0,
             white_playouts: 0,
             opening: None,
+            opening_moves: Some(0),
             fingerprint: None,
             started: None,
             note: String::new(),
             extra: Vec::new(),
             is_repeat: false,
         }
+    }
+
+    /// The moves that the players chose themselves, if that is known.
+    pub(crate) fn chosen_moves(&self) -> Option<u32> {
+        self.moves.checked_sub(self.opening_moves?)
     }
 
     /// Whether it was lost by a crash, an illegal move or the clock.

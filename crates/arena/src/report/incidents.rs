@@ -64,19 +64,20 @@ pub(super) fn remarks(incidents: &Incidents, findings: &Findings) -> (Vec<String
 }
 
 /// A player's CPU seconds a game and a move, where those are known.
-pub(super) fn cpu_seconds(Counts { timed, moves, seconds, .. }: Counts) -> [Option<f64>; 2] {
-    [timed as f64, moves].map(|count| (count > 0.0).then(|| rounded(seconds / count, 9)))
+pub(super) fn cpu_seconds(counts: Counts) -> [Option<f64>; 2] {
+    let a_game = (counts.timed > 0).then(|| counts.seconds / counts.timed as f64);
+    [a_game, counts.seconds_a_move.mean()].map(|seconds| Some(rounded(seconds?, 9)))
 }
 
 pub(super) fn cpu_table(ratings: &Ratings, incidents: &Incidents) -> String {
     let mut rows = vec![header(&["CPU time", "s a game", "ms a move", "games timed"])];
     for name in ratings.players.iter().map(|player| player.name.clone()) {
         let counts = incidents.of(&name);
-        if let [Some(a_game), Some(a_move)] = cpu_seconds(counts) {
+        if let [Some(a_game), a_move] = cpu_seconds(counts) {
             rows.push(vec![
                 name,
                 fixed(a_game, 4),
-                fixed(1000.0 * a_move, 3),
+                a_move.map_or("unknown".to_owned(), |it| fixed(1000.0 * it, 3)),
                 counts.timed.to_string(),
             ]);
         }

@@ -65,7 +65,7 @@ fn push_optional(line: &mut String, value: Option<impl Display>) {
 pub(super) fn header(extra: &[String]) -> String {
     let mut line = COLUMNS.to_owned();
     extra.iter().for_each(|column| push_text(&mut line, column));
-    line + ",started,fingerprint"
+    line + ",started,opening_moves,fingerprint"
 }
 
 /// A game's line, with its line end.
@@ -98,6 +98,7 @@ pub(super) fn format(record: &GameRecord) -> String {
         }
     }
     push_optional(line, record.started.map(humantime::format_rfc3339_seconds));
+    push_optional(line, record.opening_moves);
     push(line, format_args!("{:0FINGERPRINT_DIGITS$x}\n", record.fingerprint.unwrap_or(0)));
     text
 }
@@ -127,7 +128,7 @@ pub(super) fn split(mut line: &str) -> Result<Vec<Cow<'_, str>>, String> {
 /// Reads a line that has `extra` cells of the kind of run's own.
 pub(super) fn parse(line: &str, extra: usize, layout: Layout) -> Result<GameRecord, String> {
     let mut cells = split(line)?;
-    let (found, wanted) = (cells.len(), FIXED_CELLS + extra + 2);
+    let (found, wanted) = (cells.len(), FIXED_CELLS + extra + 3);
     layout.fill(&mut cells);
     if cells.len() != wanted {
         return Err(format!("the row has {found} cells, not {}", wanted + found - cells.len()));
@@ -136,10 +137,13 @@ pub(super) fn parse(line: &str, extra: usize, layout: Layout) -> Result<GameReco
     let fingerprint = (u64::from_str_radix(last, 16).ok())
         .filter(|_| last.len() == FINGERPRINT_DIGITS)
         .ok_or_else(|| format!("`fingerprint` cannot be {last:?}"))?;
-    let started = Some(&cells[wanted - 2]).filter(|cell| !cell.is_empty());
+    let [started, given] =
+        [3, 2].map(|back| Some(&cells[wanted - back]).filter(|it| !it.is_empty()));
     let time = |cell: &Cow<str>| {
         humantime::parse_rfc3339_weak(cell).map_err(|_| format!("`started` cannot be {cell:?}"))
     };
+    let count =
+        |cell: &Cow<str>| cell.parse().map_err(|_| format!("`opening_moves` cannot be {cell:?}"));
     let text = |cell: &Cow<str>| unguard(cell).to_owned();
     Ok(GameRecord {
         game: cell(&cells, 0)?,
@@ -160,6 +164,7 @@ pub(super) fn parse(line: &str, extra: usize, layout: Layout) -> Result<GameReco
         white_playouts: cell(&cells, 15)?,
         is_repeat: false,
         opening: (!cells[16].is_empty()).then(|| cell(&cells, 16)).transpose()?,
+        opening_moves: given.map(count).transpose()?,
         note: text(&cells[17]),
         extra: cells[FIXED_CELLS..][..extra].iter().map(text).collect(),
         started: started.map(time).transpose()?,
@@ -188,6 +193,7 @@ mod tests {
         GameRecord {
             margin: Some(-3.5),
             opening: Some(4),
+            opening_moves: Some(6),
             started: humantime::parse_rfc3339("2026-01-02T03:04:05Z").ok(),
             fingerprint: Some(0xabc),
             note: name.to_owned(),
@@ -214,7 +220,7 @@ mod tests {
                 csv::ReaderBuilder::new().has_headers(false).from_reader(line.as_bytes());
             let row = reader.records().next().unwrap().unwrap();
             assert!(!row[1].starts_with(['=', '+', '-', '@']), "{line}");
-            assert_eq!((unguard(&row[1]), &row[18], row.len()), (name, "-0.25", 22));
+            assert_eq!((unguard(&row[1]), &row[18], row.len()), (name, "-0.25", 23));
         }
     }
 

@@ -8,7 +8,8 @@ use super::{IdSet, row};
 use crate::experiment::Experiment;
 use crate::game::record::GameRecord;
 use crate::player::PlayerSpec;
-use crate::upgrade::{games::Layout, secrets};
+use crate::upgrade::games::{self, Layout};
+use crate::upgrade::secrets;
 use crate::{Error, Result};
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
@@ -20,6 +21,7 @@ pub(crate) struct Rows {
     reader: Option<BufReader<Take<File>>>,
     columns: Vec<String>,
     players: Vec<PlayerSpec>,
+    random_opening_moves: Option<u32>,
     buffer: Vec<u8>,
     line: u64,
     end: End,
@@ -50,6 +52,7 @@ impl Rows {
             reader,
             columns: experiment.plan.columns(),
             players: experiment.players.clone(),
+            random_opening_moves: experiment.conditions.random_opening_moves(),
             buffer: Vec::new(),
             line: 0,
             end: End::default(),
@@ -127,6 +130,7 @@ impl Rows {
                 if !self.end.ids.insert(record.game) {
                     return Err(self.damage(format!("game {} is here a second time", record.game)));
                 }
+                games::fill_opening_moves(&mut record, self.random_opening_moves);
                 secrets::hide_in_note(&mut record, &self.players);
                 return Ok(Some(record));
             }

@@ -90,11 +90,10 @@ impl<G: Ord> Wanted<'_, G> {
             let groups = (self.groups)([&row.black, &row.white], row.size);
             self.offer(&mut draw, row.game, groups, || row);
         }
-        let referee = folder
-            .experiment
-            .referee()
-            .inspect_err(|_| warn("the opening book has gone, so its moves count as the players'"))
-            .ok();
+        let referee = std::cell::LazyCell::new(|| {
+            let gone = "the opening book has gone, so its moves count as the players'";
+            folder.experiment.referee().inspect_err(|_| warn(gone)).ok()
+        });
         let (mut seen, rows) = (draw.seen, Vec::from_iter(draw.games()));
         let texts = folder.sgf(&Vec::from_iter(rows.iter().map(|it| it.0)))?;
         let mut drawn = Vec::new();
@@ -102,7 +101,10 @@ impl<G: Ord> Wanted<'_, G> {
             let text = texts.get(&id).ok_or("the folder has no record of it".to_owned());
             let record =
                 text.and_then(|text| sgf::read(text.as_bytes()).map_err(|why| why.to_string()));
-            let given = referee.as_ref().map_or(0, |it| it.opening_moves(row.opening));
+            let given = match row.opening_moves {
+                Some(moves) => moves as usize,
+                None => referee.as_ref().map_or(0, |it| it.opening_moves(row.opening)),
+            };
             let names = [row.black, row.white];
             match record.and_then(|record| self.checked(Drawn { id, names, record, given })) {
                 Ok(game) => drawn.push(game),

@@ -113,6 +113,12 @@ impl Conditions {
         matches!(self.openings, Source::Random | Source::Sgf(_))
     }
 
+    /// The length of a game's opening, if it has one. Only a book knows those of its own.
+    pub(crate) fn random_opening_moves(&self) -> Option<u32> {
+        let moves = self.opening_moves.unwrap_or(RANDOM_OPENING_MOVES) as u32;
+        (!matches!(self.openings, Source::Sgf(_))).then_some(moves)
+    }
+
     pub(crate) fn adjudication(&self) -> Option<Adjudication> {
         Some(Adjudication { chance: self.adjudicate.0?, moves: self.adjudicate_moves? })
     }

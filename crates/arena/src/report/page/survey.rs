@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::games::Index;
 use crate::common::seeds::derive_seed;
+use crate::game::incidents::PerMove;
 use crate::game::record::{GameRecord, Reason, Winner};
 
 /// The most games whose moves are in the page.
@@ -39,17 +40,10 @@ pub(super) struct Effort {
     pub(super) games: u64,
     /// Its games, with one against itself counted twice.
     pub(super) sides: u64,
-    /// Half of its games' moves.
-    pub(super) moves: f64,
     pub(super) seconds: f64,
-    pub(super) playouts: u64,
+    pub(super) seconds_a_move: PerMove,
+    pub(super) playouts_a_move: PerMove,
     pub(super) forfeits: u64,
-}
-
-impl Effort {
-    pub(super) fn per_move(&self, total: f64) -> f64 {
-        total / self.moves.max(1.0)
-    }
 }
 
 /// Keeps the `most` lowest keys.
@@ -82,7 +76,7 @@ impl Survey {
             keep(&mut self.mishaps, MISHAPS_LISTED, key, &record);
         }
         keep(&mut self.drawn, REPLAYED, (derive_seed(run as u64, record.game), key), &record);
-        let alone = record.black == record.white;
+        let (alone, chosen_moves) = (record.black == record.white, record.chosen_moves());
         for (name, seconds, playouts, beaten_by) in [
             (record.black, record.black_seconds, record.black_playouts, Winner::White),
             (record.white, record.white_seconds, record.white_playouts, Winner::Black),
@@ -90,9 +84,9 @@ impl Survey {
             let effort = self.players.entry(name).or_default();
             effort.games += u64::from(!alone || beaten_by == Winner::White);
             effort.sides += 1;
-            effort.moves += f64::from(record.moves) / 2.0;
             effort.seconds += seconds;
-            effort.playouts = effort.playouts.saturating_add(playouts);
+            effort.seconds_a_move.add(chosen_moves, seconds);
+            effort.playouts_a_move.add(chosen_moves, playouts as f64);
             effort.forfeits += u64::from(mishap && record.winner == beaten_by);
         }
     }

@@ -120,7 +120,7 @@ pub(super) fn players(sources: &Sources) -> Option<Value> {
         ("Games", "minor", &|_, it| Some(grouped(it.games))),
         ("CPU seconds a game", "minor", &|_, it| Some(significant(it.seconds / it.sides as f64))),
         ("Playouts a move", "minor", &|_, it| {
-            (it.playouts > 0).then(|| significant(it.per_move(it.playouts as f64).round()))
+            it.playouts_a_move.mean().filter(|&mean| mean > 0.0).map(|it| significant(it.round()))
         }),
         ("Forfeits", "minor", &|_, it| (it.forfeits > 0).then(|| grouped(it.forfeits))),
     ];

@@ -19,6 +19,7 @@ pub(super) enum Field {
     Handicap,
     Rules,
     Opening,
+    OpeningMoves,
     Id,
     Seed,
     Moves,
@@ -34,7 +35,7 @@ pub(super) enum Field {
 }
 
 /// The titles of each field, best first, in lower case and without spaces or punctuation.
-const TITLES: [(Field, &[&str]); 20] = [
+const TITLES: [(Field, &[&str]); 21] = [
     (Field::Black, &["black", "blackplayer", "playerblack", "blackname", "pb"]),
     (Field::White, &["white", "whiteplayer", "playerwhite", "whitename", "pw"]),
     (Field::Winner, &["winner", "wonby"]),
@@ -47,6 +48,7 @@ const TITLES: [(Field, &[&str]); 20] = [
     ),
     (Field::Rules, &["rules", "ruleset", "ru", "rule"]),
     (Field::Opening, &["opening", "openingid"]),
+    (Field::OpeningMoves, &["openingmoves"]),
     (Field::Id, &["gameid", "game", "id", "gamenumber", "gameno", "url"]),
     (Field::Seed, &["seed"]),
     (Field::Moves, &["moves"]),

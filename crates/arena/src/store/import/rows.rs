@@ -165,7 +165,11 @@ impl Rows {
         let seconds =
             |field| number(&self.columns.cell(cells, field)).filter(|it| (0.0..1e12).contains(it));
         let seconds = [seconds(Field::BlackSeconds)? as f32, seconds(Field::WhiteSeconds)? as f32];
-        Some(Cost { seconds, moves: whole(&self.columns.cell(cells, Field::Moves), 1e6)? })
+        let count = |field| whole(&self.columns.cell(cells, field), 1e6);
+        let has_no_opening = is_blank(&self.columns.cell(cells, Field::Opening));
+        let given = count(Field::OpeningMoves).or(has_no_opening.then_some(0));
+        let moves = count(Field::Moves)?;
+        Some(Cost { seconds, chosen_moves: given.and_then(|given| moves.checked_sub(given)) })
     }
 
     /// Files differ in whose lead a margin is, so it contradicts a winner only when no one way of

@@ -70,3 +70,54 @@ fn rate_gives_each_players_cpu_time_from_any_table_that_has_it() {
     };
     assert_eq!([times(0), times(1)], [[800.0, 20.0], [3000.0, 75.0]]);
 }
+
+#[test]
+fn the_moves_of_an_opening_are_not_among_those_that_a_player_spent_its_time_on() {
+    let sandbox = Sandbox::new();
+    let times = |path: &str| {
+        let players = &sandbox.json(&format!("rate {path}"))["players"];
+        let a = players.as_array().unwrap().iter().find(|it| it["name"] == "a").unwrap();
+        ["seconds_per_game", "seconds_per_move"].map(|key| a[key].as_f64())
+    };
+    let head = "black,white,winner,moves,black_seconds,white_seconds,opening,opening_moves\n";
+    sandbox.write("unknown.csv", format!("{head}a,b,B,100,9,1,1,\n"));
+    assert_eq!(times("unknown.csv"), [Some(9.0), None]);
+    assert!(sandbox.ok("rate unknown.csv").stdout.contains(" unknown "));
+    sandbox
+        .write("all.csv", format!("{head}a,b,B,100,9,1,1,\na,b,B,100,2,1,2,60\nb,a,B,40,1,1,,\n"));
+    assert_eq!(times("all.csv"), [Some(4.0), Some(0.075)]);
+
+    sandbox.write("book.sgf", "(;SZ[7];B[dd])(;SZ[7];B[cc];W[ee];B[ce];W[ec];B[dd])");
+    for (run, openings, lengths) in [
+        ("none", "none", [0, 0]),
+        ("random", "random --opening-moves 20", [20, 20]),
+        ("book", "book.sgf", [1, 5]),
+    ] {
+        let player = "mcts:playouts=20,stop_early=false,reuse=false,resign=false";
+        sandbox.ok(&format!(
+            "match a={player} b={player} --size 7 --games 4 --openings {openings} --out {run}"
+        ));
+        let (mut seconds, mut playouts, mut moves) = (0.0, 0.0, 0.0);
+        for row in rows(&sandbox, run) {
+            let cell = |column: &str| row[column].parse::<f64>().unwrap();
+            let given = f64::from(lengths[row["opening"].parse().unwrap_or(0)]);
+            assert_eq!(cell("opening_moves"), given, "{run}");
+            let side = if row["black"] == "a" { "black" } else { "white" };
+            seconds += cell(&format!("{side}_seconds"));
+            playouts += cell(&format!("{side}_playouts"));
+            moves += (cell("moves") - given) / 2.0;
+        }
+        let shown = format!(">{}</td>", (playouts / moves).round());
+        assert!(sandbox.read(&format!("{run}/report.html")).contains(&shown), "{run}: {shown}");
+        let is_right =
+            |path: &str| times(path)[1].map(|it| (it * moves / seconds - 1.0).abs() < 1e-3);
+        assert_eq!([run, &format!("{run}/games.csv")].map(is_right), [Some(true); 2], "{run}");
+
+        // As 0.3.0 wrote it: only a book's lengths are then lost.
+        let text = sandbox.read(&format!("{run}/games.csv"));
+        let older = text.lines().map(|line| Vec::from_iter(line.rsplitn(3, ',')));
+        let older: String = older.map(|it| format!("{},{}\n", it[2], it[0])).collect();
+        sandbox.write(&format!("{run}/games.csv"), older);
+        assert_eq!(is_right(run), (run != "book").then_some(true), "{run}");
+    }
+}

@@ -25,7 +25,7 @@ pub(super) fn charts(sources: &Sources) -> Option<Chart> {
     };
     let point = |&(name, strength)| {
         let effort = sources.survey.players.get::<String>(name)?;
-        let seconds = Some(effort.per_move(effort.seconds)).filter(|&seconds| seconds > 0.0)?;
+        let seconds = effort.seconds_a_move.mean().filter(|&seconds| seconds > 0.0)?;
         Some((name, 1000.0 * seconds, strength))
     };
     let points: Vec<_> = players.iter().filter_map(point).take(MOST_PLAYERS).collect();
