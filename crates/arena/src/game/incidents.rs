@@ -24,6 +24,14 @@ pub(crate) struct Counts {
     pub(crate) seconds_a_move: PerMove,
 }
 
+impl Counts {
+    /// Whether so many games could sway a result: 2% of them, or half a standard error.
+    pub(crate) fn matter(&self, count: u64) -> bool {
+        let games = self.games as f64;
+        count > 0 && count as f64 >= (0.02 * games).min(0.25 * games.sqrt())
+    }
+}
+
 /// What a player spent on a move that it chose: half of a game's, after the opening.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct PerMove {
@@ -42,14 +50,6 @@ impl PerMove {
 
     pub(crate) fn mean(self) -> Option<f64> {
         (self.moves > 0.0).then(|| self.spent / self.moves)
-    }
-}
-
-impl Counts {
-    /// Whether so many games could sway a result: 2% of them, or half a standard error.
-    pub(crate) fn matter(&self, count: u64) -> bool {
-        let games = self.games as f64;
-        count > 0 && count as f64 >= (0.02 * games).min(0.25 * games.sqrt())
     }
 }
 

@@ -180,7 +180,7 @@ impl Referee {
         }
         let openings = self.openings.as_ref().or(setup.varies.then_some(&self.spare));
         record.opening = openings.map(|all| all.apply(setup.opening, &mut live.game));
-        record.opening_moves = record.opening.map_or(0, |_| live.game.moves().len() as u32).into();
+        record.opening_moves = Some(live.game.moves().len() as u32);
         Ok(())
     }
 }
